@@ -1,0 +1,116 @@
+"""The mistakes in a scheme that no single declaration shows."""
+
+from collections import Counter
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+
+from pipeline.schemes.module import Category, Conditions, Kind, holds
+from pipeline.schemes.scheme import GIVEN_INPUTS, Path, Scheme
+
+
+def mistakes(scheme: Scheme) -> list[str]:
+    # Each check relies on those before it having passed.
+    for check in (_names, _references, _order, _tree):
+        if found := list(check(scheme)):
+            return found
+    return []
+
+
+def _names(scheme: Scheme) -> Iterator[str]:
+    declared = {
+        "module": [m.name for m in scheme.modules] + [c.name for c in scheme.composites],
+        "label or group": [*scheme.label_names, *scheme.groups],
+        "input": [*GIVEN_INPUTS, *(m.gives for m in scheme.modules if m.gives)],
+    }
+    for what, names in declared.items():
+        for name, count in Counter(names).items():
+            if count > 1:
+                yield f"the {what} “{name}” is declared twice"
+
+
+def _references(scheme: Scheme) -> Iterator[str]:
+    inputs = [*GIVEN_INPUTS, *scheme.providers]
+    for module in scheme.modules:
+        for name in module.reads:
+            if name not in inputs:
+                known = ", ".join(inputs)
+                yield f"module {module.name} reads the unknown input “{name}” (known: {known})"
+        if not set(module.reads) - {"heading", "context"}:
+            yield f"module {module.name} reads neither the sentence nor a text made from it"
+        yield from _conditions(scheme, module.when, f"module {module.name}")
+    yield from _conditions(scheme, scheme.tree.when, "the tree")
+    for path in scheme.tree.paths:
+        yield from _conditions(scheme, path.when, f"a path to {path.label}")
+    grouped = [label for members in scheme.groups.values() for label in members]
+    for label in [*(path.label for path in scheme.tree.paths), *grouped]:
+        if label not in scheme.label_names:
+            yield f"“{label}” is not among the labels"
+    for composite in scheme.composites:
+        yield from _modules(scheme, composite.all_of, Kind.YES_NO, f"composite {composite.name}")
+        if composite.extraction:
+            extraction = (composite.extraction,)
+            yield from _modules(scheme, extraction, Kind.TEXT, f"composite {composite.name}")
+    yield from _modules(scheme, scheme.analysis.attributes, Kind.YES_NO, "the analysis")
+    for watch in scheme.analysis.watch:
+        yield from _conditions(scheme, watch.when, f"“{watch.title}”")
+    for name in [scheme.analysis.contrast, *(watch.label for watch in scheme.analysis.watch)]:
+        if name and name not in [*scheme.label_names, *scheme.groups]:
+            yield f"the analysis names “{name}”, which is neither a label nor a group"
+    for practice in scheme.practice:
+        if practice.module not in scheme.module_names:
+            yield f"a practice item names the unknown module “{practice.module}”"
+
+
+def _modules(scheme: Scheme, names: tuple[str, ...], kind: Kind, where: str) -> Iterator[str]:
+    for name in names:
+        if name not in scheme.module_names or scheme.module(name).kind is not kind:
+            yield f"{where} names “{name}”, which is not a {kind} module"
+
+
+def _conditions(scheme: Scheme, conditions: Conditions, where: str) -> Iterator[str]:
+    for name, value in conditions.items():
+        if name not in scheme.module_names:
+            yield f"{where} depends on the unknown module “{name}”"
+        elif value not in scheme.module(name).values:
+            yield f"{where} depends on {name} = {_written(value)}, which is not one of its options"
+
+
+def _order(scheme: Scheme) -> Iterator[str]:
+    needs = {module.name: scheme.needs(module) for module in scheme.modules}
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError as error:
+        yield f"the modules depend on each other in a cycle: {' → '.join(error.args[1])}"
+        return
+    names = scheme.module_names
+    for place, name in enumerate(names):
+        for later in needs[name].intersection(names[place:]):
+            yield f"module {name} depends on {later}, so it must be declared after it"
+
+
+def _tree(scheme: Scheme) -> Iterator[str]:
+    for path in scheme.tree.paths:
+        for name in path.when:
+            if not holds(scheme.module(name).when, {**scheme.tree.when, **path.when}):
+                yield f"a path to {path.label} consults {name} where it may not have been asked"
+    if scheme.tree.paths:
+        yield from _cases(scheme, list(scheme.tree.paths), {})
+
+
+def _cases(scheme: Scheme, paths: list[Path], case: Conditions) -> Iterator[str]:
+    """Splits `case` until just one of `paths`, which all agree with it, is left."""
+    described = ", ".join(f"{name} = {_written(value)}" for name, value in case.items())
+    if not paths:
+        yield f"the tree misses the case {described}"
+    elif any(holds(path.when, case) for path in paths):
+        if len(paths) > 1:
+            yield f"the tree has more than one path for {described or 'every sentence'}"
+    else:
+        name = next(name for name in paths[0].when if name not in case)
+        for value in scheme.module(name).values:
+            agreeing = [path for path in paths if path.when.get(name, value) == value]
+            yield from _cases(scheme, agreeing, {**case, name: value})
+
+
+def _written(value: Category) -> str:
+    return str(value).lower() if isinstance(value, bool) else f'"{value}"'

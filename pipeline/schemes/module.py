@@ -1,0 +1,111 @@
+"""One question of a scheme, and the answers that it takes."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
+
+Fragment = dict[str, Any]
+"""A stretch of the sentence under `text`, and a tag (or list of tags) under each dimension."""
+Category = bool | str
+Answer = bool | str | list[Fragment]
+Answers = Mapping[str, Answer]
+Conditions = dict[str, StrictBool | str]
+"""The answers, by module, that must all have been given."""
+
+Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
+MOST_OPTIONS = 60
+
+
+class Kind(StrEnum):
+    YES_NO = "yes_no"
+    CHOICE = "choice"
+    ORDINAL = "ordinal"
+    TEXT = "text"
+    FRAGMENTS = "fragments"
+
+
+class Declaration(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Option(Declaration):
+    value: StrictBool | Annotated[str, Field(min_length=1, max_length=100)]
+    words: str = ""
+    """The answer as a person would say it: "It is generalised"."""
+    aliases: tuple[str, ...] = ()
+    key: str = Field("", max_length=1)
+
+    @property
+    def name(self) -> str:
+        if isinstance(self.value, bool):
+            return "Yes" if self.value else "No"
+        return self.value
+
+
+class Dimension(Declaration):
+    """One thing that every fragment is tagged with."""
+
+    name: Name
+    title: str
+    options: tuple[Option, ...] = Field(min_length=2)
+    multiple: bool = False
+    default: str = ""
+
+
+class Module(Declaration):
+    name: Name
+    kind: Kind
+    title: str
+    question: str
+    instructions: str
+    """Markdown. The model and the annotators read this same text."""
+    reads: tuple[str, ...] = ("sentence",)
+    when: Conditions = {}
+    options: tuple[Option, ...] = Field((), max_length=MOST_OPTIONS)
+    dimensions: tuple[Dimension, ...] = ()
+    gives: str = ""
+    """The input that a text module's answer becomes. Where it is not asked, that is the sentence."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _default_yes_and_no(cls, declared: Any) -> Any:
+        if isinstance(declared, dict) and declared.get("kind") == Kind.YES_NO:
+            return {"options": [{"value": True}, {"value": False}], **declared}
+        return declared
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        values = self.values
+        if self.kind is Kind.YES_NO and values != (True, False):
+            raise ValueError("a yes/no module has the options true and false, in that order")
+        if self.kind in (Kind.CHOICE, Kind.ORDINAL):
+            names = {value.casefold() for value in values if isinstance(value, str)}
+            if len(values) < 2 or len(names) != len(values):
+                raise ValueError("it needs two or more options, each a different text")
+        if self.options and not self.is_categorical:
+            raise ValueError(f"a {self.kind} module has no options")
+        if bool(self.dimensions) != (self.kind is Kind.FRAGMENTS):
+            raise ValueError("a fragments module needs dimensions, and no other kind has them")
+        if self.gives and self.kind is not Kind.TEXT:
+            raise ValueError("only a text module gives an input")
+        return self
+
+    @property
+    def is_categorical(self) -> bool:
+        return self.kind in (Kind.YES_NO, Kind.CHOICE, Kind.ORDINAL)
+
+    @property
+    def values(self) -> tuple[Category, ...]:
+        return tuple(option.value for option in self.options)
+
+    def option(self, answer: Answer) -> Option:
+        return self.options[self.values.index(answer)]
+
+    def is_asked(self, answers: Answers) -> bool:
+        return holds(self.when, answers)
+
+
+def holds(conditions: Conditions, answers: Answers) -> bool:
+    return all(answers.get(module) == value for module, value in conditions.items())

@@ -1,0 +1,164 @@
+"""A scheme: its modules, the order they are asked in, and the labels that their answers lead to."""
+
+from functools import cached_property
+from typing import Literal
+
+from pydantic import Field
+
+from nlpgen_site.errors import Refusal
+from pipeline.schemes.module import (
+    Answer,
+    Answers,
+    Conditions,
+    Declaration,
+    Kind,
+    Module,
+    Name,
+    holds,
+)
+
+GIVEN_INPUTS = ("heading", "context", "sentence")
+
+
+class Label(Declaration):
+    name: str = Field(min_length=1, max_length=100)
+    description: str = ""
+
+
+class Path(Declaration):
+    """One way through the decision tree: the answers consulted, in order, and where they lead."""
+
+    label: str
+    when: Conditions
+
+
+class Tree(Declaration):
+    when: Conditions = {}
+    """Only these sentences get a label. These answers are no part of a path."""
+    paths: tuple[Path, ...] = ()
+
+
+class Composite(Declaration):
+    """Yes/no modules reported as one and judged by the same people, and the text they lead to."""
+
+    name: Name
+    title: str
+    all_of: tuple[str, ...] = Field(min_length=2)
+    extraction: str = ""
+
+
+class Watch(Declaration):
+    """A kind of sentence that the author of a draft is shown first."""
+
+    title: str
+    label: str
+    """A label or a group."""
+    when: Conditions = {}
+
+
+class Analysis(Declaration):
+    attributes: tuple[str, ...] = ()
+    """Yes/no modules outside the tree, to be set against the labels."""
+    contrast: str = ""
+    """The label or group whose odds of each attribute are compared with the rest's."""
+    watch: tuple[Watch, ...] = ()
+
+
+class Practice(Declaration):
+    module: str
+    sentence: str
+    context: str = ""
+    answer: Answer
+    explanation: str
+
+
+class Scheme(Declaration):
+    format: Literal[1] = 1
+    name: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,59}$")
+    title: str
+    summary: str = ""
+    sections: tuple[str, ...] = ()
+    """The sections that a run takes. Empty means every sentence."""
+    rules: str = ""
+    """The built-in rule set that can answer this scheme's modules, if there is one."""
+    modules: tuple[Module, ...] = Field(min_length=1, max_length=60)
+    """Each comes after those that it depends on."""
+    labels: tuple[Label, ...] = ()
+    groups: dict[str, tuple[str, ...]] = {}
+    tree: Tree = Tree()
+    composites: tuple[Composite, ...] = ()
+    analysis: Analysis = Analysis()
+    practice: tuple[Practice, ...] = ()
+
+    @cached_property
+    def _by_name(self) -> dict[str, Module]:
+        return {module.name: module for module in self.modules}
+
+    @cached_property
+    def providers(self) -> dict[str, Module]:
+        """The text modules, by the input that each gives."""
+        return {module.gives: module for module in self.modules if module.gives}
+
+    @property
+    def module_names(self) -> list[str]:
+        return list(self._by_name)
+
+    @property
+    def label_names(self) -> list[str]:
+        return [label.name for label in self.labels]
+
+    @cached_property
+    def tree_modules(self) -> tuple[Module, ...]:
+        consulted = {name for path in self.tree.paths for name in path.when}
+        return tuple(module for module in self.modules if module.name in consulted)
+
+    def module(self, name: str) -> Module:
+        if name not in self._by_name:
+            known = ", ".join(self._by_name)
+            raise Refusal(f"The scheme {self.name} has no module “{name}”. It has: {known}.")
+        return self._by_name[name]
+
+    def needs(self, module: Module) -> set[str]:
+        """The modules that directly decide whether `module` is asked, or what it reads."""
+        read = {self.providers[name].name for name in module.reads if name in self.providers}
+        return set(module.when) | read
+
+    def depends_on(self, module: Module) -> set[str]:
+        direct = self.needs(module)
+        return direct.union(*(self.depends_on(self.module(name)) for name in direct))
+
+    def inputs(
+        self, module: Module, answers: Answers, sentence: str, context: str = "", heading: str = ""
+    ) -> dict[str, str]:
+        """What `module` reads, in the order it declares, given the answers so far."""
+        available = {"sentence": sentence, "context": context, "heading": heading}
+        for name, provider in self.providers.items():
+            available[name] = str(answers.get(provider.name, sentence))
+        return {name: available[name] for name in module.reads}
+
+    def missing(self, answers: Answers) -> list[str]:
+        """The modules that should have an answer and have none. With none, a sentence is complete."""
+        return [m.name for m in self.modules if m.is_asked(answers) and m.name not in answers]
+
+    def path(self, answers: Answers) -> Path | None:
+        if not holds(self.tree.when, answers):
+            return None
+        return next((path for path in self.tree.paths if holds(path.when, answers)), None)
+
+    def label(self, answers: Answers) -> str:
+        """The final label, or "" where the tree does not apply or lacks an answer."""
+        path = self.path(answers)
+        return path.label if path else ""
+
+    def extractions(self, path: Path) -> list[Module]:
+        """The text modules that were asked because of answers which `path` consults."""
+        known = {**self.tree.when, **path.when}
+        return [
+            module
+            for module in self.modules
+            if module.kind is Kind.TEXT and module.gives and holds(module.when, known)
+        ]
+
+    def unit(self, module: str) -> tuple[str, ...]:
+        """The modules that the same people must judge along with `module`, itself included."""
+        return next((c.all_of for c in self.composites if module in c.all_of), (module,))
