@@ -1,0 +1,3 @@
+from nlpgen_site.models.accounts import Account as Account
+from nlpgen_site.models.audit import AuditEntry as AuditEntry
+from nlpgen_site.models.jobs import Job as Job

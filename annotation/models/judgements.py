@@ -1,0 +1,58 @@
+from django.db import models
+from django.db.models import Q
+
+from annotation.models.assignments import Assignment
+from annotation.models.studies import Item
+from nlpgen_site.models import Account
+
+
+class Judgement(models.Model):
+    """What a person said in one seat. It never changes: a changed mind is a new revision."""
+
+    class Source(models.TextChoices):
+        BROWSER = "browser"
+        WORKBOOK = "workbook"
+        TABLE = "table"
+        SIMULATED = "simulated"
+
+    assignment = models.ForeignKey(
+        Assignment, models.CASCADE, related_name="judgements", db_index=False
+    )
+    revision = models.PositiveIntegerField(default=1)
+    is_current = models.BooleanField(default=True)
+    value = models.JSONField(null=True)
+    """Whether the model is correct, or the independent answer. None means "cannot judge"."""
+    correction = models.JSONField(null=True)
+    """The right option, where a verifier rejected a choice."""
+    comment = models.TextField(blank=True)
+    source = models.CharField(max_length=10, choices=Source, default=Source.BROWSER)
+    is_blind = models.BooleanField(default=False)
+    """An independent judgement whose blindness the server enforced."""
+    submission = models.CharField(max_length=40, blank=True)
+    """The browser's name for it, by which a repeat is recognised."""
+    active_ms = models.PositiveIntegerField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["assignment", "revision"], name="one_a_revision"),
+            models.UniqueConstraint(
+                fields=["assignment"], condition=Q(is_current=True), name="one_current_judgement"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+class Ruling(models.Model):
+    """A PI's answer for an item; the latest stands. It changes no agreement figure."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="rulings")
+    answer = models.JSONField()
+    note = models.TextField(blank=True)
+    by = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return str(self.answer)

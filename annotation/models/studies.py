@@ -1,0 +1,115 @@
+import hashlib
+
+from django.db import models
+from django.urls import reverse
+
+from nlpgen_site.errors import Refusal
+from nlpgen_site.names import LONGEST_NAME
+from pipeline.models import Corpus, Run, SchemeVersion, Sentence
+from pipeline.models.schemes import scheme_with
+from pipeline.schemes.scheme import Scheme
+from pipeline.text.squash import squash
+
+
+class Protocol(models.TextChoices):
+    VERIFICATION = "verification"
+    INDEPENDENT = "independent"
+
+
+class Study(models.Model):
+    class Design(models.TextChoices):
+        BALANCED = "balanced", "Balanced over each module’s answers"
+        RANDOM = "random", "Simple random"
+        PAPERS = "papers", "Whole papers, in reading order"
+        IMPORTED = "imported", "Taken from a judgement table"
+
+    name = models.CharField(max_length=LONGEST_NAME, unique=True)
+    corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="studies")
+    run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="studies")
+    """None where people alone annotate the corpus."""
+    scheme_version = models.ForeignKey(SchemeVersion, models.PROTECT, to_field="digest")
+    modules = models.JSONField(default=list)
+    """The names of the modules under study, in the scheme's order."""
+    design = models.CharField(max_length=10, choices=Design, default=Design.BALANCED)
+    size = models.PositiveIntegerField(null=True)
+    seed = models.BigIntegerField(null=True)
+    seats = models.PositiveSmallIntegerField(default=3)
+    """How many seats an item gets when a protocol is first assigned."""
+    leaves_out = models.ManyToManyField("self", symmetrical=False, related_name="+")
+    """Pilots whose sentences were kept out of this sample."""
+    reference = models.CharField(max_length=12, choices=Protocol, default=Protocol.VERIFICATION)
+    """The protocol whose majority gives an item's audited answer."""
+    hourly_rate = models.DecimalField(max_digits=8, decimal_places=2, null=True)
+    currency = models.CharField(max_length=10, blank=True)
+    asks_practice = models.BooleanField(default=False)
+    pass_mark = models.PositiveSmallIntegerField(null=True)
+    """The percentage of a module's practice items that must be right."""
+    is_simulated = models.BooleanField(default=False)
+    """No person made its judgements."""
+    created_at = models.DateTimeField(auto_now_add=True)
+    closed_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("study", args=[self.pk])
+
+    @property
+    def scheme(self) -> Scheme:
+        return scheme_with(self.scheme_version_id)
+
+    def refuse_if_closed(self) -> None:
+        if self.closed_at:
+            raise Refusal(f"The study “{self.name}” is closed, so nothing in it can change.")
+
+
+class Stratum(models.Model):
+    """The sentences where the model gave one answer to one module, and how many were drawn."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="strata")
+    module = models.CharField(max_length=60)
+    answer = models.JSONField(null=True)
+    """None where the module is not split by answer: a text, or a sample that is not balanced."""
+    population = models.PositiveIntegerField()
+    wanted = models.PositiveIntegerField()
+    drawn = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.module} = {self.answer}"
+
+    @property
+    def shortfall(self) -> int:
+        return max(0, self.wanted - self.drawn)
+
+
+class Item(models.Model):
+    """One module's question about one sentence, frozen as it was when the study was made."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="items", db_index=False)
+    module = models.CharField(max_length=60)
+    sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="items")
+    fingerprint = models.BigIntegerField(db_index=True)
+    """The same for this sentence of this paper in any corpus; see `fingerprint_of`."""
+    inputs = models.JSONField()
+    answer = models.JSONField(null=True)
+    """The model's. None in a study without a run."""
+    reasoning = models.TextField(blank=True)
+    in_cohort = models.BooleanField(default=False)
+    seats = models.JSONField(default=dict)
+    """How many seats it has, filled or not, under each protocol that is in use."""
+    is_catch = models.BooleanField(default=False)
+    """A catch trial, whose shown answer is known to be wrong. It enters no figure."""
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "module", "sentence"], name="one_item")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.module} of sentence {self.sentence_id}"
+
+
+def fingerprint_of(paper: str, text: str) -> int:
+    digest = hashlib.blake2b(f"{paper}\n{squash(text)}".encode(), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)

@@ -1,0 +1,54 @@
+"""Who may use a view. Every route declares one of these rules, and a test holds it to that."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django_htmx.http import HttpResponseClientRefresh
+
+from nlpgen_site.middleware import wants_json
+from nlpgen_site.models import Account
+
+View = Callable[..., HttpResponseBase]
+
+
+def account_of(request: HttpRequest) -> Account:
+    """The signed-in account, in a view that requires one."""
+    return cast(Account, request.user)
+
+
+def public(view: View) -> View:
+    return _declared(view, "public")
+
+
+def signed_in(view: View) -> View:
+    """For views that themselves limit what they show to the account's own work."""
+    return _declared(view, "signed_in")
+
+
+def pi_only(view: View) -> View:
+    return _declared(view, "pi")
+
+
+def _declared(view: View, rule: str) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if rule != "public" and not request.user.is_authenticated:
+            return _ask_to_sign_in(request)
+        if rule == "pi" and not account_of(request).is_pi:
+            raise PermissionDenied
+        return view(request, *args, **kwargs)
+
+    guarded.access_rule = rule  # type: ignore[attr-defined]
+    return guarded
+
+
+def _ask_to_sign_in(request: HttpRequest) -> HttpResponseBase:
+    if wants_json(request):
+        return JsonResponse({"error": "Your sign-in has expired."}, status=401)
+    if "HX-Request" in request.headers:
+        return HttpResponseClientRefresh()
+    return redirect_to_login(request.get_full_path())

@@ -1,0 +1,78 @@
+"""What all of NLPGen's commands share."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from nlpgen_site.errors import Refusal
+from nlpgen_site.progress import Progress
+from nlpgen_site.service.database import prepare_database
+
+SECONDS_BETWEEN_LOG_LINES = 10
+
+
+class Command(BaseCommand):
+    """Works on an empty home, and reports a refusal plainly, with no traceback."""
+
+    # The checks import every view, which would slow each command's start.
+    requires_system_checks: list[str] = []
+    needs_database = True
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            if self.needs_database:
+                prepare_database()
+            return super().execute(*args, **options)
+        except Refusal as refusal:
+            raise CommandError(str(refusal)) from None
+        except OSError as error:
+            raise CommandError(f"{error.filename or 'Error'}: {error.strerror or error}") from None
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted.", returncode=130) from None
+
+    def write_json(self, value: Any) -> None:
+        self.stdout.write(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False))
+
+    def warn(self, message: str) -> None:
+        self.stderr.write(message, style_func=self.style.WARNING)
+
+    @contextmanager
+    def progress(self, title: str) -> Iterator[Progress]:
+        """A bar on a terminal; in a log, a line every few seconds. Both go to standard error."""
+        if not self.stderr.isatty():
+            yield self._progress_lines(title)
+            return
+        from rich import progress as bars
+        from rich.console import Console
+
+        with bars.Progress(
+            bars.TextColumn("{task.description}", markup=False),
+            bars.BarColumn(),
+            bars.MofNCompleteColumn(),
+            bars.TimeRemainingColumn(),
+            bars.TextColumn("{task.fields[note]}", markup=False),
+            console=Console(stderr=True),
+            transient=True,
+        ) as bar:
+            task = bar.add_task(title, total=None, note="")
+
+            def advance(done: int, total: int | None = None, note: str = "") -> None:
+                bar.update(task, completed=done, total=total, note=note)
+
+            yield advance
+
+    def _progress_lines(self, title: str) -> Progress:
+        last = time.monotonic()
+
+        def report(done: int, total: int | None = None, note: str = "") -> None:
+            nonlocal last
+            if time.monotonic() - last >= SECONDS_BETWEEN_LOG_LINES:
+                last = time.monotonic()
+                of = f" of {total:,}" if total else ""
+                self.stderr.write(f"{title}: {done:,}{of} {note}".rstrip(), style_func=str)
+
+        return report

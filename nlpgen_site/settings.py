@@ -1,0 +1,120 @@
+import os
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+
+from nlpgen_site.home import find_home, secret_key
+
+HOME = find_home()
+_PACKAGE = Path(__file__).parent
+# A wheel carries templates and static files inside the package; a checkout keeps them beside it.
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+SECRET_KEY = os.environ.get("NLPGEN_SECRET_KEY") or secret_key(HOME)
+DEBUG = False
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+INSTALLED_APPS = [
+    "nlpgen_site",
+    "pipeline",
+    "annotation",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "django_rq",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "nlpgen_site.middleware.content_security_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "nlpgen_site.middleware.RefusalMiddleware",
+]
+
+ROOT_URLCONF = "nlpgen_site.urls"
+WSGI_APPLICATION = "nlpgen_site.wsgi.application"
+FORM_RENDERER = "nlpgen_site.rendering.FormRenderer"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "django.templatetags.static",
+                "django.contrib.humanize.templatetags.humanize",
+                "nlpgen_site.templatetags.formats",
+                "nlpgen_site.templatetags.navigation",
+            ],
+        },
+    }
+]
+
+STATIC_URL = "static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+
+def _sqlite(file: str) -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": HOME / file,
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+
+
+DATABASES: dict[str, Any]
+if _url := os.environ.get("DATABASE_URL"):
+    DATABASES = {"default": dj_database_url.parse(_url, conn_max_age=600, conn_health_checks=True)}
+else:
+    DATABASES = {"default": _sqlite("nlpgen.sqlite3"), "replies": _sqlite("replies.sqlite3")}
+DATABASE_ROUTERS = ["nlpgen_site.routers.RepliesRouter"]
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL = os.environ.get("REDIS_URL", "")
+# Runs have their own queue, so that a month of labelling does not hold up an export.
+RQ_QUEUES = {
+    name: {"URL": REDIS_URL or "redis://localhost", "SERIALIZER": "rq.serializers.JSONSerializer"}
+    for name in ("jobs", "runs")
+}
+WORK_SOURCES = ["nlpgen_site.jobs.waiting_jobs", "pipeline.runs.dispatch.waiting_runs"]
+"""Functions that give the sweep the unfinished work which nobody holds."""
+
+AUTH_USER_MODEL = "nlpgen_site.Account"
+LOGIN_URL = "sign_in"
+LOGIN_REDIRECT_URL = "home"
+
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "WARNING"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

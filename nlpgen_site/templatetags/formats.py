@@ -1,0 +1,44 @@
+"""Filters that every template has."""
+
+from functools import lru_cache
+
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+register = template.Library()
+_markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+UNDEFINED = "—"
+
+
+@register.filter
+@lru_cache(maxsize=256)
+def markdown(text: str) -> SafeString:
+    """Markup in the text stays text. Its headings sit below the page's own."""
+    tokens = _markdown.parse(text)
+    for token in tokens:
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = "h3"
+    return mark_safe(_markdown.renderer.render(tokens, _markdown.options, {}))
+
+
+@register.filter
+def figure(value: float | None, places: int = 3) -> str:
+    return UNDEFINED if value is None else f"{value:.{places}f}".replace("-", "−")
+
+
+@register.filter
+def percent(share: float | None, places: int = 0) -> str:
+    return UNDEFINED if share is None else f"{share:.{places}%}"
+
+
+@register.filter
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return UNDEFINED
+    if seconds < 60:
+        return f"{round(seconds)} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    if hours >= 48:
+        return f"{hours // 24} d {hours % 24} h"
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"

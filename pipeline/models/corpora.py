@@ -1,0 +1,78 @@
+from django.db import models
+from django.urls import reverse
+
+from nlpgen_site.names import LONGEST_NAME
+
+
+class Section(models.TextChoices):
+    ABSTRACT = "abstract"
+    INTRODUCTION = "introduction"
+    RESULTS = "results"
+    DISCUSSION = "discussion"
+    CONCLUSION = "conclusion"
+    OTHER = "other"
+
+
+class Corpus(models.Model):
+    name = models.CharField(max_length=LONGEST_NAME, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    keywords = models.JSONField(default=dict)
+    """Section keywords beyond the usual ones, each naming its section."""
+    is_archived = models.BooleanField(default=False)
+    is_demo = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("corpus", args=[self.pk])
+
+
+class Paper(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="papers")
+    name = models.CharField(max_length=400)
+    title = models.TextField(blank=True)
+    format = models.CharField(max_length=30, blank=True)
+    outline = models.JSONField(default=list)
+    """For each part of the paper, its heading's ancestors and then the heading."""
+    has_headings = models.BooleanField(default=True)
+    """Without any, a run takes every sentence."""
+    digest = models.CharField(max_length=64, blank=True)
+    quarantine_reason = models.TextField(blank=True)
+    venue = models.TextField(blank=True)
+    year = models.PositiveSmallIntegerField(null=True)
+    track = models.TextField(blank=True)
+    track_is_inferred = models.BooleanField(default=False)
+    citations = models.PositiveIntegerField(null=True)
+    citations_fetched_on = models.DateField(null=True)
+    licence = models.TextField(blank=True)
+    doi = models.TextField(blank=True)
+    arxiv_id = models.TextField(blank=True)
+    anthology_id = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("corpus", "name", name="one_paper_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("paper", args=[self.pk])
+
+
+class Sentence(models.Model):
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="sentences", db_index=False)
+    index = models.PositiveIntegerField()
+    """Its place in the paper, from 0."""
+    section = models.CharField(max_length=12, choices=Section)
+    part = models.PositiveIntegerField(default=0)
+    """Its heading's place in the paper's outline. Context does not reach across parts."""
+    paragraph = models.PositiveIntegerField(default=0)
+    """Its paragraph's place in the paper."""
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["paper", "index"], name="one_an_index")]
+
+    def __str__(self) -> str:
+        return self.text

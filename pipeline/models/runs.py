@@ -1,0 +1,73 @@
+from django.db import models
+from django.urls import reverse
+
+from nlpgen_site.names import LONGEST_NAME
+from pipeline.models.corpora import Corpus, Sentence
+from pipeline.models.schemes import SchemeVersion, scheme_with
+from pipeline.schemes.scheme import Scheme
+
+
+class Run(models.Model):
+    """One labelling of a corpus under a scheme."""
+
+    class Engine(models.TextChoices):
+        RULES = "rules", "Rule baseline"
+        LLM = "llm", "Language model"
+        TRAINED = "trained", "Trained model"
+        IMPORTED = "imported", "Imported labels"
+
+    class State(models.TextChoices):
+        RUNNING = "running"
+        PAUSED = "paused"
+        CANCELLED = "cancelled"
+        DONE = "done"
+
+    name = models.CharField(max_length=LONGEST_NAME, unique=True)
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="runs")
+    scheme_version = models.ForeignKey(SchemeVersion, models.PROTECT, to_field="digest")
+    engine = models.CharField(max_length=10, choices=Engine)
+    settings = models.JSONField(default=dict)
+    """The model, its settings and the like. Shown and exported, so never a key."""
+    state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
+    created_at = models.DateTimeField(auto_now_add=True)
+    revision = models.PositiveBigIntegerField(default=0)
+    """Rises whenever results are written, so that what is worked out from them can be kept."""
+    is_archived = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @property
+    def scheme(self) -> Scheme:
+        return scheme_with(self.scheme_version_id)
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.engine == self.Engine.RULES
+
+
+class Result(models.Model):
+    """A run's voted answers for one sentence. The reasoning behind them is in its `Trace`."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="results", db_index=False)
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="results")
+    signature = models.CharField(max_length=60)
+    """Every answer, one character each; see `pipeline.schemes.signature`."""
+    written = models.JSONField(null=True)
+    """The text and fragment answers, by module."""
+    label = models.CharField(max_length=100, blank=True)
+    is_complete = models.BooleanField()
+    """Whether every module that should have been asked has an answer."""
+    has_tie = models.BooleanField(default=False)
+    failure = models.CharField(max_length=30, blank=True)
+    """Why the first missing answer is missing, in a word."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "sentence"], name="one_result")]
+        indexes = [models.Index(fields=["run", "is_complete", "signature", "sentence"])]
+
+    def __str__(self) -> str:
+        return self.signature

@@ -1,0 +1,33 @@
+from functools import lru_cache
+
+from django.db import models
+
+from pipeline.schemes.scheme import Scheme
+
+
+class SchemeVersion(models.Model):
+    """A scheme exactly as a run or study used it. It never changes; an edit is a new version."""
+
+    name = models.CharField(max_length=60)
+    version = models.PositiveIntegerField()
+    digest = models.CharField(max_length=64, unique=True)
+    # Text, because PostgreSQL's JSON would reorder the conditions of a path.
+    definition = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("name", "version", name="one_scheme_a_version")]
+
+    def __str__(self) -> str:
+        return f"{self.name} (version {self.version})"
+
+    @property
+    def scheme(self) -> Scheme:
+        return scheme_with(self.digest)
+
+
+@lru_cache(maxsize=64)
+def scheme_with(digest: str) -> Scheme:
+    """Parsed once a process, so that a busy page need not even fetch the definition."""
+    definition = SchemeVersion.objects.values_list("definition", flat=True).get(digest=digest)
+    return Scheme.model_validate_json(definition)

@@ -1,0 +1,22 @@
+"""The product's settings, in a throwaway home. Set DATABASE_URL to test on PostgreSQL."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["NLPGEN_HOME"] = _home = tempfile.mkdtemp(prefix="nlpgen-test-")
+os.environ.pop("REDIS_URL", None)
+atexit.register(shutil.rmtree, _home, ignore_errors=True)
+
+from nlpgen_site.settings import *  # noqa: E402, F403
+from nlpgen_site.settings import DATABASES  # noqa: E402
+
+# Files rather than memory, so that the live server's threads each have a real connection.
+for _alias, _database in DATABASES.items():
+    if "sqlite" in _database["ENGINE"]:
+        _database["TEST"] = {"NAME": f"{_home}/test-{_alias}.sqlite3"}
+        _database["OPTIONS"]["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
+    _database["CONN_MAX_AGE"] = 0
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
