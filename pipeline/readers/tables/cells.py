@@ -1,0 +1,47 @@
+"""How a cell's text and a column's name are read, whatever the file's format."""
+
+import re
+
+Record = tuple[int, list[str]]
+"""A row's number, as a spreadsheet shows it, and its cells."""
+
+LONGEST_CELL = 20_000_000
+
+# Apostrophes count too, so that a text which really starts with one survives the round trip.
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+_NUMBER = re.compile(r"[-+]\d+(\.\d+)?([eE][-+]?\d+)?")
+_WHOLE = re.compile(r"\+?(\d{1,18})(?:[.,]0{1,2}|[.,]0{4,})?")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’\s])\d{3}(?:\1\d{3}){0,4}")
+
+
+def guarded(text: str) -> str:
+    """The text, after an apostrophe if a spreadsheet would run it as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def cleaned(cell: str) -> str:
+    cell = cell.strip()
+    return cell[1:].strip() if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
+def column_key(heading: str) -> str:
+    """The same for "About outcome", "about_outcome" and " ABOUT-OUTCOME "."""
+    return re.sub(r"[\W_]+", "", heading.casefold())
+
+
+def whole_number(text: str) -> int:
+    """A count or an index as spreadsheets write them. The ValueError says what else it is."""
+    if plain := _WHOLE.fullmatch(text):
+        return int(plain[1])
+    if grouped := _GROUPED.fullmatch(text):
+        separator = grouped[1]
+        if text.count(separator) == 1 and (separator == "." or text.endswith(",000")):
+            raise ValueError("could be a decimal or be in thousands; write it with digits only")
+        return int(text.replace(separator, ""))
+    raise ValueError("is not a whole number of 0 or more")
+
+
+def shortened(text: str) -> str:
+    """A value as a message quotes it."""
+    line = " ".join(text[:200].split())
+    return f"“{line[:80]}…”" if len(line) > 80 else f"“{line}”"

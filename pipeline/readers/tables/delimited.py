@@ -1,0 +1,56 @@
+"""CSV and TSV."""
+
+import csv
+from collections.abc import Generator
+from functools import partial
+from pathlib import Path
+
+from nlpgen_site.errors import Refusal
+from pipeline.readers.tables.cells import LONGEST_CELL, Record
+from pipeline.readers.tables.grid import Grid
+
+# The tab comes first, so that a table of one column keeps its commas.
+DELIMITERS = "\t,;|"
+
+csv.field_size_limit(LONGEST_CELL)
+
+
+def delimited_grids(path: Path, encoding: str, name: str) -> list[Grid]:
+    return [
+        Grid(partial(_records, path, encoding, name, delimiter), is_delimited=True)
+        for delimiter in DELIMITERS
+    ]
+
+
+def _records(path: Path, encoding: str, name: str, delimiter: str) -> Generator[Record, None, None]:
+    # Many programs write tab-separated text with no quoting, where a quotation mark is just text.
+    is_raw = delimiter == "\t" and not _quotes_are_paired(path, encoding)
+    number = 0
+    with path.open(encoding=encoding) as lines:
+        rows = csv.reader(
+            lines,
+            delimiter=delimiter,
+            quoting=csv.QUOTE_NONE if is_raw else csv.QUOTE_MINIMAL,
+            skipinitialspace=True,
+            strict=True,
+        )
+        try:
+            for number, cells in enumerate(rows, 1):
+                yield number, cells
+        except csv.Error as error:
+            cause = (
+                f"a cell is longer than {LONGEST_CELL:,} characters, or its quotes never close"
+                if "limit" in str(error)
+                else "a quotation mark is not closed, or one inside a cell is not doubled"
+            )
+            raise Refusal(f"{name}, row {number + 1}: {cause}.") from None
+
+
+def _quotes_are_paired(path: Path, encoding: str) -> bool:
+    with path.open(encoding=encoding) as lines:
+        try:
+            for _ in csv.reader(lines, delimiter="\t", skipinitialspace=True, strict=True):
+                pass
+        except csv.Error:
+            return False
+    return True
