@@ -1,3 +1,4 @@
+from django.apps import apps
 from django.db.models import Model
 
 from nlpgen_site.models import Account, AuditEntry
@@ -14,3 +15,14 @@ def log(
     AuditEntry.objects.create(
         actor=actor, action=action, subject=subject_of(subject) if subject else "", person=person
     )
+
+
+def describe_subjects(subjects: set[str]) -> dict[str, str]:
+    """Their names, as “study Pilot” for study:12. What has been deleted keeps its number."""
+    names = {subject: subject.replace(":", " no. ") for subject in subjects}
+    for model in apps.get_models():
+        split = (subject.partition(":") for subject in subjects)
+        ids = [pk for kind, _, pk in split if kind == model._meta.model_name and pk.isdecimal()]
+        for thing in model._default_manager.filter(pk__in=ids):
+            names[subject_of(thing)] = f"{model._meta.model_name} {thing}"
+    return names

@@ -1,14 +1,24 @@
 """Starting long work from a page, and doing it in a worker."""
 
+import json
+import logging
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from datetime import timedelta
 from typing import Any
 
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from nlpgen_site.errors import Refusal
+from nlpgen_site.heartbeat import SECONDS_TO_EXPIRY, beating, last_beat
 from nlpgen_site.models import Account, Job
-from nlpgen_site.progress import silent
+from nlpgen_site.progress import Progress
+from nlpgen_site.service.outages import outage_of
+
+logger = logging.getLogger(__name__)
+MOST_ATTEMPTS = 3
 
 
 @dataclass(frozen=True)
@@ -43,19 +53,63 @@ def start_job(
     return Job.objects.create(title=title, work=path, arguments=arguments, started_by=by)
 
 
-def run_job(job_id: int) -> None:
-    jobs = Job.objects.filter(pk=job_id)
-    if not jobs.filter(state=Job.State.WAITING).update(state=Job.State.RUNNING):
-        return
-    job = jobs.get()
-    try:
-        outcome = import_string(job.work)(silent, **job.arguments)
-    except Refusal as refusal:
-        jobs.update(state=Job.State.FAILED, note=str(refusal))
-    else:
-        jobs.update(state=Job.State.DONE, outcome=asdict(outcome))
+def retry_job(job: Job) -> None:
+    failed = Job.objects.filter(pk=job.pk, state=Job.State.FAILED)
+    failed.update(state=Job.State.WAITING, attempts=0, note="", claimed_until=None)
 
 
 def waiting_jobs() -> list[Task]:
-    waiting = Job.objects.filter(state=Job.State.WAITING).values_list("pk", flat=True)
-    return [Task("jobs", "nlpgen_site.jobs.run_job", job_id) for job_id in waiting]
+    unclaimed = _unclaimed().order_by("pk").values_list("pk", flat=True)
+    return [Task("jobs", "nlpgen_site.jobs.run_job", pk) for pk in unclaimed if not last_beat(pk)]
+
+
+def run_job(job_id: int) -> None:
+    job = _claim(job_id)
+    if job is None:
+        return
+    with beating(job_id) as progress:
+        ending = _attempt(job, progress)
+        Job.objects.filter(pk=job_id, attempts=job.attempts).update(**ending)
+
+
+def _unclaimed() -> QuerySet[Job]:
+    """A claim covers a job's first seconds. After those, its heartbeat holds it."""
+    expired = Q(state=Job.State.RUNNING, claimed_until__lt=timezone.now())
+    return Job.objects.filter(Q(state=Job.State.WAITING) | expired)
+
+
+def _claim(job_id: int) -> Job | None:
+    if last_beat(job_id):
+        return None
+    claimed = (
+        _unclaimed()
+        .filter(pk=job_id)
+        .update(
+            state=Job.State.RUNNING,
+            claimed_until=timezone.now() + timedelta(seconds=SECONDS_TO_EXPIRY),
+            attempts=F("attempts") + 1,
+        )
+    )
+    return Job.objects.get(pk=job_id) if claimed else None
+
+
+def _attempt(job: Job, progress: Progress) -> dict[str, Any]:
+    """Does the work, and gives the fields that record how it ended."""
+    if job.attempts > MOST_ATTEMPTS:
+        return _failure(
+            f"This was interrupted {MOST_ATTEMPTS} times. The worker may be running out of memory."
+        )
+    try:
+        outcome = import_string(job.work)(progress, **job.arguments)
+        # An outcome that cannot be stored fails here, where the failure is recorded.
+        return {"state": Job.State.DONE, "outcome": json.loads(json.dumps(asdict(outcome)))}
+    except Refusal as refusal:
+        return _failure(str(refusal))
+    except Exception as error:
+        logger.exception("Job %s failed: %s", job.pk, job.title)
+        fault = f"NLPGen hit a fault ({type(error).__name__}). The server’s log has the details."
+        return _failure(outage_of(error) or fault)
+
+
+def _failure(note: str) -> dict[str, Any]:
+    return {"state": Job.State.FAILED, "note": note.replace("\0", "")}

@@ -14,6 +14,7 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 SECRET_KEY = os.environ.get("NLPGEN_SECRET_KEY") or secret_key(HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+PUBLIC_URL = os.environ.get("NLPGEN_PUBLIC_URL", "").rstrip("/")
 
 INSTALLED_APPS = [
     "nlpgen_site",
@@ -93,6 +94,12 @@ else:
     DATABASES = {"default": _sqlite("nlpgen.sqlite3"), "replies": _sqlite("replies.sqlite3")}
 DATABASE_ROUTERS = ["nlpgen_site.routers.RepliesRouter"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": HOME / "cache",
+    }
+}
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
 # Runs have their own queue, so that a month of labelling does not hold up an export.
@@ -106,6 +113,11 @@ WORK_SOURCES = ["nlpgen_site.jobs.waiting_jobs", "pipeline.runs.dispatch.waiting
 AUTH_USER_MODEL = "nlpgen_site.Account"
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = "home"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword")
+]
+CSRF_FAILURE_VIEW = "nlpgen_site.views.errors.csrf_failure"
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False

@@ -12,3 +12,8 @@ urlpatterns: list[URLResolver] = [
         "annotation.views.exchange.routes",
     )
 ]
+
+handler400 = "nlpgen_site.views.errors.bad_request"
+handler403 = "nlpgen_site.views.errors.forbidden"
+handler404 = "nlpgen_site.views.errors.not_found"
+handler500 = "nlpgen_site.views.errors.server_error"

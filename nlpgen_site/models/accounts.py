@@ -7,3 +7,29 @@ class Account(AbstractUser):
 
     is_pi = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
+
+    @property
+    def has_password(self) -> bool:
+        return bool(self.password) and self.has_usable_password()
+
+
+class SignInLink(models.Model):
+    """An invitation or reset link. Only its digest is kept, so a copy of the database has none."""
+
+    account = models.OneToOneField(Account, models.CASCADE, related_name="link")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    asks_for_password = models.BooleanField(default=True)
+
+    def __str__(self) -> str:
+        return f"Link for {self.account}"
+
+
+class SignInAttempt(models.Model):
+    """A recent attempt that has not succeeded. What was typed may be a password, so is digested."""
+
+    name_digest = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Attempt at {self.at}"

@@ -21,9 +21,8 @@ class Job(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     claimed_until = models.DateTimeField(null=True)
     attempts = models.PositiveSmallIntegerField(default=0)
-    done = models.BigIntegerField(default=0)
-    total = models.BigIntegerField(null=True)
     note = models.TextField(blank=True)
+    """Why it failed."""
     outcome = models.JSONField(default=dict)
 
     def __str__(self) -> str:
@@ -31,3 +30,7 @@ class Job(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("job", args=[self.pk])
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state in (self.State.DONE, self.State.FAILED)

@@ -1,0 +1,92 @@
+"""One-time links, which stand in for invitation and reset emails."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+
+from nlpgen_site import audit
+from nlpgen_site.accounts.people import active_pis, add_person
+from nlpgen_site.accounts.throttle import forgive
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account, SignInLink
+from nlpgen_site.service.address import last_address
+
+LIFETIME = timedelta(days=7)
+
+
+@transaction.atomic
+def issue_link(account: Account, by: Account | None, asks_for_password: bool = True) -> str:
+    """The path of a fresh link. It replaces the account's earlier one."""
+    if not account.is_active:
+        raise Refusal(f"The account of {account} is deactivated. Reactivate it first.")
+    token = secrets.token_urlsafe(32)
+    SignInLink.objects.update_or_create(
+        account=account,
+        defaults={
+            "digest": _digest(token),
+            "expires_at": timezone.now() + LIFETIME,
+            "asks_for_password": asks_for_password,
+        },
+    )
+    audit.log(by, "Issued a sign-in link", account, person=account)
+    return reverse("use_link", args=[token])
+
+
+def absolute_url(path: str, request: HttpRequest | None = None) -> str:
+    if request and not settings.PUBLIC_URL:
+        return request.build_absolute_uri(path)
+    return (settings.PUBLIC_URL or last_address()) + path
+
+
+@transaction.atomic
+def invite(names: list[str], as_pi: bool, by: Account | None) -> list[tuple[Account, str]]:
+    """New accounts, each with the path of its link. One bad name refuses them all."""
+    accounts = [add_person(name, as_pi, by) for name in dict.fromkeys(names)]
+    return [(account, issue_link(account, by)) for account in accounts]
+
+
+@transaction.atomic
+def first_pi_link() -> str | None:
+    """A one-click way in, for as long as no PI has a password."""
+    pis = list(active_pis())
+    if any(pi.has_password for pi in pis):
+        return None
+    first = pis[0] if pis else add_person(_unused_name("pi"), is_pi=True, by=None)
+    return issue_link(first, by=None, asks_for_password=False)
+
+
+def find_link(token: str) -> SignInLink | None:
+    usable = SignInLink.objects.filter(expires_at__gt=timezone.now(), account__is_active=True)
+    return usable.select_related("account").filter(digest=_digest(token)).first()
+
+
+@transaction.atomic
+def use_link(link: SignInLink, password: str | None) -> Account:
+    deleted, _ = SignInLink.objects.filter(digest=link.digest).delete()
+    if not deleted:
+        raise Refusal("This link has just been used.")
+    account = link.account
+    if password:
+        account.set_password(password)
+        account.save(update_fields=["password"])
+    forgive(account.username)
+    audit.log(account, "Used a sign-in link", account)
+    return account
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _unused_name(stem: str) -> str:
+    name, number = stem, 1
+    while Account.objects.filter(username=name).exists():
+        number += 1
+        name = f"{stem}{number}"
+    return name

@@ -1,0 +1,69 @@
+"""Making accounts, and changing what they may do."""
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.db.models import QuerySet
+
+from nlpgen_site import audit
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account, SignInLink
+from nlpgen_site.names import checked_name
+
+
+def account_named(name: str) -> Account:
+    """The account with this name. A missing one is made, as an annotator with no password."""
+    account, _ = Account.objects.get_or_create(
+        username=_username(name), defaults={"password": make_password(None)}
+    )
+    return account
+
+
+def existing_account(name: str) -> Account:
+    if account := Account.objects.filter(username=_username(name)).first():
+        return account
+    pis = ", ".join(active_pis().values_list("username", flat=True)) or "none yet"
+    raise Refusal(f"Nobody is called “{name}”. The PIs are: {pis}.")
+
+
+@transaction.atomic
+def add_person(name: str, is_pi: bool, by: Account | None) -> Account:
+    username = _username(name)
+    if Account.objects.filter(username=username).exists():
+        raise Refusal(f"“{username}” already has an account. Issue a new link for it instead.")
+    account = Account.objects.create_user(username, is_pi=is_pi)
+    audit.log(by, "Added a PI" if is_pi else "Added an annotator", account, person=account)
+    return account
+
+
+@transaction.atomic
+def set_active(account: Account, is_active: bool, by: Account | None) -> None:
+    """A deactivated account is signed out at once, and its work stays."""
+    _check_not_own(account, by)
+    account.is_active = is_active
+    account.save(update_fields=["is_active"])
+    SignInLink.objects.filter(account=account).delete()
+    action = "Reactivated an account" if is_active else "Deactivated an account"
+    audit.log(by, action, account, person=account)
+
+
+@transaction.atomic
+def set_role(account: Account, is_pi: bool, by: Account | None) -> None:
+    _check_not_own(account, by)
+    if account.is_demo:
+        raise Refusal("A demo account stays an annotator.")
+    account.is_pi = is_pi
+    account.save(update_fields=["is_pi"])
+    audit.log(by, f"Changed a role to {'PI' if is_pi else 'annotator'}", account, person=account)
+
+
+def active_pis() -> QuerySet[Account]:
+    return Account.objects.filter(is_pi=True, is_active=True).order_by("pk")
+
+
+def _username(name: str) -> str:
+    return checked_name(Account.normalize_username(name), "person")
+
+
+def _check_not_own(account: Account, by: Account | None) -> None:
+    if account == by:
+        raise Refusal("You cannot do that to your own account. Another PI can.")
