@@ -76,3 +76,7 @@ class Command(BaseCommand):
                 self.stderr.write(f"{title}: {done:,}{of} {note}".rstrip(), style_func=str)
 
         return report
+
+
+def comma_separated(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]

@@ -1,7 +1,16 @@
-"""Small made-up corpora and runs."""
+"""Small made-up corpora, runs and studies."""
 
 import random
 
+from django.db import transaction
+
+from annotation.models import Batch, Judgement
+from annotation.studies.assigning import assign
+from annotation.studies.batches import lock
+from annotation.studies.judging import Entry, Verdict, record_judgements
+from annotation.studies.sampling import SamplePlan, draw_sample
+from annotation.studies.simulation import simulate_judgements
+from nlpgen_site.models import Account
 from pipeline.models import Corpus, Paper, Run, Sentence
 from pipeline.runs.results import store_results
 from pipeline.runs.voting import Pass, vote
@@ -59,3 +68,33 @@ def make_run(corpus=None, name="run", scheme="nlpgenx", answer=random_answers, s
     store_results(run, votes)
     run.refresh_from_db()
     return run
+
+
+def accounts(names):
+    return [Account.objects.get_or_create(username=name)[0] for name in names.split()]
+
+
+def make_study(run=None, name="study", verification="", independent="", **plan):
+    """A study of `size` 10, assigned under each protocol to the space-separated names."""
+    study = draw_sample(name, run or make_run(), SamplePlan(**{"size": 10, **plan}))
+    for protocol, names in (("independent", independent), ("verification", verification)):
+        if names:
+            assign(study, protocol, accounts(names))
+    return study
+
+
+def simulate(study, agreement=0.9, seed=0):
+    """Fills every seat with a made-up judgement, and hands every batch in."""
+    simulate_judgements(study, lambda protocol, item: agreement, seed)
+
+
+def batch_of(name, module, protocol=None, **filters):
+    batches = Batch.objects.filter(participant__account__username=name, module=module, **filters)
+    return batches.get(protocol=protocol) if protocol else batches.get()
+
+
+@transaction.atomic
+def judge(assignment, value, **verdict):
+    lock(assignment.batch)
+    entry = Entry(assignment, Verdict(value, **verdict))
+    record_judgements(assignment.batch, [entry], Judgement.Source.BROWSER)

@@ -76,7 +76,7 @@ class Stratum(models.Model):
     drawn = models.PositiveIntegerField()
 
     def __str__(self) -> str:
-        return f"{self.module} = {self.answer}"
+        return self.module if self.answer is None else f"{self.module} = {self.answer}"
 
     @property
     def shortfall(self) -> int:

@@ -36,7 +36,7 @@ def read_yes_no(text: str) -> bool | None:
 
 
 def from_cell(module: Module, cell: str, sentence: str) -> Answer:
-    """The answer that a table's cell names: an option or its alias, a text, or fragments as JSON."""
+    """The answer in a table cell: an option or its alias, a text, or fragments as JSON."""
     if module.kind is Kind.FRAGMENTS:
         try:
             return checked(module, json.loads(cell), sentence)

@@ -1,4 +1,4 @@
-"""Reads a scheme's files: `scheme.toml`, `prompts/<module>.md` and, if it has one, `practice.toml`."""
+"""Reads a scheme from `scheme.toml`, `prompts/<module>.md` and an optional `practice.toml`."""
 
 import tomllib
 from collections.abc import Mapping

@@ -66,7 +66,7 @@ class Module(Declaration):
     options: tuple[Option, ...] = Field((), max_length=MOST_OPTIONS)
     dimensions: tuple[Dimension, ...] = ()
     gives: str = ""
-    """The input that a text module's answer becomes. Where it is not asked, that is the sentence."""
+    """The input that a text answer becomes. Where it is not asked, that input is the sentence."""
 
     @model_validator(mode="before")
     @classmethod

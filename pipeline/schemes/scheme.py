@@ -137,7 +137,7 @@ class Scheme(Declaration):
         return {name: available[name] for name in module.reads}
 
     def missing(self, answers: Answers) -> list[str]:
-        """The modules that should have an answer and have none. With none, a sentence is complete."""
+        """The modules that should have an answer but lack one. A complete sentence has none."""
         return [m.name for m in self.modules if m.is_asked(answers) and m.name not in answers]
 
     def path(self, answers: Answers) -> Path | None:

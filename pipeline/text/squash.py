@@ -2,7 +2,7 @@ import unicodedata
 
 
 def squash(text: str) -> str:
-    """The form in which written answers are compared: NFKC, case folded, no punctuation or space."""
+    """How written answers are compared: NFKC, case folded, with no punctuation or space."""
     folded = unicodedata.normalize("NFKC", text).casefold()
     return "".join(
         character

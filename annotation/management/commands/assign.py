@@ -1,0 +1,40 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.db import transaction
+
+from annotation.models import Protocol, Study
+from annotation.studies.assigning import assign
+from nlpgen_site import command
+from nlpgen_site.accounts.people import account_named
+from nlpgen_site.command import comma_separated
+from nlpgen_site.lookup import named
+
+
+class Command(command.Command):
+    help = "Share a study's items among annotators, making the accounts that are missing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--study", required=True)
+        parser.add_argument("--protocol", required=True, choices=Protocol.values)
+        parser.add_argument("--annotators", required=True, type=comma_separated, help="a,b,c")
+        parser.add_argument("--modules", type=comma_separated, default=[], help="a,b,c (all)")
+        parser.add_argument("--seats", type=int, help="people an item (the study's number)")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        study = named(Study, options["study"])
+        with transaction.atomic():
+            accounts = list(dict.fromkeys(map(account_named, options["annotators"])))
+            allocation = assign(
+                study, options["protocol"], accounts, options["modules"], options["seats"]
+            )
+        loads = allocation.loads
+        for account in accounts:
+            self.stdout.write(f"{account}: {loads[account.pk]:,} new items")
+        if allocation.empty_seats:
+            self.warn(
+                f"{allocation.empty_seats:,} seats are still empty, because nobody may take two "
+                f"seats of one item. Assign more people, or use --seats {len(accounts)}."
+            )
+        if any(account.last_login is None for account in accounts):
+            self.stdout.write("`nlpgen invite NAME` prints the link that lets someone in.")

@@ -1,0 +1,187 @@
+"""Giving people the seats of a study's items."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.db.models import Sum
+
+from annotation.models import Item, Protocol, Study
+from annotation.studies.batches import batch_for, participant_for, seat_in
+from annotation.studies.blindness import spoiled
+from annotation.studies.dealing import Panel, Seating, deal, panels_of
+from annotation.studies.sampling import check_seats
+from nlpgen_site import audit
+from nlpgen_site.chunks import chunked
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+
+Who = Mapping[Account, Collection[str]]
+"""The modules that each person may judge."""
+
+
+@dataclass
+class Allocation:
+    """Who would get which seats. Nothing is stored until it is applied."""
+
+    protocol: str
+    seatings: list[Seating] = field(default_factory=list)
+    resized: list[Item] = field(default_factory=list)
+    """The items whose number of seats changes."""
+    empty_seats: int = 0
+
+    @property
+    def loads(self) -> Counter[int]:
+        """New items, by account id."""
+        return Counter(seating.account_id for seating in self.seatings)
+
+
+def assign(
+    study: Study,
+    protocol: str,
+    accounts: Sequence[Account],
+    modules: Collection[str] = (),
+    seats: int | None = None,
+    by: Account | None = None,
+) -> Allocation:
+    """Shares the empty seats of `modules` (by default, all) evenly among `accounts`."""
+    return assign_by_module(
+        study, protocol, dict.fromkeys(accounts, modules or study.modules), seats, by
+    )
+
+
+@transaction.atomic
+def assign_by_module(
+    study: Study, protocol: str, who: Who, seats: int | None = None, by: Account | None = None
+) -> Allocation:
+    study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+    allocation = plan_assignment(study, protocol, who, seats)
+    apply_allocation(study, allocation, by)
+    return allocation
+
+
+def plan_assignment(study: Study, protocol: str, who: Who, seats: int | None = None) -> Allocation:
+    """What assigning would do. It refuses anyone who could not be blind to a seat on offer."""
+    _check(study, protocol, who, seats)
+    allocation = allocate(study, protocol, who, seats, refuse_the_spoiled=True)
+    if not allocation.seatings and not allocation.resized:
+        holders = study.participants.filter(batches__protocol=protocol).values("account")
+        if idle := Account.objects.filter(pk__in=[a.pk for a in who]).exclude(pk__in=holders):
+            raise Refusal(
+                f"Every seat under {protocol} is taken, so there is nothing for "
+                f"{', '.join(sorted(map(str, idle)))}. Add seats, or replace someone."
+            )
+    return allocation
+
+
+def allocate(
+    study: Study,
+    protocol: str,
+    who: Who,
+    seats: int | None = None,
+    refuse_the_spoiled: bool = False,
+) -> Allocation:
+    """Deals the empty seats. Nobody is given an independent item that they cannot be blind to."""
+    allocation = Allocation(protocol)
+    chance = random.Random(f"{study.seed}:{protocol}")
+    held = study.participants.filter(batches__protocol=protocol, batches__round=1)
+    loads = Counter(dict(held.values_list("account_id").annotate(Sum("batches__size"))))
+    for unit in dict.fromkeys(study.scheme.unit(name) for name in study.modules):
+        people = [account for account, modules in who.items() if set(unit) & set(modules)]
+        if not people:
+            continue
+        panels = panels_of(study, protocol, unit)
+        for panel in panels:
+            allocation.resized += _resize(panel.items, protocol, seats, study.seats, panel.seated)
+        barred = _barred(study, unit, people) if protocol == Protocol.INDEPENDENT else set()
+        if barred and refuse_the_spoiled:
+            _refuse_by_name(people, [p for p in panels if p.empty_seats(protocol)], barred)
+        allocation.seatings += deal(panels, protocol, (a.pk for a in people), loads, barred, chance)
+        allocation.empty_seats += sum(len(p.empty_seats(protocol)) * len(p.items) for p in panels)
+    return allocation
+
+
+def apply_allocation(study: Study, allocation: Allocation, by: Account | None) -> None:
+    """Call it in the transaction in which the allocation was made."""
+    alike = defaultdict(list)
+    for item in allocation.resized:
+        alike[tuple(sorted(item.seats.items()))].append(item.pk)
+    for seats, item_ids in alike.items():
+        for chunk in chunked(item_ids):
+            Item.objects.filter(pk__in=chunk).update(seats=dict(seats))
+
+    shares: dict[int, dict[str, list[tuple[Item, int]]]] = defaultdict(lambda: defaultdict(list))
+    for seating in allocation.seatings:
+        shares[seating.account_id][seating.item.module].append((seating.item, seating.seat))
+    for account in Account.objects.filter(pk__in=list(shares)).order_by("pk"):
+        participant = participant_for(study, account)
+        for module in study.modules:
+            if share := shares[account.pk].get(module):
+                seat_in(batch_for(participant, allocation.protocol, module), share)
+        count = sum(map(len, shares[account.pk].values()))
+        audit.log(by, f"Assigned {count:,} items under {allocation.protocol}", study, account)
+
+
+def _check(study: Study, protocol: str, who: Who, seats: int | None) -> None:
+    study.refuse_if_closed()
+    if protocol not in Protocol.values:
+        raise Refusal(f"The protocol is verification or independent, not “{protocol}”.")
+    if protocol == Protocol.VERIFICATION and study.run_id is None:
+        raise Refusal("This study has no model answers to verify. Use the independent protocol.")
+    if not any(who.values()):
+        raise Refusal("Name at least one annotator, with at least one module.")
+    if seats is not None:
+        check_seats(seats)
+    for module in {name for modules in who.values() for name in modules} - set(study.modules):
+        raise Refusal(f"This study has no module “{module}”. It has: {', '.join(study.modules)}.")
+    gone = set(study.participants.filter(has_left=True).values_list("account_id", flat=True))
+    for account in who:
+        if not account.is_active:
+            raise Refusal(f"The account {account} is deactivated.")
+        if account.pk in gone:
+            raise Refusal(f"{account} has left this study.")
+
+
+def _resize(
+    items: list[Item], protocol: str, seats: int | None, default: int, seated: Collection[int]
+) -> list[Item]:
+    """Sets the items' seats under `protocol`, and gives those that changed."""
+    if seats is not None and seats < max(seated, default=0):
+        raise Refusal(f"Some items already have more than {seats} people under {protocol}.")
+    changed = []
+    for item in items:
+        wanted = seats or item.seats.get(protocol, default)
+        if wanted != item.seats.get(protocol):
+            item.seats = {**item.seats, protocol: wanted}
+            changed.append(item)
+    return changed
+
+
+def _barred(study: Study, unit: tuple[str, ...], people: list[Account]) -> set[tuple[int, int]]:
+    return {
+        (account.pk, item_id)
+        for account in people
+        for module in unit
+        for item_id in spoiled(
+            study.items.filter(module=module), account.pk, study.scheme, module
+        ).values_list("pk", flat=True)
+    }
+
+
+def _refuse_by_name(
+    people: list[Account], on_offer: list[Panel], barred: set[tuple[int, int]]
+) -> None:
+    names = {
+        str(account)
+        for account in people
+        for panel in on_offer
+        if account.pk not in panel.seated.values()
+        and any((account.pk, item.pk) in barred for item in panel.items)
+    }
+    if names:
+        raise Refusal(
+            f"{', '.join(sorted(names))} cannot judge this study independently, having already "
+            "been shown the model’s answers about some of its sentences."
+        )

@@ -1,0 +1,88 @@
+"""Making, filling, handing in and reopening batches."""
+
+import random
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from annotation.models import Assignment, Batch, Item, Participant, Study
+from nlpgen_site import audit
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+
+
+def participant_for(study: Study, account: Account) -> Participant:
+    if known := study.participants.filter(account=account).first():
+        return known
+    last = study.participants.aggregate(last=Max("number"))["last"] or 0
+    return study.participants.create(account=account, number=last + 1)
+
+
+def batch_for(participant: Participant, protocol: str, module: str, round: int = 1) -> Batch:
+    return participant.batches.get_or_create(protocol=protocol, module=module, round=round)[0]
+
+
+def seat_in(batch: Batch, seats: Iterable[tuple[Item, int]]) -> list[Assignment]:
+    """Gives the batch these seats, each an item and a seat number. Call it in a transaction.
+
+    A batch that nobody has opened is shuffled whole. In an opened one the new items go last.
+    """
+    new = [
+        Assignment(batch=batch, item=item, protocol=batch.protocol, round=batch.round, seat=seat)
+        for item, seat in seats
+    ]
+    if not new:
+        return []
+    lock(batch)
+    earlier = [] if batch.opened_at else list(batch.assignments.select_related("item"))
+    start = batch.size - len(earlier)
+    for position, assignment in enumerate(_in_order(batch, [*earlier, *new]), start):
+        assignment.position = position
+    Assignment.objects.bulk_update(earlier, ["position"], batch_size=500)
+    Assignment.objects.bulk_create(new, batch_size=2000)
+    batch.size += len(new)
+    batch.was_reopened = batch.was_reopened or batch.handed_in_at is not None
+    batch.handed_in_at = None
+    batch.save()
+    return new
+
+
+def lock(batch: Batch) -> None:
+    """Holds the batch until the transaction ends, and brings this copy of it up to date."""
+    fields = ["size", "answered", "opened_at", "handed_in_at", "was_reopened"]
+    batch.refresh_from_db(fields=fields, from_queryset=Batch.objects.select_for_update())
+
+
+@transaction.atomic
+def hand_in(batch: Batch) -> None:
+    lock(batch)
+    if batch.handed_in_at:
+        return
+    batch.study.refuse_if_closed()
+    if left := batch.size - batch.answered:
+        items = "1 item has" if left == 1 else f"{left:,} items have"
+        raise Refusal(f"{items} no answer yet, so the batch cannot be handed in.")
+    batch.handed_in_at = timezone.now()
+    batch.save(update_fields=["handed_in_at"])
+
+
+@transaction.atomic
+def reopen(batch: Batch, by: Account | None) -> None:
+    lock(batch)
+    batch.study.refuse_if_closed()
+    if not batch.handed_in_at:
+        raise Refusal("That batch has not been handed in.")
+    batch.handed_in_at, batch.was_reopened = None, True
+    batch.save(update_fields=["handed_in_at", "was_reopened"])
+    audit.log(by, f"Reopened the batch {batch}", batch.study, batch.participant.account)
+
+
+def _in_order(batch: Batch, assignments: list[Assignment]) -> list[Assignment]:
+    if batch.study.design == Study.Design.PAPERS:
+        # Items were stored in reading order.
+        return sorted(assignments, key=lambda assignment: assignment.item_id)
+    # Not from the study's seed, which is published: the order must tell an annotator nothing.
+    random.shuffle(assignments)
+    return assignments

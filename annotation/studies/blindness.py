@@ -1,0 +1,80 @@
+"""What a person may be sent, and what they have seen. The browser and workbooks both ask here."""
+
+from collections.abc import Iterable
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from annotation.models import Batch, Exposure, Item, Protocol
+from pipeline.schemes.scheme import Scheme
+
+
+def waiting_on(batch: Batch) -> list[Batch]:
+    """The person's independent batches that must be handed in before this one is sent."""
+    unfinished = Batch.objects.filter(
+        participant__account_id=batch.participant.account_id,
+        participant__has_left=False,
+        participant__study__closed_at=None,
+        protocol=Protocol.INDEPENDENT,
+        handed_in_at=None,
+        size__gt=0,
+    )
+    if batch.protocol == Protocol.INDEPENDENT:
+        # A module's inputs, and that it was asked at all, give away the answers before it.
+        scheme = batch.study.scheme
+        earlier = scheme.depends_on(scheme.module(batch.module))
+        if not earlier and batch.round == 1:
+            return []
+        unfinished = unfinished.filter(
+            Q(module__in=earlier, round__lte=batch.round)
+            | Q(participant_id=batch.participant_id, round__lt=batch.round)
+        )
+    return [
+        other
+        for other in unfinished.order_by("pk")
+        if other.participant_id == batch.participant_id or _share_a_sentence(batch, other)
+    ]
+
+
+def record_sent(batch: Batch, items: Iterable[Item]) -> None:
+    """Call before these items leave the server, or when judgements of them come from elsewhere."""
+    if batch.opened_at is None:
+        batch.opened_at = timezone.now()
+        batch.save(update_fields=["opened_at"])
+    if batch.protocol == Protocol.VERIFICATION:
+        account_id = batch.participant.account_id
+        Exposure.objects.bulk_create(
+            [Exposure(account_id=account_id, fingerprint=item.fingerprint) for item in items],
+            ignore_conflicts=True,
+        )
+
+
+def spoiled(items: QuerySet[Item], account_id: int, scheme: Scheme, module: str) -> QuerySet[Item]:
+    """Those of one module's `items` that this person can no longer judge blind."""
+    exposures = Exposure.objects.filter(account_id=account_id).values("fingerprint")
+    later = [m.name for m in scheme.modules if module in scheme.depends_on(m)]
+    given_away = Item.objects.filter(
+        assignments__batch__participant__account_id=account_id,
+        assignments__batch__protocol=Protocol.INDEPENDENT,
+        assignments__batch__module__in=later,
+        assignments__batch__opened_at__isnull=False,
+    ).values("fingerprint")
+    return items.filter(Q(fingerprint__in=exposures) | Q(fingerprint__in=given_away))
+
+
+def blind_item_ids(batch: Batch, item_ids: Iterable[int]) -> set[int]:
+    """Of these items of the batch, those whose judgement would now be enforced blind."""
+    account = batch.participant.account
+    if batch.protocol != Protocol.INDEPENDENT or account.is_pi:
+        return set()
+    if not batch.was_reopened and batch.round == 1:
+        # Assigning and `waiting_on` have kept everything else shut.
+        return set(item_ids)
+    in_batch = Item.objects.filter(assignments__batch=batch)
+    seen = spoiled(in_batch, account.pk, batch.study.scheme, batch.module)
+    return set(item_ids).difference(seen.values_list("pk", flat=True))
+
+
+def _share_a_sentence(one: Batch, other: Batch) -> bool:
+    fingerprints = other.assignments.values("item__fingerprint")
+    return one.assignments.filter(item__fingerprint__in=fingerprints).exists()

@@ -1,0 +1,45 @@
+"""Freezing what annotators will see, so that nothing done to the run later can change it."""
+
+from collections.abc import Collection, Mapping
+
+from annotation.models import Item, Study
+from annotation.models.studies import fingerprint_of
+from nlpgen_site.chunks import chunked
+from pipeline.corpora.passages import passages
+from pipeline.runs.results import votes_of
+
+
+def frozen_items(
+    study: Study, chosen: Mapping[str, Collection[int]], cohort: Collection[int] = ()
+) -> list[Item]:
+    """Unsaved items for each module's sentence ids, in the order of paper and index.
+
+    Where the run did not answer a module, the item's answer is None.
+    """
+    scheme = study.scheme
+    wanted = {name: set(sentence_ids) for name, sentence_ids in chosen.items()}
+    found = passages(set().union(*wanted.values())).values()
+    items = []
+    for chunk in chunked(sorted(found, key=lambda passage: (passage.paper, passage.index))):
+        all_votes = votes_of(study.run, [p.sentence_id for p in chunk]) if study.run else {}
+        for passage in chunk:
+            votes = all_votes.get(passage.sentence_id, {})
+            answers = {name: v.answer for name, v in votes.items() if v.answer is not None}
+            fingerprint = fingerprint_of(passage.paper, passage.text)
+            items += [
+                Item(
+                    study=study,
+                    module=name,
+                    sentence_id=passage.sentence_id,
+                    fingerprint=fingerprint,
+                    inputs=scheme.inputs(
+                        scheme.module(name), answers, passage.text, passage.context, passage.heading
+                    ),
+                    answer=answers.get(name),
+                    reasoning=votes[name].reasoning if name in answers else "",
+                    in_cohort=passage.sentence_id in cohort,
+                )
+                for name, sentence_ids in wanted.items()
+                if passage.sentence_id in sentence_ids
+            ]
+    return items

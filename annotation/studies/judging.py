@@ -1,0 +1,114 @@
+"""Checking and storing judgements, whether they come from a browser, a workbook or a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import F, Max
+
+from annotation.models import Assignment, Batch, Item, Judgement, Protocol
+from annotation.studies.blindness import blind_item_ids
+from nlpgen_site.chunks import chunked
+from nlpgen_site.errors import Refusal
+from pipeline.schemes.answers import checked
+from pipeline.schemes.module import Answer, Kind, Module
+
+LONGEST_COMMENT = 10_000
+
+
+@dataclass(frozen=True)
+class Verdict:
+    value: Answer | None
+    """Whether the model is correct, or the independent answer. None means "cannot judge"."""
+    correction: Answer | None = None
+    comment: str = ""
+
+    @classmethod
+    def of(cls, judgement: Judgement) -> "Verdict":
+        return cls(judgement.value, judgement.correction, judgement.comment)
+
+
+@dataclass(frozen=True)
+class Entry:
+    assignment: Assignment
+    verdict: Verdict
+    submission: str = ""
+    active_ms: int | None = None
+
+
+def checked_verdict(module: Module, protocol: str, item: Item, given: Verdict) -> Verdict:
+    """`given`, tidied, or a refusal if the scheme or the protocol does not allow it."""
+    comment = given.comment.strip()
+    if len(comment) > LONGEST_COMMENT:
+        raise Refusal(f"The comment is longer than {LONGEST_COMMENT:,} characters.")
+    if given.value is None:
+        return Verdict(None, comment=comment)
+    if protocol == Protocol.INDEPENDENT:
+        return Verdict(checked(module, given.value, subject_text(item.inputs)), comment=comment)
+    if not isinstance(given.value, bool):
+        raise Refusal("Under verification the answer is either correct or incorrect.")
+    correction = None if given.value else _correction(module, item, given.correction)
+    return Verdict(given.value, correction, comment)
+
+
+def subject_text(inputs: dict[str, str]) -> str:
+    """The text that a question is about: one made from the sentence, or else the sentence."""
+    made = [text for name, text in inputs.items() if name not in ("heading", "context", "sentence")]
+    return made[0] if made else inputs["sentence"]
+
+
+def record_judgements(batch: Batch, entries: Sequence[Entry], source: str) -> None:
+    """Stores checked verdicts, at most one an assignment, each as its seat's latest revision.
+
+    Call it in a transaction that holds the batch (`batches.lock`).
+    """
+    enforced = source in (Judgement.Source.BROWSER, Judgement.Source.SIMULATED)
+    blind = blind_item_ids(batch, (e.assignment.item_id for e in entries)) if enforced else set()
+    for chunk in chunked(entries):
+        revisions = _supersede([e.assignment.pk for e in chunk if e.assignment.is_answered])
+        Judgement.objects.bulk_create(
+            Judgement(
+                assignment=entry.assignment,
+                revision=revisions.get(entry.assignment.pk, 0) + 1,
+                value=entry.verdict.value,
+                correction=entry.verdict.correction,
+                comment=entry.verdict.comment,
+                source=source,
+                is_blind=entry.assignment.item_id in blind,
+                submission=entry.submission,
+                active_ms=entry.active_ms,
+            )
+            for entry in chunk
+        )
+        _mark_answered(batch, [e.assignment for e in chunk if not e.assignment.is_answered])
+
+
+def _correction(module: Module, item: Item, given: Answer | None) -> Answer | None:
+    if module.kind not in (Kind.CHOICE, Kind.ORDINAL):
+        return None
+    others = [value for value in module.values if value != item.answer]
+    if given is None and len(others) == 1:
+        return others[0]
+    if given is None:
+        raise Refusal("Rejecting the model’s choice needs the right one as a correction.")
+    if checked(module, given, "") == item.answer:
+        raise Refusal("The correction is the model’s own answer.")
+    return given
+
+
+def _supersede(assignment_ids: list[int]) -> dict[int, int]:
+    """Retires the current judgements, and gives each assignment's last revision number."""
+    if not assignment_ids:
+        return {}
+    earlier = Judgement.objects.filter(assignment_id__in=assignment_ids)
+    earlier.filter(is_current=True).update(is_current=False)
+    return dict(earlier.values_list("assignment_id").annotate(Max("revision")))
+
+
+def _mark_answered(batch: Batch, assignments: list[Assignment]) -> None:
+    if not assignments:
+        return
+    Assignment.objects.filter(pk__in=[a.pk for a in assignments]).update(is_answered=True)
+    Batch.objects.filter(pk=batch.pk).update(answered=F("answered") + len(assignments))
+    batch.answered += len(assignments)
+    for assignment in assignments:
+        assignment.is_answered = True

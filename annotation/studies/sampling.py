@@ -1,0 +1,163 @@
+"""Previewing a sample, and making a study of it."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from annotation.models import Item, Stratum, Study
+from annotation.studies.items import frozen_items
+from annotation.studies.strata import Candidate, Draw, draw_balanced, draw_chosen, some_of
+from nlpgen_site import audit
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+from nlpgen_site.names import checked_name
+from pipeline.corpora.selection import sentences_taken
+from pipeline.models import Corpus, Run, SchemeVersion
+from pipeline.runs.results import completed
+from pipeline.schemes import signature
+from pipeline.schemes.scheme import Scheme
+
+MOST_SEATS = 50
+LARGEST_SIZE = 10_000_000
+LARGEST_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Unlabelled:
+    """A corpus that people will annotate under a scheme, with no model."""
+
+    corpus: Corpus
+    scheme_version: SchemeVersion
+
+    @property
+    def scheme(self) -> Scheme:
+        return self.scheme_version.scheme
+
+
+@dataclass(frozen=True)
+class SamplePlan:
+    size: int = 200
+    """Items a module; or sentences in a random sample; or whole papers."""
+    seed: int = 42
+    seats: int = 3
+    design: str = Study.Design.BALANCED
+    modules: Sequence[str] = ()
+    """None named means all."""
+    leave_out: Sequence[Study] = ()
+
+
+def preview_sample(source: Run | Unlabelled, plan: SamplePlan) -> Draw:
+    """What `draw_sample` would take. Nothing is stored."""
+    scheme = source.scheme
+    named = {scheme.module(name).name for name in plan.modules}
+    modules = [name for name in scheme.module_names if name in named or not named]
+    _check(source, plan, modules)
+    candidates, paper_of = _candidates(source, plan.leave_out)
+    if plan.design == Study.Design.BALANCED:
+        return draw_balanced(scheme, candidates, modules, plan.size, plan.seed)
+    chance = random.Random(plan.seed)
+    if plan.design == Study.Design.RANDOM:
+        chosen = set(some_of([pk for pk, _ in candidates], plan.size, chance))
+    else:
+        papers = set(some_of(list(dict.fromkeys(paper_of)), plan.size, chance))
+        chosen = {pk for (pk, _), at in zip(candidates, paper_of, strict=True) if at in papers}
+    return draw_chosen(scheme, candidates, modules, chosen)
+
+
+def draw_sample(
+    name: str, source: Run | Unlabelled, plan: SamplePlan | None = None, by: Account | None = None
+) -> Study:
+    plan = plan or SamplePlan()
+    name = unused_study_name(name)
+    draw = preview_sample(source, plan)
+    chosen = {module: ids for module, ids in draw.by_module().items() if ids}
+    if not chosen:
+        raise Refusal("None of the chosen modules was asked of any sentence.")
+    study = Study(
+        name=name,
+        corpus=source.corpus,
+        run=source if isinstance(source, Run) else None,
+        scheme_version=source.scheme_version,
+        modules=list(chosen),
+        design=plan.design,
+        size=plan.size,
+        seed=plan.seed,
+        seats=plan.seats,
+    )
+    if study.run is None:
+        study.reference = "independent"
+    # Read before the transaction, which on SQLite makes annotators wait.
+    items = frozen_items(study, chosen, draw.cohort)
+    with transaction.atomic():
+        unused_study_name(name)
+        study.save()
+        study.leaves_out.set(plan.leave_out)
+        Item.objects.bulk_create(items, batch_size=2000)
+        Stratum.objects.bulk_create(
+            Stratum(
+                study=study,
+                module=stratum.module,
+                answer=stratum.answer,
+                population=stratum.population,
+                wanted=stratum.wanted,
+                drawn=stratum.drawn,
+            )
+            for stratum in draw.strata
+        )
+        audit.log(by, f"Drew a sample of {len(items):,} items with seed {plan.seed}", study)
+    return study
+
+
+def unused_study_name(name: str) -> str:
+    name = checked_name(name, "study")
+    if Study.objects.filter(name=name).exists():
+        raise Refusal(f"There is already a study called “{name}”. Choose another name.")
+    return name
+
+
+def check_seats(seats: int) -> None:
+    if not 1 <= seats <= MOST_SEATS:
+        raise Refusal(f"An item has from 1 to {MOST_SEATS} seats, not {seats}.")
+
+
+def _check(source: Run | Unlabelled, plan: SamplePlan, modules: list[str]) -> None:
+    check_seats(plan.seats)
+    if not 1 <= plan.size <= LARGEST_SIZE:
+        raise Refusal(f"The size must be from 1 to {LARGEST_SIZE:,}, not {plan.size}.")
+    if abs(plan.seed) > LARGEST_SEED:
+        raise Refusal(f"The seed must be at most {LARGEST_SEED}.")
+    if plan.design != Study.Design.BALANCED:
+        return
+    if not isinstance(source, Run):
+        raise Refusal("A balanced sample needs a run’s answers. Draw at random, or whole papers.")
+    widest = max((source.scheme.module(name) for name in modules), key=lambda m: len(m.options))
+    if plan.size < len(widest.options):
+        raise Refusal(
+            f"A size of {plan.size} cannot be balanced over "
+            f"the {len(widest.options)} answers of {widest.name}."
+        )
+
+
+def _candidates(
+    source: Run | Unlabelled, leave_out: Sequence[Study]
+) -> tuple[list[Candidate], list[int]]:
+    """The sentences to draw from, in the order of paper name and index, and each one's paper."""
+    if isinstance(source, Run):
+        columns = ("sentence__paper_id", "sentence__index", "sentence_id", "signature")
+        found = completed(source).values_list(*columns).iterator(10_000)
+    else:
+        everything_asked = signature.WRITTEN * len(source.scheme.modules)
+        taken = sentences_taken(source.corpus, source.scheme.sections)
+        found = ((*row, everything_asked) for row in taken.values_list("paper_id", "index", "pk"))
+    used = set(Item.objects.filter(study__in=leave_out).values_list("sentence_id", flat=True))
+    # Sorted here, because databases collate names differently.
+    papers = sorted(source.corpus.papers.values_list("name", "pk"))
+    rank = {paper_id: place for place, (_, paper_id) in enumerate(papers)}
+    rows = sorted((rank[p], index, pk, marks) for p, index, pk, marks in found if pk not in used)
+    if not rows:
+        what = f"The run “{source}”" if isinstance(source, Run) else f"“{source.corpus}”"
+        state = "completed sentences" if isinstance(source, Run) else "sentences"
+        raise Refusal(f"{what} has no {state}{' left' if used else ''} to draw from.")
+    return [(pk, marks) for _, _, pk, marks in rows], [row[0] for row in rows]
