@@ -1,3 +1,5 @@
+import secrets
+
 from django.db import models
 from django.urls import reverse
 
@@ -5,6 +7,10 @@ from nlpgen_site.names import LONGEST_NAME
 from pipeline.models.corpora import Corpus, Sentence
 from pipeline.models.schemes import SchemeVersion, scheme_with
 from pipeline.schemes.scheme import Scheme
+
+
+def new_token() -> str:
+    return secrets.token_hex(8)
 
 
 class Run(models.Model):
@@ -33,6 +39,24 @@ class Run(models.Model):
     revision = models.PositiveBigIntegerField(default=0)
     """Rises whenever results are written, so that what is worked out from them can be kept."""
     is_archived = models.BooleanField(default=False)
+    token = models.CharField(max_length=16, default=new_token)
+    """Marks the replies that this run asked for, and stays the same in another installation."""
+    is_queued = models.BooleanField(default=False)
+    """The queue's workers do the labelling, rather than the command that started it."""
+    is_trial = models.BooleanField(default=False)
+    """It pauses after a few sentences."""
+    retries = models.PositiveSmallIntegerField(default=0)
+    """How often its failed sentences were sent back."""
+    total = models.PositiveIntegerField(default=0)
+    done = models.PositiveIntegerField(default=0)
+    calls = models.PositiveBigIntegerField(default=0)
+    reused = models.PositiveBigIntegerField(default=0)
+    prompt_tokens = models.PositiveBigIntegerField(default=0)
+    completion_tokens = models.PositiveBigIntegerField(default=0)
+    pace = models.JSONField(default=list)
+    """Recent readings of the clock, `done` and `calls`."""
+    hold_up = models.TextField(blank=True)
+    """Why it is waiting, or why it paused itself."""
 
     def __str__(self) -> str:
         return self.name
@@ -47,6 +71,19 @@ class Run(models.Model):
     @property
     def is_baseline(self) -> bool:
         return self.engine == self.Engine.RULES
+
+
+class Chunk(models.Model):
+    """Sentences that a run has yet to label. It is deleted once they all have results."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="chunks")
+    sentence_ids = models.TextField()
+    """Separated by spaces."""
+    holder = models.CharField(max_length=16, blank=True, db_index=True)
+    claimed_until = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"chunk {self.pk} of run {self.run_id}"
 
 
 class Result(models.Model):
@@ -67,7 +104,10 @@ class Result(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "sentence"], name="one_result")]
-        indexes = [models.Index(fields=["run", "is_complete", "signature", "sentence"])]
+        indexes = [
+            models.Index(fields=["run", "is_complete", "signature", "sentence"]),
+            models.Index(fields=["run"], condition=models.Q(has_tie=True), name="tied_results"),
+        ]
 
     def __str__(self) -> str:
         return self.signature

@@ -22,8 +22,12 @@ Votes = Mapping[str, Vote]
 
 def store_results(run: Run, votes_by_sentence: Mapping[int, Votes]) -> None:
     """Stores a batch of sentences, replacing any earlier results of theirs."""
-    scheme = run.scheme
-    # Traces go first: a result must never lack its reasoning, and they may be in another file.
+    store_traces(run, votes_by_sentence)
+    store_answers(run, votes_by_sentence)
+
+
+def store_traces(run: Run, votes_by_sentence: Mapping[int, Votes]) -> None:
+    """These go first: a result must never lack its reasoning, and they may be in another file."""
     Trace.objects.bulk_create(
         [
             Trace(run_id=run.pk, sentence_id=sentence_id, body=_packed(votes))
@@ -33,6 +37,10 @@ def store_results(run: Run, votes_by_sentence: Mapping[int, Votes]) -> None:
         unique_fields=["run_id", "sentence_id"],
         update_fields=["body"],
     )
+
+
+def store_answers(run: Run, votes_by_sentence: Mapping[int, Votes]) -> None:
+    scheme = run.scheme
     results = [_result(run, scheme, *pair) for pair in votes_by_sentence.items()]
     with transaction.atomic():
         Result.objects.bulk_create(

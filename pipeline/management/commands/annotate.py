@@ -1,0 +1,74 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from nlpgen_site.command import Command as BaseCommand
+from nlpgen_site.errors import Refusal
+from nlpgen_site.lookup import named
+from pipeline.models import Corpus, Run
+from pipeline.runs.options import ModelOptions, default_server
+from pipeline.runs.planning import TRIAL_SENTENCES
+from pipeline.runs.repeating import Request, start_or_resume
+from pipeline.runs.working import work_on
+
+
+class Command(BaseCommand):
+    help = "Labels a corpus and waits. The same line resumes, and asks again for what failed."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--corpus", required=True)
+        parser.add_argument("--run", required=True, help="the run’s name")
+        parser.add_argument("--engine", required=True, choices=["rules", "llm"])
+        parser.add_argument("--scheme", help="default: nlpgenx")
+        add_switch = {"action": "store_true", "default": None}
+        parser.add_argument(
+            "--every-sentence", action="store_true", help="not just the scheme’s sections"
+        )
+        parser.add_argument(
+            "--trial",
+            action="store_true",
+            help=f"label {TRIAL_SENTENCES} sentences, show the replies and project the cost",
+        )
+        parser.add_argument(
+            "--queue", action="store_true", help="leave the work to the workers, and do not wait"
+        )
+        model = parser.add_argument_group("language model (a key is read from NLPGEN_API_KEY)")
+        model.add_argument("--url", help="ends in /v1; default: NLPGEN_MODEL_URL")
+        model.add_argument("--model", help="default: NLPGEN_MODEL, or the server’s only model")
+        model.add_argument("--passes", type=int, help="votes on each answer; default: 3")
+        model.add_argument("--concurrency", type=int, help="calls at once; default: 64")
+        model.add_argument("--all-passes", help="even once the majority is certain", **add_switch)
+        model.add_argument("--fresh", help="reuse no reply of another run", **add_switch)
+        model.add_argument("--temperature", type=float, help="default: 0")
+        model.add_argument("--max-tokens", type=int, help="in one reply; default: 16384")
+        model.add_argument("--reasoning-effort", choices=["low", "medium", "high"])
+        model.add_argument(
+            "--rule-modules",
+            type=lambda names: sorted(filter(None, map(str.strip, names.split(",")))),
+            metavar="A,B",
+            help="modules for the rule engine to answer instead",
+        )
+
+    def handle(self, **options: Any) -> None:
+        run = start_or_resume(_request(options))
+        if run.is_queued:
+            self.stdout.write(f"The run “{run.name}” is waiting for the workers.")
+            return
+        with self.progress("Labelling") as progress:
+            work_on(run, progress)
+        if run.state != Run.State.DONE and not run.is_trial:
+            raise Refusal(f"The run “{run.name}” was {run.state}. The same line resumes it.")
+        self.stdout.write(f"Labelled {run.done:,} sentences.")
+
+
+def _request(options: dict[str, Any]) -> Request:
+    return Request(
+        name=options["run"],
+        corpus=named(Corpus, options["corpus"]),
+        engine=options["engine"],
+        scheme=options["scheme"],
+        every_sentence=options["every_sentence"],
+        given={n: options[n] for n in ModelOptions.model_fields if options[n] is not None},
+        defaults=default_server(),
+        trial=options["trial"],
+        queued=options["queue"],
+    )

@@ -1,0 +1,103 @@
+"""Making a run, once everything that can be checked beforehand has been."""
+
+from typing import Any
+
+from django.db import IntegrityError, transaction
+
+from nlpgen_site.audit import log
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+from nlpgen_site.names import checked_name
+from pipeline.corpora.selection import sentences_taken
+from pipeline.models import Corpus, Run
+from pipeline.runs.deleting import delete_run
+from pipeline.runs.keys import keep_key, server_at
+from pipeline.runs.options import ModelOptions
+from pipeline.scheme_store import current_version
+from pipeline.schemes.scheme import Scheme
+
+
+def create_run(
+    name: str,
+    corpus: Corpus,
+    scheme_name: str,
+    engine: str,
+    *,
+    options: ModelOptions | None = None,
+    key: str = "",
+    every_sentence: bool = False,
+    trial: bool = False,
+    queued: bool = False,
+    by: Account | None = None,
+) -> Run:
+    """A run that the workers take up if it is `queued`, and that otherwise awaits `work_on`.
+
+    It replaces a trial of the same name, whose replies it may reuse.
+    """
+    name = checked_name(name, "run")
+    earlier = Run.objects.filter(name=name).first()
+    if earlier and not (earlier.is_trial and earlier.corpus_id == corpus.pk):
+        raise _name_taken(name)
+    version = current_version(scheme_name)
+    sections = [] if every_sentence else list(version.scheme.sections)
+    total = sentences_taken(corpus, sections).count()
+    if not total:
+        raise _nothing_to_label(corpus, sections)
+    options = options or ModelOptions()
+    settings: dict[str, Any] = {"sections": sections}
+    if engine == Run.Engine.LLM:
+        _check_rules(version.scheme, options.rule_modules)
+        settings |= checked_options(options, key).model_dump()
+    elif engine == Run.Engine.RULES:
+        _check_rules(version.scheme, version.scheme.module_names)
+    if earlier:
+        delete_run(earlier, by)
+    try:
+        with transaction.atomic():
+            run = Run.objects.create(
+                name=name,
+                corpus=corpus,
+                scheme_version=version,
+                engine=engine,
+                settings=settings,
+                total=total,
+                is_trial=trial,
+                is_queued=queued,
+            )
+            log(by, f"Started the run “{name}”", run)
+            if engine == Run.Engine.LLM:
+                keep_key(run, options.url, key)
+    except IntegrityError:
+        raise _name_taken(name) from None
+    return run
+
+
+def checked_options(options: ModelOptions, key: str) -> ModelOptions:
+    """The options as they may be stored, once their server has answered for their model."""
+    from pipeline.engines.llm.preflight import check_server
+
+    if not options.url:
+        raise Refusal("Give the model server’s address, such as http://localhost:8000/v1.")
+    server = server_at(options.url, key)
+    model = check_server(server.url, options.model, server.key)
+    return options.model_copy(update={"url": server.address, "model": model})
+
+
+def _check_rules(scheme: Scheme, modules: list[str]) -> None:
+    for name in modules:
+        scheme.module(name)
+    if modules and not scheme.rules:
+        raise Refusal(f"The scheme {scheme.name} has no rules, so it needs a language model.")
+
+
+def _name_taken(name: str) -> Refusal:
+    return Refusal(f"There is already a run called “{name}”. Choose another name.")
+
+
+def _nothing_to_label(corpus: Corpus, sections: list[str]) -> Refusal:
+    if sections and sentences_taken(corpus, []).exists():
+        return Refusal(
+            f"No sentence of “{corpus.name}” is in the scheme’s sections ({', '.join(sections)}). "
+            "Label every sentence instead, or add section keywords to the corpus."
+        )
+    return Refusal(f"The corpus “{corpus.name}” has no sentences to label.")

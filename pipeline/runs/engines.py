@@ -1,0 +1,19 @@
+"""Which engine labels a run. Each is imported only when it is used, as they are slow to load."""
+
+from nlpgen_site.errors import Refusal
+from pipeline.engines.labeller import Labeller
+from pipeline.models import Run
+from pipeline.runs.keys import kept_key, server_at
+from pipeline.runs.options import model_options
+
+
+def labeller_for(run: Run) -> Labeller:
+    if run.engine == Run.Engine.RULES:
+        from pipeline.engines.baseline import RuleLabeller
+
+        return RuleLabeller(run.scheme)
+    if run.engine == Run.Engine.LLM:
+        from pipeline.engines.llm.labeller import ModelLabeller
+
+        return ModelLabeller(run, model_options(run.settings), server_at(*kept_key(run)))
+    raise Refusal(f"The labels of “{run.name}” were made elsewhere, so it cannot go on here.")

@@ -1,0 +1,68 @@
+"""The same `annotate` line starts a run the first time, and resumes it after that."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from nlpgen_site.errors import Refusal
+from pipeline.models import Corpus, Run
+from pipeline.runs.creating import create_run
+from pipeline.runs.options import CHANGEABLE, model_options
+from pipeline.runs.steering import failed, reconnect, resume, retry_failed
+from pipeline.schemes.loading import DEFAULT_SCHEME
+
+
+@dataclass(frozen=True)
+class Request:
+    name: str
+    corpus: Corpus
+    engine: str
+    scheme: str | None
+    every_sentence: bool
+    given: dict[str, Any]
+    """The model options that were named. A resumed run keeps its own for the rest."""
+    defaults: dict[str, Any]
+    trial: bool
+    queued: bool
+
+
+def start_or_resume(request: Request) -> Run:
+    run = Run.objects.filter(name=request.name.strip()).first()
+    differences = _differences(run, request) if run else []
+    if run is None or (run.is_trial and (differences or request.trial)):
+        return create_run(
+            request.name,
+            request.corpus,
+            request.scheme or DEFAULT_SCHEME,
+            request.engine,
+            options=model_options(request.defaults | request.given),
+            every_sentence=request.every_sentence,
+            trial=request.trial,
+            queued=request.queued,
+        )
+    if differences:
+        raise Refusal(
+            f"The run “{run.name}” was started with {' and '.join(differences)}. "
+            "Repeat its settings to resume it, or choose another name."
+        )
+    if request.trial:
+        raise Refusal(f"The run “{run.name}” is past its trial. Choose another name to try.")
+    if run.engine == Run.Engine.LLM:
+        reconnect(run, request.given.get("url", ""), "", request.given.get("concurrency"))
+    if run.state == Run.State.DONE and failed(run).exists():
+        retry_failed(run, None, queued=request.queued)
+    resume(run, None, queued=request.queued)
+    return run
+
+
+def _differences(run: Run, request: Request) -> list[str]:
+    pairs = {
+        "corpus": (run.corpus.name, request.corpus.name),
+        "engine": (run.engine, request.engine),
+        "scheme": (run.scheme.name, request.scheme or run.scheme.name),
+    }
+    if request.every_sentence:
+        pairs["sections"] = (", ".join(run.settings.get("sections", [])), "")
+    if run.engine == request.engine == Run.Engine.LLM:
+        for name in sorted(request.given.keys() - CHANGEABLE):
+            pairs[name.replace("_", " ")] = (run.settings[name], request.given[name])
+    return [f"{name} “{had}”" for name, (had, wanted) in pairs.items() if had != wanted]
