@@ -10,6 +10,8 @@ class Part:
     headings: tuple[str, ...]
     """The heading's ancestors, then the heading itself. Empty for text under no heading."""
     paragraphs: list[str]
+    unread: list[str] = field(default_factory=list)
+    """Text here that the reader could tell neither for prose nor for a figure, note or the like."""
 
 
 @dataclass
@@ -24,3 +26,5 @@ class Document:
     doi: str = ""
     arxiv_id: str = ""
     anthology_id: str = ""
+    from_print: bool = False
+    """The text was lifted from pages, so words and sentences may be cut at line and page ends."""

@@ -1,0 +1,29 @@
+"""The XML that was made from the ACL Anthology's older PDFs."""
+
+import re
+from html import unescape
+
+from pipeline.readers.document import Document
+from pipeline.readers.floats import is_float
+from pipeline.readers.identifiers import note_identifiers
+from pipeline.readers.markup import Element, text_of
+from pipeline.readers.outline import Outline
+
+# The converter wrote this where a paragraph's last line was empty.
+_STRAY_NULL = re.compile(r"(?<![Tt]he)(?<!\bis)(?<!\bbe) null$")
+
+
+def read_anthology(paper: Element, name: str) -> Document:
+    outline = Outline()
+    for element in paper.iter("SectionTitle", "Paragraph"):
+        text = unescape(text_of(element))  # Quotation marks are escaped twice.
+        if is_float(text):
+            continue
+        if element.tag == "SectionTitle":
+            outline.heading(text)
+        else:
+            outline.paragraph(_STRAY_NULL.sub("", text))
+    title = unescape(text_of(paper.find("Title")))
+    document = Document(name, "anthology", title, outline.parts, from_print=True)
+    note_identifiers(document, f"/anthology/{paper.get('uid')}")
+    return document

@@ -1,0 +1,119 @@
+"""Gathers a reader's headings and paragraphs into parts, working out how the headings nest."""
+
+import re
+from dataclasses import dataclass
+
+from pipeline.readers.document import Part
+from pipeline.text.cleaning import clean
+
+_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*|[A-Z](?:\.\d{1,2})+)(?:[.)]? |\.(?=[A-Z][a-z]))")
+_ROMAN = re.compile(r"(?=[IVX])(X{0,2}(?:IX|IV|V?I{0,3}))\.? (?=[A-Z])")
+_MAIN_HEADING = re.compile(
+    r"(?:abstract|introduction|background|related works?|(?:materials? and )?methods?|methodology"
+    r"|methods and materials|experiments|results?|(?:general )?discussions?|conclusions?"
+    r"|concluding remarks|summary|future work|limitations)(?: (?:and|&) [\w ]{3,25})?[.:]?",
+    re.I,
+)
+_CLOSING_HEADING = re.compile(
+    r"(?:acknowledge?ments?|references|bibliography|appendi(?:x|ces)|funding|ethics? statement"
+    r"|ethical considerations?|broader impacts?|supplementa(?:ry|l) \w+|author contributions?"
+    r"|competing interests?|conflicts? of interests?|data availability)\b|limitations$",
+    re.I,
+)
+_REFERENCES = re.compile(
+    r"(?:references?(?: and notes| cited)?|bibliography|(?:literature|works) cited)[.:]?", re.I
+)
+
+
+def split_number(heading: str) -> tuple[str, str]:
+    """A heading's number, if it starts with one, and the rest."""
+    found = _NUMBER.match(heading) or _ROMAN.match(heading)
+    return (found[1], heading[found.end() :]) if found else ("", heading)
+
+
+def is_usual_heading(text: str) -> bool:
+    """Whether the words alone mark this as the heading of a main section."""
+    words = split_number(text)[1]
+    closing = _CLOSING_HEADING.match(words) and len(words.split()) <= 3
+    return bool(_MAIN_HEADING.fullmatch(words) or closing or _REFERENCES.fullmatch(words))
+
+
+def is_reference_heading(text: str) -> bool:
+    return bool(_REFERENCES.fullmatch(split_number(text)[1]))
+
+
+@dataclass
+class _Heading:
+    text: str
+    number: str = ""
+    depth: int = 0
+    is_main: bool = False
+
+
+class Outline:
+    def __init__(self) -> None:
+        self.parts: list[Part] = []
+        self._open: list[_Heading] = []
+        self._part: Part | None = None
+
+    def abstract(self, paragraphs: list[str]) -> None:
+        self.heading_at(1, "Abstract")
+        for text in paragraphs:
+            self.paragraph(text)
+        self.close()
+
+    def close(self, depth: int = 1) -> None:
+        """Ends the open headings of this depth and below."""
+        self._open = [heading for heading in self._open if heading.depth < depth]
+        self._part = None
+
+    def heading_at(self, depth: int, text: str) -> None:
+        """For formats that state how deep a heading is."""
+        self.close(depth)
+        if text := clean(text):
+            self._open.append(_Heading(text, depth=depth))
+
+    def heading(self, text: str, number: str = "") -> None:
+        """For flat formats: the number tells the depth, or else the wording does."""
+        text, number = clean(text), clean(number).rstrip(".")
+        if not text and not number:
+            return
+        if not number:
+            number = split_number(text)[0]
+        elif split_number(text)[0] != number:
+            text = f"{number} {text}".strip()
+        words = split_number(text)[1]
+        is_main = is_usual_heading(text) or (words.isupper() and len(words) > 9)
+        if number:
+            self._open = [above for above in self._open if number.startswith(f"{above.number}.")]
+        else:
+            self._open = self._parents_of_unnumbered(text, is_main)
+        self._open.append(_Heading(text, number, 1, is_main))
+        self._part = None
+
+    def _parents_of_unnumbered(self, text: str, is_main: bool) -> list[_Heading]:
+        if _CLOSING_HEADING.match(text):
+            return []
+        if numbered := [above for above in self._open if above.number]:
+            # Among numbered headings this is a run-in one, unless it plainly opens a section.
+            opens_section = is_main and text.lower().startswith(("conclu", "discussion"))
+            return [] if opens_section else numbered
+        top = self._open[:1]
+        if is_main or not top or not top[0].is_main:
+            return []
+        # What follows an abstract or an introduction is likelier a section of its own.
+        return [] if top[0].text.lower().startswith(("abstract", "introduction")) else top
+
+    def paragraph(self, text: str) -> None:
+        if text := clean(text):
+            self._current().paragraphs.append(text)
+
+    def unread(self, text: str) -> None:
+        if text := clean(text):
+            self._current().unread.append(text)
+
+    def _current(self) -> Part:
+        if self._part is None:
+            self._part = Part(tuple(heading.text for heading in self._open), [])
+            self.parts.append(self._part)
+        return self._part

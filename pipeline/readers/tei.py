@@ -1,0 +1,50 @@
+"""GROBID's TEI."""
+
+from pipeline.readers.document import Document
+from pipeline.readers.floats import is_float
+from pipeline.readers.identifiers import note_identifiers, year_in
+from pipeline.readers.markup import Element, text_of
+from pipeline.readers.outline import Outline
+
+_NOT_PROSE = {"figure", "table", "note", "formula", "listBibl", "fw", "pb", "graphic"}
+_INSIDE_PROSE = _NOT_PROSE - {"formula"}
+
+
+def read_tei(root: Element, name: str) -> Document:
+    outline = Outline()
+    outline.abstract([text_of(p) for p in root.iterfind("teiHeader/profileDesc/abstract//p")])
+    if not outline.parts:
+        outline.abstract([text_of(root.find("teiHeader/profileDesc/abstract"))])
+    for body in root.iterfind("text/body"):
+        _read_division(body, outline)
+
+    source = "teiHeader/fileDesc/sourceDesc/biblStruct"
+    published = root.find(f"{source}/monogr/imprint/date")
+    document = Document(
+        name,
+        "tei",
+        title=text_of(root.find("teiHeader/fileDesc/titleStmt/title")),
+        parts=outline.parts,
+        year=None if published is None else year_in(published.get("when") or published.text),
+        licence=text_of(root.find("teiHeader/fileDesc/publicationStmt/availability/licence")),
+        from_print=True,
+    )
+    for identifier in root.iterfind(f"{source}//idno"):
+        note_identifiers(document, f"{identifier.get('type')} {text_of(identifier)}")
+    return document
+
+
+def _read_division(division: Element, outline: Outline) -> None:
+    outline.unread(division.text or "")
+    for child in division:
+        if child.tag == "head":
+            if not is_float(heading := text_of(child)):
+                outline.heading(heading, child.get("n", ""))
+        elif child.tag in ("div", "list"):
+            _read_division(child, outline)
+        elif child.tag in ("p", "item", "quote", "ab"):
+            if not is_float(text := text_of(child, _INSIDE_PROSE)):
+                outline.paragraph(text)
+        elif child.tag not in _NOT_PROSE:
+            outline.unread(text_of(child))
+        outline.unread(child.tail or "")

@@ -1,0 +1,89 @@
+"""Splits a paragraph into sentences.
+
+spaCy's sentencizer proposes the boundaries. Rules for scientific text then veto some, and add
+those where an abbreviation ends the sentence. Text is only ever cut at white space.
+"""
+
+import re
+from bisect import bisect_right
+
+from pipeline.text.sentencizer import proposed_starts
+
+_CITATION = r"(?:\[\d[\d,;–\- ]{0,40}\]|\([^()]{0,200}\b(?:19|20)\d\d[a-z]?\))"
+# A stop, its closing marks, any footnote number or citation that trails it, and a space.
+_GAP = re.compile(
+    r"(?<![.!?…])(?P<stop>[.!?…]++)[\"'”’»)\]]*+"
+    r"(?:(?<=[a-z)\]”][.])\d{1,3}(?:[,–-]\d{1,3}){0,9}|(?: (?:''|[”’)\]]))+)?"
+    rf"(?: ?{_CITATION}\.?(?= [A-Z]))?"
+    r"(?: \d{1,2}(?= (?:The|We|This|These|In|It|For|Our|However|A|As|To)\b))? "
+)
+_BRACKETED = re.compile(r"\([^()]{1,250}\)|\[[^\[\]]{1,120}\]|\$[^$\s][^$]{0,120}(?<! )\$(?!\d)")
+_LIST_MARK = re.compile(r"(?:^|[:;] )[(\[]?(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[ivxIVX]{1,4})$")
+_BULLET = re.compile(r"(?<=[:;]) (?=[•▪●] )")
+_NEXT_WORD = re.compile(r"[\"'`“‘«(\[•▪●¿ ]{0,6}(\S{0,40})")
+_LETTER = re.compile(r"[^\W\d_]")
+_NEVER_LAST = {"e.g", "i.e", "cf", "vs", "viz", "eg", "ie", "w.r.t", "dr", "mr", "mrs", "prof"}
+_BEFORE_A_NUMBER = {"no", "nos", "p", "pp", "ex", "art", "tab", "app", "def", "alg", "ver", "v"}
+_OPENERS = frozenset(
+    """A An The This That These Those There It Its We Our They Their He She In On At For To As By
+    With From If When While Since Because Although However Moreover Furthermore Thus Therefore
+    Hence Then Here Note Each All Both Such Some Most Many One Given Finally First Second Next
+    But And So Also After Instead Unlike Despite Let Using Table Figure Section Specifically
+    Similarly Additionally Overall Nevertheless Consequently Another Other What How Yet""".split()  # noqa: SIM905
+)
+
+
+def split_sentences(paragraph: str) -> list[str]:
+    """Joined by spaces, the sentences give the paragraph back, its white space made single."""
+    text = " ".join(paragraph.split())
+    gaps = list(_GAP.finditer(text))
+    cuts = [0]
+    if gaps:
+        proposed = proposed_starts(text)
+        bracketed = {at for span in _BRACKETED.finditer(text) for at in range(*span.span())}
+        for gap in gaps:
+            if gap.end() - 1 not in bracketed and _is_boundary(text, cuts[-1], gap, proposed):
+                cuts.append(gap.end())
+    if len(cuts) > 1 and not _LETTER.search(text, cuts[-1]):
+        cuts.pop()
+    pieces = (text[start:end].strip() for start, end in zip(cuts, [*cuts[1:], None], strict=True))
+    return [sentence for piece in pieces if piece for sentence in _BULLET.split(piece)]
+
+
+def _is_boundary(text: str, start: int, gap: re.Match[str], proposed: list[int]) -> bool:
+    before = text[max(start, gap.start() - 60) : gap.start()]
+    last = before.rpartition(" ")[2].lstrip("([\"'“‘")
+    following = _NEXT_WORD.match(text, gap.end())
+    assert following
+    word = following[1]
+    if not word or word[0] in ".,;:)]}=<>≤≥/%" or last.lower() in _NEVER_LAST:
+        return False
+    if not _LETTER.search(before) and gap.start() - start < 60:
+        return False
+    if _LIST_MARK.search(before):
+        return False
+    if last.lower() in _BEFORE_A_NUMBER and word[0].isdigit():
+        return False
+
+    place = bisect_right(proposed, gap.start())
+    is_proposed = place < len(proposed) and proposed[place] <= following.end()
+    is_ellipsis = gap["stop"] in ("...", "…") or before.endswith(". ")
+    if not is_proposed or is_ellipsis or (len(last) == 1 and last.isupper()):
+        return _opens_after_abbreviation(last, word, before)
+    if word[0].islower():
+        # Names such as mRNA and word2vec open sentences too.
+        is_name = any(letter.isupper() or letter.isdigit() for letter in word.partition("(")[0])
+        after_plain_word = last.isalpha() and len(last) > 4
+        return gap[0] == ". " and (is_name or after_plain_word)
+    return True
+
+
+def _opens_after_abbreviation(last: str, word: str, before: str) -> bool:
+    if word.rstrip(",") in _OPENERS:
+        return True
+    if not word[0].isupper() or word[1:2] == ".":
+        return False
+    if len(last) == 1 and last.isupper():
+        # A letter that labels something, as against an initial.
+        return bool(re.search(r"\b(?:appendix|[a-z]*(?:ion|ure|ble|set|trix)) .$", before, re.I))
+    return last == "etc" or len(last) == 1 or last[-1:].isdigit()
