@@ -1,0 +1,75 @@
+"""Reads a study from the database into the plain tables that the statistics take."""
+
+from collections import Counter
+from functools import lru_cache
+
+from django.db.models import Count
+
+from annotation.models import Judgement, Ruling, Study
+from annotation.stats.tables import ItemRow, JudgementRow, StratumRow, StudyTables
+from pipeline.models import Result, Run
+
+
+def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
+    """Annotators go by their account names, or by their pseudonyms."""
+    people = list(study.participants.select_related("account"))
+    names = {p.pk: p.pseudonym if pseudonymous else p.account.username for p in people}
+    items = _items(study)
+    keys = {item.id: item.key for item in items}
+    judged = Judgement.objects.filter(
+        assignment__batch__participant__in=list(names), is_current=True
+    ).values_list(
+        "assignment__item_id",
+        "assignment__protocol",
+        "assignment__batch__participant_id",
+        "value",
+        "correction",
+        "assignment__round",
+        "is_blind",
+    )
+    rulings = Ruling.objects.filter(item__study=study).order_by("pk")
+    strata = study.strata.order_by("pk")
+    return StudyTables(
+        scheme=study.scheme,
+        modules=study.modules,
+        items=items,
+        # An item that was added between the two queries has to wait for the next reading.
+        judgements=[
+            JudgementRow(keys[item], protocol, names[who], value, correction, round, is_blind)
+            for item, protocol, who, value, correction, round, is_blind in judged
+            if item in keys
+        ],
+        strata=[StratumRow(s.module, s.answer, s.population, s.wanted, s.drawn) for s in strata],
+        signature_counts=all_signature_counts(study.run) if study.run else {},
+        rulings={
+            keys[i]: answer for i, answer in rulings.values_list("item", "answer") if i in keys
+        },
+        excluded={names[p.pk] for p in people if p.exclusion_reason},
+        design=study.design,
+        is_simulated=study.is_simulated,
+        is_baseline=bool(study.run and study.run.is_baseline),
+    )
+
+
+def all_signature_counts(run: Run) -> Counter[str]:
+    """Incomplete sentences count too: one that lacks only a side answer still has its label."""
+    revision, created_at = Run.objects.values_list("revision", "created_at").get(pk=run.pk)
+    return _signature_counts(run.pk, revision, created_at)
+
+
+@lru_cache(maxsize=16)
+def _signature_counts(run_id: int, *version: object) -> Counter[str]:
+    # Grouped in the order of the index, so that no row is read.
+    groups = Result.objects.filter(run=run_id).values_list("is_complete", "signature").order_by()
+    counts: Counter[str] = Counter()
+    for _, signature, count in groups.annotate(count=Count("*")):
+        counts[signature] += count
+    return counts
+
+
+def _items(study: Study) -> list[ItemRow]:
+    rows = study.items.values_list(
+        "module", "sentence__paper__name", "sentence__index", "answer", "seats", "is_catch", "pk"
+    )
+    # Sorted here, because database collations differ.
+    return sorted((ItemRow(*row) for row in rows), key=lambda item: item.key)

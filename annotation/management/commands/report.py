@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.figures.loading import tables_of
+from annotation.models import Study
+from nlpgen_site import command
+from nlpgen_site.lookup import named
+
+
+class Command(command.Command):
+    help = "Prints a study's figures, with their intervals and warnings."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--study", required=True)
+        parser.add_argument("--format", choices=["text", "json"], default="text")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        from annotation.figures.text import report_text
+        from annotation.stats.report import report
+        from annotation.stats.study import StudyFigures
+
+        study = named(Study, options["study"])
+        tables = tables_of(study)
+        if options["format"] == "json":
+            self.write_json(report(tables))
+        else:
+            self.stdout.write(report_text(study.name, StudyFigures(tables)))

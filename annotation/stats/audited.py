@@ -1,0 +1,55 @@
+"""Each item's audited answer: the PI's ruling, else one protocol's majority, else the other's."""
+
+from dataclasses import dataclass
+
+from annotation.stats.panels import Panel, panels_of
+from annotation.stats.tables import (
+    INDEPENDENT,
+    PROTOCOLS,
+    VERIFICATION,
+    ItemKey,
+    ItemRow,
+    StudyTables,
+)
+from pipeline.schemes.module import Answer
+
+RULING = "ruling"
+
+
+@dataclass(frozen=True, slots=True)
+class Audited:
+    item: ItemRow
+    answer: Answer | None
+    source: str
+    """`RULING` or a protocol, or empty where there is no answer."""
+    ruling: Answer | None
+    verification: Answer | None
+    independent: Answer | None
+
+
+def audited_answers(tables: StudyTables, reference: str = VERIFICATION) -> dict[ItemKey, Audited]:
+    """For every item that is not a catch trial."""
+    panels: dict[tuple[str, ItemKey], Panel] = {
+        (protocol, panel.item.key): panel
+        for protocol, by_module in panels_of(tables).items()
+        for module_panels in by_module.values()
+        for panel in module_panels
+    }
+    order = [RULING, *sorted(PROTOCOLS, key=lambda protocol: protocol != reference)]
+    audited = {}
+    for item in tables.items:
+        if item.is_catch:
+            continue
+        seated = {p: panels[p, item.key] for p in PROTOCOLS if (p, item.key) in panels}
+        found = {protocol: panel.majority for protocol, panel in seated.items()}
+        found[RULING] = tables.rulings.get(item.key)
+        source = next((name for name in order if found.get(name) is not None), "")
+        audited[item.key] = Audited(
+            item,
+            found.get(source),
+            source,
+            found[RULING],
+            found.get(VERIFICATION),
+            found.get(INDEPENDENT),
+        )
+    return audited

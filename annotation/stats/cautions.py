@@ -1,0 +1,145 @@
+"""Plain warnings, where a figure would mislead."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from annotation.stats.modules import ModuleFigures
+from annotation.stats.study import ByProtocol, StudyFigures
+from annotation.stats.tables import INDEPENDENT, VERIFICATION, StudyTables
+
+FEW_ITEMS = 30
+SKEWED_SHARE = 0.85
+HIGH_ACCURACY = 0.9
+LOW_ALPHA = 0.4
+WEAK_ALPHA = 0.667
+MANY_UNDECIDED = 0.1
+
+TITLES = {
+    "simulated": "Simulated judgements",
+    "baseline": "Rule baseline",
+    "anchored": "Accepted when shown, but not reproduced blind",
+    "not_blind": "Blindness not enforced",
+    "verification_only": "No blind figures",
+    "few_items": "Few items",
+    "short_stratum": "Short stratum",
+    "skewed": "Skewed α",
+    "undecided": "Many undecided items",
+    "no_correction": "Rejections without a correction",
+    "imported": "Sample drawn elsewhere",
+    "whole_papers": "Whole papers",
+}
+"""The kinds of warning, gravest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Caution:
+    kind: str
+    text: str
+    module: str = ""
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.kind]
+
+
+def cautions(figures: StudyFigures) -> list[Caution]:
+    found = [*_of_study(figures), *_not_blind(figures.tables), *_short_strata(figures.tables)]
+    for name, by_protocol in figures.modules_and_composites.items():
+        found += _anchored(name, by_protocol)
+        for measured in by_protocol.values():
+            found += [
+                Caution(kind, f"Under {measured.protocol}, {text}", name)
+                for kind, text in _of_module(measured)
+            ]
+    return sorted(found, key=lambda c: (list(TITLES).index(c.kind), c.module, c.text))
+
+
+def _of_study(figures: StudyFigures) -> Iterator[Caution]:
+    tables = figures.tables
+    if tables.is_simulated:
+        yield Caution("simulated", "No person made these judgements, so they support no claim.")
+    if tables.is_baseline:
+        yield Caution("baseline", "The answers come from the rule engine, not a language model.")
+    if figures.protocols == [VERIFICATION]:
+        yield Caution(
+            "verification_only",
+            "People tend to accept an answer that they are shown, and α over implied labels "
+            "flatters: rejecting 8% of items at random still scores 0.71. "
+            "Only the independent protocol shows whether they would give the answer themselves.",
+        )
+    if tables.design == "imported" and tables.has_model:
+        yield Caution(
+            "imported",
+            "The intervals and corpus figures assume that the items were drawn at random "
+            "within each of the model’s answers.",
+        )
+    if tables.design == "papers":
+        yield Caution(
+            "whole_papers",
+            "The intervals treat a paper’s sentences as independent, so they may be too narrow.",
+        )
+
+
+def _not_blind(tables: StudyTables) -> Iterator[Caution]:
+    catches = {item.key for item in tables.items if item.is_catch}
+    blind = Counter(
+        j.is_blind
+        for j in tables.judgements
+        if j.protocol == INDEPENDENT and j.round == 1
+        if j.annotator not in tables.excluded and j.item not in catches
+    )
+    if blind[False] and not tables.is_simulated:
+        yield Caution(
+            "not_blind",
+            f"For {blind[False]:,} of {blind.total():,} independent judgements the server could "
+            "not enforce blindness: they were imported, made by a PI, or revised after reopening.",
+        )
+
+
+def _short_strata(tables: StudyTables) -> Iterator[Caution]:
+    for stratum in tables.strata:
+        if stratum.drawn < stratum.wanted:
+            where = ""
+            if stratum.answer is not None:
+                option = tables.scheme.module(stratum.module).option(stratum.answer)
+                where = f" where the model said “{option.name}”"
+            text = f"Of {stratum.wanted:,} items wanted{where}, there were {stratum.drawn:,}."
+            yield Caution("short_stratum", text, stratum.module)
+
+
+def _anchored(name: str, by_protocol: ByProtocol) -> Iterator[Caution]:
+    accuracy, blind = by_protocol[VERIFICATION].accuracy.value, by_protocol[INDEPENDENT].alpha.value
+    if (
+        accuracy is not None
+        and blind is not None
+        and accuracy >= HIGH_ACCURACY
+        and blind < LOW_ALPHA
+    ):
+        text = f"Verifiers accept {accuracy:.1%} of the answers, yet blind α is only {blind:.3f}."
+        yield Caution("anchored", text, name)
+
+
+def _of_module(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
+    items = len(figures.panels)
+    decided = items - figures.undecided
+    thin = [answer for answer, share in figures.by_answer.items() if 0 < share.n < FEW_ITEMS]
+    if 0 < decided < FEW_ITEMS:
+        yield "few_items", f"the figures rest on only {decided} of the {FEW_ITEMS} items they need."
+    elif thin:
+        names = ", ".join(f"“{figures.module.option(answer).name}”" for answer in thin)
+        yield "few_items", f"fewer than {FEW_ITEMS} decided items have the model’s answer {names}."
+    commonest = max(figures.prevalence.values(), default=0)
+    alpha, raw = figures.alpha.value, figures.raw_agreement.value
+    if commonest >= SKEWED_SHARE and alpha is not None and alpha < WEAK_ALPHA:
+        yield (
+            "skewed",
+            f"{commonest:.0%} of the labels are the same, so a few disagreements pull α down to "
+            f"{alpha:.3f}; raw agreement is {raw:.0%}.",
+        )
+    if not figures.is_provisional and figures.undecided > MANY_UNDECIDED * items:
+        yield "undecided", f"{figures.undecided:,} of {items:,} items have no majority."
+    if figures.module.is_categorical and (
+        lost := sum(who not in panel.labels for panel in figures.panels for who in panel.sides)
+    ):
+        yield "no_correction", f"α is too high: it misses {lost:,} rejections that name no answer."

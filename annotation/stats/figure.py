@@ -1,0 +1,45 @@
+"""A number with its n and its 95% interval, or the reason why there is none."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+Z = 1.959963984540054
+TAILS = (0.025, 0.975)
+SEED = 42
+
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    value: float | None
+    n: int = 0
+    interval: Interval | None = None
+    reason: str = ""
+
+    @property
+    def hits(self) -> int:
+        """For a share: how many of the n."""
+        return round((self.value or 0) * self.n)
+
+
+def undefined(reason: str, n: int = 0) -> Figure:
+    return Figure(None, n, reason=reason)
+
+
+def share(outcomes: Iterable[bool | None], reason: str) -> Figure:
+    """The share that is true, of those that are not None, with Wilson's interval."""
+    known = [outcome for outcome in outcomes if outcome is not None]
+    if not known:
+        return undefined(reason)
+    n = len(known)
+    value = sum(known) / n
+    centre = (value + Z**2 / (2 * n)) / (1 + Z**2 / n)
+    margin = Z * math.sqrt(value * (1 - value) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
+    return Figure(value, n, holding(value, centre - margin, centre + margin))
+
+
+def holding(value: float, low: float, high: float, floor: float = 0.0) -> Interval:
+    """The interval, widened if need be to hold the estimate, and cut to what is possible."""
+    return float(min(value, max(low, floor))), float(max(value, min(high, 1.0)))

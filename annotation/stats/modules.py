@@ -1,0 +1,174 @@
+"""One module's figures under one protocol."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from annotation.stats import agreement
+from annotation.stats.alpha import Level, Unit, alpha
+from annotation.stats.alt_test import AltTest, alt_test
+from annotation.stats.corpus import corpus_accuracy, corrected_share
+from annotation.stats.figure import Figure, share, undefined
+from annotation.stats.panels import Panel
+from pipeline.schemes.answers import comparable
+from pipeline.schemes.module import Category, Kind, Module
+
+NOT_ASSIGNED = "Nobody has been assigned to this protocol."
+NO_MODEL = "The study has no run, so there is no model to compare with."
+NOT_CATEGORICAL = "Written answers fall into no categories."
+NOT_YES_NO = "It is defined only for a yes/no module."
+
+
+@dataclass
+class ModuleFigures:
+    """Each figure is worked out when it is first asked for."""
+
+    module: Module
+    protocol: str
+    panels: Sequence[Panel]
+    populations: Mapping[Category, int]
+    """How many of the corpus's sentences got each answer from the model."""
+    with_intervals: bool = True
+    why_empty: str = NOT_ASSIGNED
+    is_waiting: bool = False
+    """More items will join it as other modules' seats are filled."""
+
+    @cached_property
+    def seats(self) -> int:
+        return sum(panel.seats for panel in self.panels)
+
+    @cached_property
+    def filled(self) -> int:
+        return sum(panel.filled for panel in self.panels)
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.is_waiting or self.filled < self.seats
+
+    @cached_property
+    def has_model(self) -> bool:
+        return any(panel.item.answer is not None for panel in self.panels)
+
+    @cached_property
+    def undecided(self) -> int:
+        return sum(p.accepted is None and p.majority is None for p in self.panels)
+
+    @cached_property
+    def accuracy(self) -> Figure:
+        return self._accuracy(self.panels, "No item is decided yet.")
+
+    @cached_property
+    def by_answer(self) -> dict[Category, Figure]:
+        """The accuracy among the items where the model gave each answer."""
+        return {
+            option.value: self._accuracy(
+                [panel for panel in self.panels if panel.item.answer == option.value],
+                f"No item where the model said “{option.name}” is decided.",
+            )
+            for option in self.module.options
+        }
+
+    @property
+    def accuracy_positive(self) -> Figure:
+        return self.by_answer.get(True, undefined(NOT_YES_NO))
+
+    @property
+    def accuracy_negative(self) -> Figure:
+        return self.by_answer.get(False, undefined(NOT_YES_NO))
+
+    @cached_property
+    def corpus_accuracy(self) -> Figure:
+        if not self.module.is_categorical:
+            return undefined(NOT_CATEGORICAL)
+        if self.accuracy.value is None:
+            return self.accuracy
+        return corpus_accuracy(self.by_answer, self.populations)
+
+    @cached_property
+    def corrected_share(self) -> Figure:
+        if self.module.kind is not Kind.YES_NO:
+            return undefined(NOT_YES_NO)
+        if self.accuracy.value is None:
+            return self.accuracy
+        return corrected_share(self.by_answer, self.populations)
+
+    @property
+    def model_share(self) -> float | None:
+        """W: the share of the corpus where the model said yes."""
+        total = sum(self.populations.values())
+        is_known = total and self.module.kind is Kind.YES_NO
+        return self.populations.get(True, 0) / total if is_known else None
+
+    @property
+    def level(self) -> Level:
+        return "ordinal" if self.module.kind is Kind.ORDINAL else "nominal"
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        """Each item's labels. On an ordinal scale they are the options' places."""
+        if self.level == "nominal":
+            return [panel.labels for panel in self.panels]
+        return [{who: self._placed(x) for who, x in p.labels.items()} for p in self.panels]
+
+    @cached_property
+    def alpha(self) -> Figure:
+        return self._no_categories or alpha(self.units, self.level, self.with_intervals)
+
+    @cached_property
+    def fleiss_kappa(self) -> Figure:
+        return self._no_categories or agreement.fleiss_kappa(self.units)
+
+    @cached_property
+    def raw_agreement(self) -> Figure:
+        """For written answers, agreement on siding with the model, where there is one."""
+        if not self.panels:
+            return undefined(self.why_empty)
+        if not self.module.is_categorical and self.has_model:
+            return agreement.raw_agreement(panel.sides for panel in self.panels)
+        return agreement.raw_agreement(self.units)
+
+    @cached_property
+    def prevalence(self) -> dict[Category, float]:
+        shares = agreement.prevalence(panel.labels for panel in self.panels)
+        return {value: shares.get(value, 0.0) for value in self.module.values if shares}
+
+    @cached_property
+    def cohen_kappas(self) -> dict[agreement.Pair, Figure]:
+        return {} if self._no_categories else agreement.cohen_kappas(self.units)
+
+    @cached_property
+    def alphas_without(self) -> dict[str, Figure]:
+        return {} if self._no_categories else agreement.alphas_without(self.units, self.level)
+
+    @cached_property
+    def confusion(self) -> dict[Category, dict[Category, int]]:
+        """Items by the model's answer, then by the majority's."""
+        if self._no_categories or not self.has_model:
+            return {}
+        counts = Counter((panel.item.answer, panel.majority) for panel in self.panels)
+        values = self.module.values
+        return {said: {found: counts[said, found] for found in values} for said in values}
+
+    def alt_test(self, epsilon: float) -> AltTest:
+        """It means something only for independent labels."""
+        answered = [
+            (unit, self._placed(comparable(self.module, panel.item.answer)))
+            for unit, panel in zip(self.units, self.panels, strict=True)
+            if panel.item.answer is not None
+        ]
+        return alt_test(answered, epsilon, is_numeric=self.level != "nominal")
+
+    def _placed(self, label: Hashable) -> Hashable:
+        return label if self.level == "nominal" else self.module.values.index(label)
+
+    def _accuracy(self, panels: Sequence[Panel], reason: str) -> Figure:
+        if not self.panels:
+            return undefined(self.why_empty)
+        return share((panel.accepted for panel in panels), reason if self.has_model else NO_MODEL)
+
+    @property
+    def _no_categories(self) -> Figure | None:
+        if not self.module.is_categorical:
+            return undefined(NOT_CATEGORICAL)
+        return None if self.panels else undefined(self.why_empty)

@@ -1,0 +1,113 @@
+"""R(L): how likely it is that every answer behind a final label would be accepted."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotation.stats.figure import SEED, TAILS, Figure, Interval, holding, undefined
+from annotation.stats.modules import ModuleFigures
+from pipeline.schemes.module import Category, Module
+from pipeline.schemes.scheme import Path, Scheme
+from pipeline.schemes.signature import decode
+
+DRAWS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Factor:
+    module: Module
+    answer: Category | None
+    """None for an extraction."""
+    accuracy: Figure
+
+    @property
+    def key(self) -> tuple[str, Category | None]:
+        return self.module.name, self.answer
+
+
+@dataclass(frozen=True, slots=True)
+class PathFigures:
+    path: Path
+    count: int
+    factors: Sequence[Factor]
+
+    @property
+    def product(self) -> float | None:
+        known = [f.accuracy.value for f in self.factors if f.accuracy.value is not None]
+        return math.prod(known) if len(known) == len(self.factors) else None
+
+
+@dataclass(frozen=True, slots=True)
+class LabelFigures:
+    name: str
+    count: int
+    reliability: Figure
+    """Its n is that of its least well measured factor."""
+    paths: Sequence[PathFigures]
+
+
+def label_figures(
+    scheme: Scheme,
+    signature_counts: Mapping[str, int],
+    verified: Mapping[str, ModuleFigures],
+    with_intervals: bool = True,
+) -> list[LabelFigures]:
+    counts = [0] * len(scheme.tree.paths)
+    for signature, count in signature_counts.items():
+        if path := scheme.path(decode(scheme, signature)):
+            counts[scheme.tree.paths.index(path)] += count
+    paths = [
+        PathFigures(path, count, _factors(scheme, path, verified))
+        for path, count in zip(scheme.tree.paths, counts, strict=True)
+    ]
+    labels = []
+    for name in scheme.label_names:
+        own = [figures for figures in paths if figures.path.label == name]
+        reliability = _reliability([path for path in own if path.count], with_intervals)
+        labels.append(LabelFigures(name, sum(path.count for path in own), reliability, own))
+    return labels
+
+
+def _factors(scheme: Scheme, path: Path, verified: Mapping[str, ModuleFigures]) -> list[Factor]:
+    consulted: list[tuple[Module, Category | None]] = [
+        *((scheme.module(name), answer) for name, answer in path.when.items()),
+        *((module, None) for module in scheme.extractions(path)),
+    ]
+    factors = []
+    for module, answer in consulted:
+        if figures := verified.get(module.name):
+            accuracy = figures.accuracy if answer is None else figures.by_answer[answer]
+        else:
+            accuracy = undefined("It is not part of this study.")
+        factors.append(Factor(module, answer, accuracy))
+    return factors
+
+
+def _reliability(paths: Sequence[PathFigures], with_interval: bool) -> Figure:
+    if not paths:
+        return undefined("The run gave no sentence this label.")
+    factors = {factor.key: factor for path in paths for factor in path.factors}
+    for factor in factors.values():
+        if factor.accuracy.value is None:
+            reason = factor.accuracy.reason
+            return undefined(f"It needs {factor.module.name} under verification. {reason}")
+    total = sum(path.count for path in paths)
+    value = sum(path.count * (path.product or 0) for path in paths) / total
+    n = min((factor.accuracy.n for factor in factors.values()), default=0)
+    return Figure(value, n, _interval(value, paths, factors) if with_interval else None)
+
+
+def _interval(
+    value: float, paths: Sequence[PathFigures], factors: Mapping[tuple, Factor]
+) -> Interval:
+    chance = np.random.default_rng(SEED)
+    # One draw serves every path that shares the factor.
+    draws = {
+        key: chance.beta(f.accuracy.hits + 1, f.accuracy.n - f.accuracy.hits + 1, DRAWS)
+        for key, f in factors.items()
+    }
+    weighted = sum(p.count * np.prod([draws[f.key] for f in p.factors], axis=0) for p in paths)
+    low, high = np.quantile(weighted / sum(path.count for path in paths), TAILS)
+    return holding(value, low, high)

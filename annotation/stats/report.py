@@ -1,0 +1,128 @@
+"""A study's figures as plain data, ready for JSON."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from annotation.stats.agreement import Pair
+from annotation.stats.alt_test import EPSILON, AltTest
+from annotation.stats.anchoring import Anchoring
+from annotation.stats.cautions import cautions
+from annotation.stats.figure import Figure
+from annotation.stats.modules import ModuleFigures
+from annotation.stats.reliability import LabelFigures
+from annotation.stats.study import StudyFigures
+from annotation.stats.tables import INDEPENDENT, PROTOCOLS, StudyTables
+
+Data = dict[str, Any]
+
+
+def report(tables: StudyTables, intervals: bool = True) -> Data:
+    """Without `intervals`, those that take resampling (α and R(L)) are left out."""
+    figures = StudyFigures(tables, intervals)
+    filled, seats = figures.seats()
+    return {
+        "scheme": tables.scheme.name,
+        "simulated": tables.is_simulated,
+        "baseline": tables.is_baseline,
+        "provisional": figures.is_provisional(),
+        "seats": seats,
+        "seats_filled": filled,
+        "modules": {
+            name: {protocol: _module(measured) for protocol, measured in by_protocol.items()}
+            for name, by_protocol in figures.modules_and_composites.items()
+        },
+        "labels": {label.name: _label(label) for label in figures.labels},
+        "end_to_end": {protocol: _end_to_end(figures, protocol) for protocol in PROTOCOLS},
+        "between_protocols": flat(same_final_label=figures.same_final_label),
+        "anchoring": {name: _anchoring(found) for name, found in figures.anchoring.items()},
+        "warnings": [asdict(caution) for caution in cautions(figures)],
+    }
+
+
+def flat(**figures: Figure) -> Data:
+    """Each value under its name; its n, interval or reason under that name one level down."""
+    return {
+        **{name: figure.value for name, figure in figures.items()},
+        "n": {name: figure.n for name, figure in figures.items()},
+        "intervals": {name: list(f.interval) for name, f in figures.items() if f.interval},
+        "undefined": {name: f.reason for name, f in figures.items() if f.value is None},
+    }
+
+
+def kappa_data(kappas: Mapping[Pair, Figure]) -> list[Data]:
+    return [{"annotators": list(pair), "kappa": k.value, "n": k.n} for pair, k in kappas.items()]
+
+
+def alt_test_data(test: AltTest) -> Data:
+    return {
+        "epsilon": test.epsilon,
+        "winning_rate": test.winning_rate,
+        "advantage_probability": test.advantage_probability,
+        "passes": test.passes,
+        "undefined": {"winning_rate": test.reason} if test.reason else {},
+        "annotators": [asdict(contest) for contest in test.contests],
+    }
+
+
+def _module(figures: ModuleFigures) -> Data:
+    data = {
+        **flat(
+            accuracy=figures.accuracy,
+            accuracy_positive=figures.accuracy_positive,
+            accuracy_negative=figures.accuracy_negative,
+            alpha=figures.alpha,
+            raw_agreement=figures.raw_agreement,
+            fleiss_kappa=figures.fleiss_kappa,
+            corpus_accuracy=figures.corpus_accuracy,
+            corrected_share=figures.corrected_share,
+        ),
+        "model_share": figures.model_share,
+        "items": len(figures.panels),
+        "undecided": figures.undecided,
+        "provisional": figures.is_provisional,
+        "by_answer": {str(answer): flat(accuracy=f) for answer, f in figures.by_answer.items()},
+        "prevalence": {str(answer): share for answer, share in figures.prevalence.items()},
+        "confusion": {
+            str(said): {str(found): count for found, count in row.items()}
+            for said, row in figures.confusion.items()
+        },
+        "cohen_kappa": kappa_data(figures.cohen_kappas),
+        "alpha_without": {name: alpha.value for name, alpha in figures.alphas_without.items()},
+    }
+    if figures.protocol == INDEPENDENT:
+        data["alt_test"] = alt_test_data(figures.alt_test(EPSILON))
+    return data
+
+
+def _label(label: LabelFigures) -> Data:
+    paths = [
+        {
+            "count": path.count,
+            "product": path.product,
+            "factors": [
+                {"module": f.module.name, "answer": f.answer, "accuracy": f.accuracy.value}
+                for f in path.factors
+            ],
+        }
+        for path in label.paths
+    ]
+    return {"count": label.count, **flat(reliability=label.reliability), "paths": paths}
+
+
+def _end_to_end(figures: StudyFigures, protocol: str) -> Data:
+    def counted(label: str = "") -> Data:
+        accuracy = figures.end_to_end(protocol, label)
+        return {"items": accuracy.n, "correct": accuracy.hits, **flat(accuracy=accuracy)}
+
+    labels = {label: counted(label) for label in figures.tables.scheme.label_names}
+    return {**counted(), "provisional": figures.is_provisional(protocol), "labels": labels}
+
+
+def _anchoring(found: Anchoring) -> Data:
+    return {
+        **flat(verification=found.verification, independent=found.independent, gap=found.gap),
+        "mcnemar_p": found.p_value,
+        "only_verification": len(found.only_verification),
+        "only_independent": len(found.only_independent),
+    }

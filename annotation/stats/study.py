@@ -1,0 +1,140 @@
+"""A study's figures. The dashboard, the report and the export all read them from here."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from annotation.stats.anchoring import Anchoring, anchoring
+from annotation.stats.figure import Figure, share
+from annotation.stats.modules import NOT_ASSIGNED, ModuleFigures
+from annotation.stats.panels import Panels, panels_of
+from annotation.stats.reliability import LabelFigures, label_figures
+from annotation.stats.shared_set import (
+    NONE_SHARED,
+    Outcome,
+    as_module,
+    composite_panels,
+    outcomes,
+    shared_set,
+)
+from annotation.stats.tables import INDEPENDENT, PROTOCOLS, VERIFICATION, SentenceKey, StudyTables
+from pipeline.schemes.module import Category, Module
+from pipeline.schemes.scheme import Composite
+from pipeline.schemes.signature import mark
+
+ByProtocol = dict[str, ModuleFigures]
+
+
+@dataclass
+class StudyFigures:
+    """Each figure is worked out when it is first asked for."""
+
+    tables: StudyTables
+    with_intervals: bool = True
+
+    @cached_property
+    def panels(self) -> Panels:
+        return panels_of(self.tables)
+
+    @cached_property
+    def protocols(self) -> list[str]:
+        """Those that are in use."""
+        return [protocol for protocol in PROTOCOLS if any(self.panels[protocol].values())]
+
+    @cached_property
+    def modules(self) -> dict[str, ByProtocol]:
+        return {name: self._module(self.tables.scheme.module(name)) for name in self.tables.modules}
+
+    @cached_property
+    def composites(self) -> dict[str, ByProtocol]:
+        return {
+            composite.name: {p: self._composite(composite, p) for p in PROTOCOLS}
+            for composite in self.tables.scheme.composites
+            if self.tables.has_model and set(composite.all_of) <= set(self.tables.modules)
+        }
+
+    @property
+    def modules_and_composites(self) -> dict[str, ByProtocol]:
+        return {**self.modules, **self.composites}
+
+    @cached_property
+    def labels(self) -> list[LabelFigures]:
+        verified = {name: figures[VERIFICATION] for name, figures in self.modules.items()}
+        counts = self.tables.signature_counts
+        return label_figures(self.tables.scheme, counts, verified, self.with_intervals)
+
+    @cached_property
+    def outcomes(self) -> dict[str, dict[SentenceKey, Outcome]]:
+        scheme = self.tables.scheme
+        return {p: outcomes(scheme, p, shared_set(scheme, self.panels[p])) for p in PROTOCOLS}
+
+    def end_to_end(self, protocol: str, label: str = "") -> Figure:
+        """In all, or among the sentences to which the model gave `label`."""
+        found = [o for o in self.outcomes[protocol].values() if label in ("", o.path.label)]
+        reason = "No sentence with this label is decided in every module of the tree."
+        if not self.outcomes[protocol]:
+            reason = self._why_none_shared(protocol)
+        return share((outcome.is_correct for outcome in found), reason)
+
+    @cached_property
+    def same_final_label(self) -> Figure:
+        """How often the two protocols' majorities lead to the same label."""
+        verified, blind = self.outcomes[VERIFICATION], self.outcomes[INDEPENDENT]
+        return share(
+            (verified[s].human_label == blind[s].human_label != "" for s in verified if s in blind),
+            "No sentence is decided in every module of the tree under both protocols.",
+        )
+
+    @cached_property
+    def anchoring(self) -> dict[str, Anchoring]:
+        return {
+            name: anchoring(figures[VERIFICATION].panels, figures[INDEPENDENT].panels)
+            for name, figures in self.modules_and_composites.items()
+        }
+
+    def seats(self, *protocols: str) -> tuple[int, int]:
+        """How many are filled, and how many there are."""
+        chosen = [by[p] for by in self.modules.values() for p in protocols or PROTOCOLS]
+        return sum(figures.filled for figures in chosen), sum(figures.seats for figures in chosen)
+
+    def is_provisional(self, *protocols: str) -> bool:
+        filled, seats = self.seats(*protocols)
+        return filled < seats
+
+    def _module(self, module: Module) -> ByProtocol:
+        populations = self._populations(module)
+        return {
+            p: ModuleFigures(
+                module, p, self.panels[p][module.name], populations, self.with_intervals
+            )
+            for p in PROTOCOLS
+        }
+
+    def _composite(self, composite: Composite, protocol: str) -> ModuleFigures:
+        shared = shared_set(self.tables.scheme, self.panels[protocol], also=composite.all_of)
+        return ModuleFigures(
+            module=as_module(composite),
+            protocol=protocol,
+            panels=composite_panels(composite, shared),
+            populations={},
+            with_intervals=self.with_intervals,
+            why_empty=self._why_none_shared(protocol),
+            is_waiting=self.is_provisional(protocol),
+        )
+
+    def _why_none_shared(self, protocol: str) -> str:
+        scheme = self.tables.scheme
+        if absent := [m.name for m in scheme.tree_modules if m.name not in self.tables.modules]:
+            return f"It needs every module of the tree, and the study lacks {', '.join(absent)}."
+        return NONE_SHARED if protocol in self.protocols else NOT_ASSIGNED
+
+    def _populations(self, module: Module) -> dict[Category, int]:
+        """As they were when the sample was drawn, if it was split by answer; else the run's."""
+        strata = [stratum for stratum in self.tables.strata if stratum.module == module.name]
+        if stored := {s.answer: s.population for s in strata if s.answer is not None}:
+            return stored
+        place = self.tables.scheme.module_names.index(module.name)
+        marks: Counter[str] = Counter()
+        for signature, count in self.tables.signature_counts.items():
+            marks[signature[place]] += count
+        return {value: marks[mark(module, value)] for value in module.values}

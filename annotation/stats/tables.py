@@ -1,0 +1,84 @@
+"""All that a study's figures are worked out from, whether read from a database or an export."""
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
+
+from pipeline.schemes.module import Answer, Category
+from pipeline.schemes.scheme import Scheme
+
+VERIFICATION, INDEPENDENT = PROTOCOLS = ("verification", "independent")
+
+SentenceKey = tuple[str, int]
+"""Paper and index."""
+ItemKey = tuple[str, str, int]
+"""Module, paper and index."""
+
+
+@dataclass(slots=True)
+class ItemRow:
+    module: str
+    paper: str
+    index: int
+    answer: Answer | None
+    """The model's. None in a study without a run."""
+    seats: Mapping[str, int]
+    """Filled or not, under each protocol that is in use."""
+    is_catch: bool = False
+    id: int = 0
+    """Only for links to its page."""
+
+    @property
+    def key(self) -> ItemKey:
+        return self.module, self.paper, self.index
+
+    @property
+    def sentence(self) -> SentenceKey:
+        return self.paper, self.index
+
+
+@dataclass(slots=True)
+class JudgementRow:
+    """The current revision of one person's judgement."""
+
+    item: ItemKey
+    protocol: str
+    annotator: str
+    value: Answer | None
+    """Whether the model is correct, or the independent answer. None means "cannot judge"."""
+    correction: Answer | None = None
+    round: int = 1
+    is_blind: bool = False
+
+
+@dataclass(slots=True)
+class StratumRow:
+    module: str
+    answer: Category | None
+    population: int
+    wanted: int
+    drawn: int
+
+
+@dataclass
+class StudyTables:
+    """Catch trials, later rounds and excluded people may be here, but enter no figure.
+
+    The order of the rows changes no figure.
+    """
+
+    scheme: Scheme
+    modules: Sequence[str]
+    items: Sequence[ItemRow]
+    judgements: Sequence[JudgementRow]
+    strata: Sequence[StratumRow] = ()
+    signature_counts: Mapping[str, int] = field(default_factory=dict)
+    """How many of the run's sentences, complete or not, have each combination of answers."""
+    rulings: Mapping[ItemKey, Answer] = field(default_factory=dict)
+    excluded: Set[str] = frozenset()
+    design: str = "balanced"
+    is_simulated: bool = False
+    is_baseline: bool = False
+
+    @property
+    def has_model(self) -> bool:
+        return any(item.answer is not None for item in self.items)

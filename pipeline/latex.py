@@ -1,0 +1,112 @@
+"""Tables as LaTeX that pdfLaTeX compiles with booktabs, whatever text is in them."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+_SPECIAL = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    # Braced, because after a line's end LaTeX would take them for an option.
+    **{character: f"{{{character}}}" for character in "[]*"},
+    **{character: f"${character}$" for character in "<>|"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "−": "$-$",
+    "–": "--",
+    "—": "---",
+    "‘": "`",
+    "’": "'",
+    "“": "``",
+    "”": "''",
+    "…": r"\ldots{}",
+    "×": r"$\times$",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
+    "α": r"$\alpha$",
+    "ε": r"$\varepsilon$",
+    "κ": r"$\kappa$",
+    "ρ": r"$\rho$",
+    "χ": r"$\chi$",
+}
+_NOT_IN_T1 = "ĦħĸĿŀŉŦŧſ"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every cell is plain text."""
+
+    name: str
+    """Names its file and its LaTeX label."""
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    groups: Sequence[tuple[str, int]] = ()
+    """A row above the header: each title, and how many columns it spans."""
+    total: Sequence[str] = ()
+    text_columns: int = 1
+    """The first columns are set left; the rest hold numbers."""
+
+
+def escape(text: str) -> str:
+    """A character that pdfLaTeX lacks is shown as its code point."""
+    return "".join(map(_escaped, " ".join(unicodedata.normalize("NFC", text).split())))
+
+
+def latex_table(table: Table) -> str:
+    """A `table*` to `\\input` into a paper."""
+    columns = "l" * table.text_columns + "r" * (len(table.header) - table.text_columns)
+    lines = [
+        r"% Needs \usepackage{booktabs}.",
+        r"\begin{table*}[t]",
+        r"\centering\small",
+        rf"\begin{{tabular}}{{{columns}}}",
+        r"\toprule",
+        *_group_lines(table.groups),
+        _row(table.header),
+        r"\midrule",
+        *map(_row, table.rows),
+        *([r"\midrule", _row(table.total)] if table.total else []),
+        r"\bottomrule",
+        r"\end{tabular}",
+        rf"\caption{{{escape(table.caption)}}}",
+        rf"\label{{tab:{table.name}}}",
+        r"\end{table*}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def latex_document(tables: Iterable[Table]) -> str:
+    """The tables in a document that compiles by itself."""
+    preamble = (
+        r"\documentclass{article}",
+        r"\usepackage[T1]{fontenc}",
+        r"\usepackage[margin=2cm]{geometry}",
+        r"\usepackage{booktabs}",
+        r"\begin{document}",
+    )
+    return "\n".join((*preamble, *map(latex_table, tables), r"\end{document}", ""))
+
+
+def _escaped(character: str) -> str:
+    if character in _SPECIAL:
+        return _SPECIAL[character]
+    if " " <= character <= "~" or ("À" <= character <= "ž" and character not in _NOT_IN_T1):
+        return character
+    return f"{{[}}U+{ord(character):04X}{{]}}"
+
+
+def _row(cells: Sequence[str]) -> str:
+    return " & ".join(map(escape, cells)) + r" \\"
+
+
+def _group_lines(groups: Sequence[tuple[str, int]]) -> list[str]:
+    if not groups:
+        return []
+    titles, rules, start = [], [], 1
+    for title, span in groups:
+        titles.append(rf"\multicolumn{{{span}}}{{c}}{{{escape(title)}}}")
+        if title:
+            rules.append(rf"\cmidrule(lr){{{start}-{start + span - 1}}}")
+        start += span
+    return [" & ".join(titles) + r" \\", " ".join(rules)]
