@@ -1,0 +1,3 @@
+from pipeline.engines.rules.engine import RuleEngine
+
+__all__ = ["RuleEngine"]
