@@ -4,6 +4,7 @@ from annotation.models.assignments import Exposure as Exposure
 from annotation.models.assignments import Participant as Participant
 from annotation.models.judgements import Judgement as Judgement
 from annotation.models.judgements import Ruling as Ruling
+from annotation.models.judgements import SetAsideJudgement as SetAsideJudgement
 from annotation.models.studies import Item as Item
 from annotation.models.studies import Protocol as Protocol
 from annotation.models.studies import Stratum as Stratum

@@ -1,9 +1,10 @@
 from django.db import models
 from django.db.models import Q
 
-from annotation.models.assignments import Assignment
-from annotation.models.studies import Item
+from annotation.models.assignments import Assignment, Participant
+from annotation.models.studies import Item, Protocol
 from nlpgen_site.models import Account
+from pipeline.models import Sentence
 
 
 class Judgement(models.Model):
@@ -40,6 +41,23 @@ class Judgement(models.Model):
                 fields=["assignment"], condition=Q(is_current=True), name="one_current_judgement"
             ),
         ]
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+class SetAsideJudgement(models.Model):
+    """A judgement whose seat was taken away. It is kept as a record, and enters no figure."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="set_aside")
+    protocol = models.CharField(max_length=12, choices=Protocol)
+    module = models.CharField(max_length=60)
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="+")
+    value = models.JSONField(null=True)
+    correction = models.JSONField(null=True)
+    comment = models.TextField(blank=True)
+    reason = models.TextField()
+    judged_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return str(self.value)

@@ -44,6 +44,9 @@ class Study(models.Model):
     asks_practice = models.BooleanField(default=False)
     pass_mark = models.PositiveSmallIntegerField(null=True)
     """The percentage of a module's practice items that must be right."""
+    uses_catch_trials = models.BooleanField(default=False)
+    highest_erased_number = models.PositiveIntegerField(default=0)
+    """So that a newcomer never takes the pseudonym of someone who was erased."""
     is_simulated = models.BooleanField(default=False)
     """No person made its judgements."""
     created_at = models.DateTimeField(auto_now_add=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.db.models import Sum
 
+from annotation.conduct.catch_mixing import mix_in_catch_trials
 from annotation.models import Item, Protocol, Study
 from annotation.studies.batches import batch_for, participant_for, seat_in
 from annotation.studies.blindness import spoiled
@@ -95,7 +96,7 @@ def allocate(
         panels = panels_of(study, protocol, unit)
         for panel in panels:
             allocation.resized += _resize(panel.items, protocol, seats, study.seats, panel.seated)
-        barred = _barred(study, unit, people) if protocol == Protocol.INDEPENDENT else set()
+        barred = barred_pairs(study, protocol, unit, people)
         if barred and refuse_the_spoiled:
             _refuse_by_name(people, [p for p in panels if p.empty_seats(protocol)], barred)
         allocation.seatings += deal(panels, protocol, (a.pk for a in people), loads, barred, chance)
@@ -122,6 +123,7 @@ def apply_allocation(study: Study, allocation: Allocation, by: Account | None) -
                 seat_in(batch_for(participant, allocation.protocol, module), share)
         count = sum(map(len, shares[account.pk].values()))
         audit.log(by, f"Assigned {count:,} items under {allocation.protocol}", study, account)
+    mix_in_catch_trials(study)
 
 
 def _check(study: Study, protocol: str, who: Who, seats: int | None) -> None:
@@ -159,7 +161,12 @@ def _resize(
     return changed
 
 
-def _barred(study: Study, unit: tuple[str, ...], people: list[Account]) -> set[tuple[int, int]]:
+def barred_pairs(
+    study: Study, protocol: str, unit: tuple[str, ...], people: Sequence[Account]
+) -> set[tuple[int, int]]:
+    """Account and item ids, where that person could not judge that item under `protocol`."""
+    if protocol != Protocol.INDEPENDENT:
+        return set()
     return {
         (account.pk, item_id)
         for account in people

@@ -17,7 +17,8 @@ def participant_for(study: Study, account: Account) -> Participant:
     if known := study.participants.filter(account=account).first():
         return known
     last = study.participants.aggregate(last=Max("number"))["last"] or 0
-    return study.participants.create(account=account, number=last + 1)
+    erased = Study.objects.values_list("highest_erased_number", flat=True).get(pk=study.pk)
+    return study.participants.create(account=account, number=max(last, erased) + 1)
 
 
 def batch_for(participant: Participant, protocol: str, module: str, round: int = 1) -> Batch:

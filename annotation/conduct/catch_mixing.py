@@ -1,0 +1,45 @@
+"""Putting catch trials into verification batches, at places that give nothing away."""
+
+import random
+
+from annotation.models import Assignment, Batch, Protocol, Study
+from annotation.studies.batches import lock, seat_in
+
+ALREADY_SENT = 30
+"""A browser may hold this many of the next items, whose places are best left alone."""
+
+
+def mix_in_catch_trials(study: Study) -> None:
+    """Gives each unfinished verification batch those that it lacks. Call it in a transaction."""
+    if not study.uses_catch_trials:
+        return
+    trials = study.items.filter(is_catch=True)
+    batches = Batch.objects.filter(
+        participant__study=study,
+        participant__has_left=False,
+        protocol=Protocol.VERIFICATION,
+        module__in=trials.values("module"),
+        round=1,
+    )
+    for batch in batches.select_related("participant__study").order_by("pk"):
+        lock(batch)
+        # Added to a batch with nothing left to do, they would be all that there is to see.
+        if batch.answered == batch.size:
+            continue
+        lacking = trials.filter(module=batch.module).exclude(assignments__batch=batch)
+        # Everyone gets each trial, so a person's number serves as their seat.
+        added = seat_in(batch, [(trial, batch.participant.number) for trial in lacking])
+        if added and batch.opened_at:
+            _scatter(batch, len(added))
+
+
+def _scatter(batch: Batch, count: int) -> None:
+    """Swaps the last `count` items, which are new, with others that are yet to come."""
+    to_come = list(batch.assignments.filter(is_answered=False).order_by("position"))
+    to_come = to_come[min(ALREADY_SENT, (len(to_come) - count) // 2) :]
+    moved = set()
+    for place in range(len(to_come) - count, len(to_come)):
+        trial, other = to_come[place], random.choice(to_come[: place + 1])
+        trial.position, other.position = other.position, trial.position
+        moved |= {trial, other}
+    Assignment.objects.bulk_update(moved, ["position"], batch_size=500)

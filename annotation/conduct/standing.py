@@ -1,0 +1,60 @@
+"""Whether a study is open to change: closing, reopening and deleting it."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotation.models import Batch, Judgement, SetAsideJudgement, Study
+from nlpgen_site import audit
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+
+
+def hold_open(study: Study) -> None:
+    """Holds the study until the transaction ends, brings it up to date, and refuses if closed."""
+    _hold(study)
+    study.refuse_if_closed()
+
+
+@transaction.atomic
+def close_study(study: Study, by: Account | None) -> None:
+    hold_open(study)
+    study.closed_at = timezone.now()
+    study.save(update_fields=["closed_at"])
+    audit.log(by, "Closed the study", study)
+
+
+@transaction.atomic
+def reopen_study(study: Study, by: Account | None) -> None:
+    _hold(study)
+    if not study.closed_at:
+        raise Refusal(f"The study “{study}” is not closed.")
+    study.closed_at = None
+    study.save(update_fields=["closed_at"])
+    audit.log(by, "Reopened the study", study)
+
+
+def has_judgements(study: Study) -> bool:
+    return (
+        Judgement.objects.filter(assignment__batch__participant__study=study).exists()
+        or SetAsideJudgement.objects.filter(participant__study=study).exists()
+    )
+
+
+@transaction.atomic
+def delete_study(study: Study, by: Account | None) -> None:
+    hold_open(study)
+    lock_batches(study)
+    if has_judgements(study):
+        raise Refusal(f"“{study}” has judgements, so it cannot be deleted. Close it instead.")
+    audit.log(by, f"Deleted the study “{study}”", study)
+    study.delete()
+
+
+def lock_batches(study: Study) -> None:
+    """Keeps every annotator's answers out until the transaction ends."""
+    batches = Batch.objects.filter(participant__in=study.participants.all())
+    list(batches.select_for_update().order_by("pk").values_list("pk"))
+
+
+def _hold(study: Study) -> None:
+    study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
