@@ -21,7 +21,7 @@ _XML = re.compile(
 )
 _HTML = re.compile(r"\s*<(?:!doctype html|html)", re.I)
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\["\]])')
-_MARKDOWN = re.compile(r"^#{1,6} +\S|\A---\n\w+:", re.M)
+_MARKDOWN = re.compile(r"(?:\A|\n\n)# +[A-Z\d]|^#{2,6} +\S|\A---\n\w+:", re.M)
 _BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
 _PROMISED = {".pdf": "a PDF", ".xml": "XML", ".nxml": "XML", ".tei": "XML", ".json": "JSON"}
 

@@ -17,15 +17,22 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _SPACED = {"p", "s", "lb", "break", "item", "list-item", "label", "title", "term", "def"}
 
 
+class _NothingOutside(etree.Resolver):
+    """With `collect_ids` off, libxml2 would load a DTD whatever `load_dtd` says."""
+
+    def resolve(self, url: str, public_id: str, context: object) -> object:  # type: ignore[override]
+        return self.resolve_string(" ", context)  # type: ignore[call-arg]
+
+
 def parse_xml(content: bytes, recover: bool = False) -> Element:
-    """Fetches nothing and expands no entity of the file's own. Tags lose their namespaces."""
+    """Fetches nothing and expands no outside entity. Tags lose their namespaces."""
     declared = re.match(rb"""\s*<\?xml[^>]*encoding=["']([\w-]+)""", content)
     text = decode(content, declared[1].decode() if declared else None)
     text = _CONTROL.sub(" ", _DECLARATION.sub("", text))
     # A DTD would define &nbsp; and its like, but none is ever loaded.
     text = _NAMED_ENTITY.sub(_as_character_references, text)
     parser = etree.XMLParser(
-        resolve_entities=False,
+        resolve_entities="internal",
         no_network=True,
         load_dtd=False,
         collect_ids=False,
@@ -33,11 +40,14 @@ def parse_xml(content: bytes, recover: bool = False) -> Element:
         remove_pis=True,
         recover=recover,
     )
+    parser.resolvers.add(_NothingOutside())
     try:
         root = etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg.lower():
             raise Refusal("its XML is nested more than 256 levels deep") from error
+        if "entity" in error.msg.lower() and "<!ENTITY" in text:
+            raise Refusal(f"its XML has an entity that is not expanded: {error.msg}") from error
         raise Refusal(f"its XML is not well-formed: {error.msg}") from error
     if root is None:
         raise Refusal("its XML is not well-formed")

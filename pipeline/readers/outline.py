@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pipeline.readers.document import Part
 from pipeline.text.cleaning import clean
 
-_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*|[A-Z](?:\.\d{1,2})+)(?:[.)]? |\.(?=[A-Z][a-z]))")
+_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*|[A-Z](?:\.\d{1,2})+)(?:\.? |\.(?=[A-Z][a-z]))")
 _ROMAN = re.compile(r"(?=[IVX])(X{0,2}(?:IX|IV|V?I{0,3}))\.? (?=[A-Z])")
 _MAIN_HEADING = re.compile(
     r"(?:abstract|introduction|background|related works?|(?:materials? and )?methods?|methodology"
@@ -54,6 +54,7 @@ class Outline:
     def __init__(self) -> None:
         self.parts: list[Part] = []
         self._open: list[_Heading] = []
+        self._numbered: dict[str, _Heading] = {}
         self._part: Part | None = None
 
     def abstract(self, paragraphs: list[str]) -> None:
@@ -76,7 +77,7 @@ class Outline:
     def heading(self, text: str, number: str = "") -> None:
         """For flat formats: the number tells the depth, or else the wording does."""
         text, number = clean(text), clean(number).rstrip(".")
-        if not text and not number:
+        if not number and not any(map(str.isalpha, text)):
             return
         if not number:
             number = split_number(text)[0]
@@ -84,11 +85,17 @@ class Outline:
             text = f"{number} {text}".strip()
         words = split_number(text)[1]
         is_main = is_usual_heading(text) or (words.isupper() and len(words) > 9)
+        is_repeat = number in self._numbered and number not in (h.number for h in self._open[-1:])
+        if is_repeat and not is_usual_heading(text):
+            number = ""  # A footnote or a list item that was taken for a heading.
+        heading = _Heading(text, number, 1, is_main)
         if number:
-            self._open = [above for above in self._open if number.startswith(f"{above.number}.")]
+            above = (number[:dot] for dot, character in enumerate(number) if character == ".")
+            self._open = [self._numbered[key] for key in above if key in self._numbered]
+            self._numbered[number] = heading
         else:
             self._open = self._parents_of_unnumbered(text, is_main)
-        self._open.append(_Heading(text, number, 1, is_main))
+        self._open.append(heading)
         self._part = None
 
     def _parents_of_unnumbered(self, text: str, is_main: bool) -> list[_Heading]:

@@ -29,9 +29,11 @@ def read_s2orc(record: Record, name: str) -> Document:
     current = ("", "")
     for paragraph in records_at(parse, "body_text"):
         heading = (text_at(paragraph, "section"), text_at(paragraph, "sec_num"))
-        if heading != current and heading[0]:
+        if heading != current:
             current = heading
-            if "::" in heading[0]:  # Parses of LaTeX and JATS give the whole path.
+            if not any(heading):
+                outline.close()
+            elif "::" in heading[0]:  # Parses of LaTeX and JATS give the whole path.
                 for depth, text in enumerate(heading[0].split("::"), 1):
                     outline.heading_at(depth, text.strip(": "))
             else:
