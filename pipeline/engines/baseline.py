@@ -1,5 +1,6 @@
 """Takes sentences through a scheme with the rule engine."""
 
+from nlpgen_site.errors import Refusal
 from pipeline.engines.labeller import Batch, Labelled, Labeller
 from pipeline.engines.order import can_ask
 from pipeline.engines.rules import RuleEngine
@@ -8,11 +9,18 @@ from pipeline.schemes.module import Answer
 from pipeline.schemes.scheme import Scheme
 
 
+def rules_for(scheme: Scheme, modules: list[str]) -> RuleEngine:
+    rules = RuleEngine(scheme)
+    if lacking := [name for name in modules if name not in rules.modules]:
+        raise Refusal(f"The rule engine has no rule for {', '.join(lacking)}.")
+    return rules
+
+
 class RuleLabeller(Labeller):
     def __init__(self, scheme: Scheme) -> None:
         super().__init__()
         self._scheme = scheme
-        self._rules = RuleEngine(scheme)
+        self._rules = rules_for(scheme, scheme.module_names)
 
     def label(self, batch: Batch) -> Labelled:
         votes: Labelled = {passage.sentence_id: {} for passage in batch.passages}

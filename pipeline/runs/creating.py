@@ -80,7 +80,8 @@ def checked_options(options: ModelOptions, key: str) -> ModelOptions:
         raise Refusal("Give the model server’s address, such as http://localhost:8000/v1.")
     server = server_at(options.url, key)
     model = check_server(server.url, options.model, server.key)
-    return options.model_copy(update={"url": server.address, "model": model})
+    found = {"url": server.address, "model": model.name, "context_tokens": model.context_tokens}
+    return options.model_copy(update=found)
 
 
 def _check_rules(scheme: Scheme, modules: list[str]) -> None:

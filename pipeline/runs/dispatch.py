@@ -3,11 +3,11 @@
 import logging
 import time
 
-from django.db import OperationalError
 from django.db.models import Exists, OuterRef, QuerySet
 
 from nlpgen_site.errors import Refusal
 from nlpgen_site.jobs import Task
+from nlpgen_site.service.outages import outage_of
 from pipeline.models import Chunk, Run
 from pipeline.runs.claims import free_chunks, held_chunks, release_dead_claims
 from pipeline.runs.working import halt, take_shift
@@ -45,9 +45,9 @@ def take_turn(run_id: int) -> None:
         take_shift(run, carry_on)
     except Refusal:
         return  # The run has paused itself, and says why.
-    except OperationalError:
-        raise  # The database will be back, and the sweep with it.
     except Exception as error:
+        if outage_of(error):
+            raise  # The sweep brings the run back once the trouble is over.
         logger.exception("The run %s met an unexpected error", run_id)
         halt(run, f"It met an unexpected {type(error).__name__}. The worker’s log says more.")
 

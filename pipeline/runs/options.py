@@ -19,6 +19,8 @@ class ModelOptions(BaseModel):
     temperature: float = Field(0.0, ge=0, le=2)
     max_tokens: int = Field(16_384, ge=1)
     reasoning_effort: Literal["", "low", "medium", "high"] = ""
+    context_tokens: int | None = None
+    """How much the model can read and write in one call, if its server said."""
     rule_modules: list[str] = []
     """The modules that the rule engine answers instead."""
 

@@ -36,3 +36,11 @@ def vote(module: Module, passes: Sequence[Pass]) -> Vote:
     most = max(counts.values())
     first = next(p for side, p in valid if counts[side] == most)
     return Vote(first.answer, first.reasoning, list(counts.values()).count(most) > 1, list(passes))
+
+
+def passes_to_certainty(module: Module, passes: Sequence[Pass], most: int) -> int:
+    """The fewest further passes, of `most` in all, that could put one answer out of reach."""
+    counts = Counter(comparable(module, p.answer) for p in passes if p.answer is not None)
+    leader, second, *_ = [*sorted(counts.values(), reverse=True), 0, 0]
+    left = most - len(passes)
+    return min(left, max(0, (second + left - leader) // 2 + 1))

@@ -67,7 +67,7 @@ def _request(options: dict[str, Any]) -> Request:
         engine=options["engine"],
         scheme=options["scheme"],
         every_sentence=options["every_sentence"],
-        given={n: options[n] for n in ModelOptions.model_fields if options[n] is not None},
+        given={n: options[n] for n in ModelOptions.model_fields if options.get(n) is not None},
         defaults=default_server(),
         trial=options["trial"],
         queued=options["queue"],

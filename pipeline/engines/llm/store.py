@@ -1,0 +1,80 @@
+"""Stored replies. Calls ask and add from the event loop; `sync` does the database work in bulk."""
+
+import asyncio
+import zlib
+from dataclasses import dataclass
+
+from nlpgen_site.chunks import chunked
+from pipeline.engines.llm.responses import Response
+from pipeline.models import Reply
+
+COLUMNS = ("key", "pass_number", "origin", "attempt", "status", "seconds", "body")
+
+
+@dataclass(slots=True)
+class Stored:
+    key: str
+    pass_number: int
+    origin: str
+    attempt: int
+    response: Response
+
+    @property
+    def reference(self) -> str:
+        """How a pass names its reply, in any installation."""
+        return f"{self.key}/{self.pass_number}/{self.origin}/{self.attempt}"
+
+
+class ReplyStore:
+    def __init__(self) -> None:
+        self._unwritten: list[Stored] = []
+        self.wanted: dict[str, asyncio.Future[list[Stored]]] = {}
+
+    def add(self, reply: Stored) -> None:
+        self._unwritten.append(reply)
+
+    def find(self, key: str) -> asyncio.Future[list[Stored]]:
+        self.wanted[key] = asyncio.get_running_loop().create_future()
+        return self.wanted[key]
+
+    def write(self) -> None:
+        store_replies(self._unwritten)
+        self._unwritten = []
+
+    def sync(self) -> None:
+        """Writes first, so that a prompt which has just been answered is not asked again."""
+        self.write()
+        wanted, self.wanted = self.wanted, {}
+        for key, replies in replies_to(list(wanted)).items():
+            wanted[key].set_result(replies)
+
+
+def store_replies(replies: list[Stored]) -> None:
+    rows = [
+        Reply(
+            key=reply.key,
+            pass_number=reply.pass_number,
+            origin=reply.origin,
+            attempt=reply.attempt,
+            status=reply.response.status,
+            seconds=reply.response.seconds,
+            body=zlib.compress(reply.response.body, 3),
+        )
+        for reply in replies
+    ]
+    Reply.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def replies_to(keys: list[str]) -> dict[str, list[Stored]]:
+    """Every reply to each of these prompts, the oldest first."""
+    found: dict[str, list[Stored]] = {key: [] for key in keys}
+    for chunk in chunked(found):
+        rows = Reply.objects.filter(key__in=chunk).order_by("pk").values_list(*COLUMNS)
+        for key, number, origin, attempt, status, seconds, body in rows:
+            response = Response(status, zlib.decompress(body), seconds)
+            found[key].append(Stored(key, number, origin, attempt, response))
+    return found
+
+
+def key_of(reference: str) -> str:
+    return reference.partition("/")[0]
