@@ -1,16 +1,19 @@
 """What all of NLPGen's commands share."""
 
 import json
+import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
+from django.db import DatabaseError, InterfaceError
 
 from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress
 from nlpgen_site.service.database import prepare_database
+from nlpgen_site.service.outages import explain
 
 SECONDS_BETWEEN_LOG_LINES = 10
 
@@ -21,14 +24,22 @@ class Command(BaseCommand):
     # The checks import every view, which would slow each command's start.
     requires_system_checks: list[str] = []
     needs_database = True
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             if self.needs_database:
-                prepare_database()
+                prepare_database(self.warn)
             return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(str(refusal)) from None
+        except (DatabaseError, InterfaceError, sqlite3.Error) as error:
+            if explanation := explain(error):
+                raise CommandError(explanation) from None
+            raise
         except OSError as error:
             raise CommandError(f"{error.filename or 'Error'}: {error.strerror or error}") from None
         except KeyboardInterrupt:

@@ -5,7 +5,7 @@ transaction, and on SQLite could not even be written.
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from django.core.cache import cache
 from nlpgen_site.progress import Progress
 
 SECONDS_BETWEEN_BEATS = 0.4
-SECONDS_TO_EXPIRY = 15
+SECONDS_TO_EXPIRY = 10
 
 
 @dataclass(frozen=True)
@@ -26,33 +26,37 @@ class Beat:
 
 def last_beat(job_id: int) -> Beat | None:
     """None if no living worker holds the job."""
-    return cache.get(_key(job_id))
+    return cache.get(f"job-{job_id}")
 
 
 @contextmanager
 def beating(job_id: int) -> Iterator[Progress]:
     latest: tuple[int, int | None, str] = (0, None, "")
-    finished = threading.Event()
 
     def progress(done: int, total: int | None = None, note: str = "") -> None:
         nonlocal latest
         latest = (done, total, note)
 
-    def beat() -> None:
-        while not finished.is_set():
-            with suppress(OSError):  # The job itself reports a full disk.
-                cache.set(_key(job_id), Beat(*latest), SECONDS_TO_EXPIRY)
-            finished.wait(SECONDS_BETWEEN_BEATS)
+    with kept_fresh([f"job-{job_id}"], lambda: Beat(*latest), SECONDS_BETWEEN_BEATS):
+        yield progress
 
-    thread = threading.Thread(target=beat, daemon=True)
+
+@contextmanager
+def kept_fresh(keys: list[str], value: Callable[[], object], interval: float) -> Iterator[None]:
+    """Holds a value in the cache, from which it soon expires if this process is killed."""
+    finished = threading.Event()
+
+    def refresh() -> None:
+        while not finished.is_set():
+            with suppress(OSError):  # The work itself reports a full disk.
+                cache.set_many(dict.fromkeys(keys, value()), SECONDS_TO_EXPIRY)
+            finished.wait(interval)
+
+    thread = threading.Thread(target=refresh, daemon=True)
     thread.start()
     try:
-        yield progress
+        yield
     finally:
         finished.set()
         thread.join()
-        cache.delete(_key(job_id))
-
-
-def _key(job_id: int) -> str:
-    return f"job-{job_id}"
+        cache.delete_many(keys)

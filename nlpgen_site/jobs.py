@@ -67,9 +67,14 @@ def run_job(job_id: int) -> None:
     job = _claim(job_id)
     if job is None:
         return
+    while_mine = Job.objects.filter(pk=job_id, attempts=job.attempts)
     with beating(job_id) as progress:
-        ending = _attempt(job, progress)
-        Job.objects.filter(pk=job_id, attempts=job.attempts).update(**ending)
+        try:
+            ending = _attempt(job, progress)
+        except KeyboardInterrupt:  # The worker was asked to stop, which is no fault of the job's.
+            while_mine.update(state=Job.State.WAITING, attempts=job.attempts - 1)
+            raise
+        while_mine.update(**ending)
 
 
 def _unclaimed() -> QuerySet[Job]:

@@ -1,9 +1,10 @@
 import os
 from pathlib import Path
-from typing import Any
+from urllib.parse import urlsplit
 
-import dj_database_url
+from django.http.request import split_domain_port
 
+from nlpgen_site.environment import databases, public_origin
 from nlpgen_site.home import find_home, secret_key
 
 HOME = find_home()
@@ -14,7 +15,20 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 SECRET_KEY = os.environ.get("NLPGEN_SECRET_KEY") or secret_key(HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-PUBLIC_URL = os.environ.get("NLPGEN_PUBLIC_URL", "").rstrip("/")
+ALLOWED_HOSTS += os.environ.get("NLPGEN_HOSTS", "").replace(",", " ").split()
+
+PUBLIC_URL = public_origin(_url) if (_url := os.environ.get("NLPGEN_PUBLIC_URL")) else ""
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    # Whether other hosts under the lab's domain must use HTTPS is not ours to declare.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "nlpgen_site",
@@ -28,7 +42,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_htmx",
-    "django_rq",
 ]
 
 MIDDLEWARE = [
@@ -73,25 +86,7 @@ STATIC_URL = "static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
-
-def _sqlite(file: str) -> dict[str, Any]:
-    return {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": HOME / file,
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
-
-
-DATABASES: dict[str, Any]
-if _url := os.environ.get("DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.parse(_url, conn_max_age=600, conn_health_checks=True)}
-else:
-    DATABASES = {"default": _sqlite("nlpgen.sqlite3"), "replies": _sqlite("replies.sqlite3")}
+DATABASES = databases(os.environ.get("DATABASE_URL", ""), HOME)
 DATABASE_ROUTERS = ["nlpgen_site.routers.RepliesRouter"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {
@@ -102,6 +97,7 @@ CACHES = {
 }
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
+# django-rq reads this. It is no installed app, as importing it would slow every command.
 # Runs have their own queue, so that a month of labelling does not hold up an export.
 RQ_QUEUES = {
     name: {"URL": REDIS_URL or "redis://localhost", "SERIALIZER": "rq.serializers.JSONSerializer"}
@@ -119,6 +115,9 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 CSRF_FAILURE_VIEW = "nlpgen_site.views.errors.csrf_failure"
 
+# A folder of papers is uploaded as one form.
+DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
+
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 TIME_ZONE = "UTC"
@@ -126,7 +125,10 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "WARNING"}},
+    "formatters": {"dated": {"format": "%(asctime)s %(message)s", "datefmt": "%Y-%m-%d %H:%M:%S"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "level": "WARNING", "formatter": "dated"}
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}},
 }

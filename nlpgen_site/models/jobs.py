@@ -1,3 +1,6 @@
+from pathlib import Path
+
+from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
@@ -34,3 +37,9 @@ class Job(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.state in (self.State.DONE, self.State.FAILED)
+
+    @property
+    def file(self) -> Path | None:
+        """What it made for download, while that is kept."""
+        file = (settings.HOME / self.outcome.get("file", "")).resolve()
+        return file if file.is_file() and file.is_relative_to(settings.HOME.resolve()) else None

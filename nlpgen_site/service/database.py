@@ -1,15 +1,47 @@
 """Brings the database up to date, so that no command needs a set-up step."""
 
+from collections.abc import Callable
+
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connections
-from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from nlpgen_site.errors import Refusal
+from nlpgen_site.service.versions import applied_migrations, check_not_newer, known_migrations
 
-def prepare_database() -> None:
-    for alias in settings.DATABASES:
-        with FileLock(settings.HOME / "migrate.lock"):
-            executor = MigrationExecutor(connections[alias])
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", database=alias, verbosity=0, skip_checks=True)
+BACKUPS_KEPT = 3
+
+
+def prepare_database(say: Callable[[str], None] = lambda message: None) -> None:
+    if not _outdated():
+        return
+    with FileLock(settings.HOME / "migrate.lock"):
+        outdated = _outdated()  # Another process may have done it while this one waited.
+        if "default" in outdated and applied_migrations():
+            _back_up_first(say)
+        for alias in outdated:
+            call_command("migrate", database=alias, verbosity=0, skip_checks=True)
+
+
+def _outdated() -> list[str]:
+    applied = {alias: applied_migrations(alias) for alias in settings.DATABASES}
+    for migrations in applied.values():
+        check_not_newer(migrations, "database")
+    known = known_migrations()
+    return [alias for alias, migrations in applied.items() if known - migrations]
+
+
+def _back_up_first(say: Callable[[str], None]) -> None:
+    from nlpgen_site.backups.archives import back_up, dated_path
+
+    path = dated_path("before-migrating")
+    say(f"This version changes the database. Backing it up first, to {path}")
+    try:
+        back_up(path)
+    except Refusal as refusal:
+        raise Refusal(
+            f"The database needs migrating, but could not be backed up first. {refusal} "
+            "Or back it up yourself, and run `nlpgen migrate`."
+        ) from None
+    for old in sorted(path.parent.glob("before-migrating-*.zip"))[:-BACKUPS_KEPT]:
+        old.unlink()

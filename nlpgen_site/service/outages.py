@@ -37,3 +37,10 @@ def outage_of(error: BaseException) -> str | None:
         is_away = state.startswith(POSTGRESQL_UNREACHABLE)
         return UNREACHABLE if is_away else POSTGRESQL_CAUSES.get(state)
     return UNREACHABLE if isinstance(error, OperationalError | InterfaceError) else None
+
+
+def explain(error: BaseException) -> str | None:
+    """The same with the database's own words, which are for whoever runs the server."""
+    outage = outage_of(error)
+    first_line = str(error).strip().partition("\n")[0]
+    return outage and f"{outage} ({first_line})"

@@ -1,9 +1,13 @@
 """Error pages. They read nothing from the database, which may be the thing at fault."""
 
+import sys
+
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from nlpgen_site.middleware import wants_json
+from nlpgen_site.service.outages import outage_of
 
 
 def error_page(request: HttpRequest, status: int, title: str, reason: str) -> HttpResponse:
@@ -14,7 +18,14 @@ def error_page(request: HttpRequest, status: int, title: str, reason: str) -> Ht
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_page(request, 400, "That request was not understood", "Go back and try again.")
+    advice = "Go back and try again."
+    if isinstance(exception, DisallowedHost):
+        advice = "NLPGen is not set up for this address. Start it with --public-url."
+    elif isinstance(exception, TooManyFilesSent):
+        advice = "It has too many files. Put them in one zip file."
+    elif isinstance(exception, RequestDataTooBig):
+        advice = "It has too much text."
+    return error_page(request, 400, "That request was refused", advice)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -38,5 +49,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls it for an error anywhere, in a view, a commit or a middleware."""
+    error = sys.exception()
+    if error and (outage := outage_of(error)):
+        title = "This page cannot be shown" if request.method == "GET" else "That was not saved"
+        return error_page(request, 503, title, outage)
     reason = "The fault is in NLPGen, and the server’s log has the details. Earlier work is safe."
     return error_page(request, 500, "Something went wrong", reason)

@@ -1,7 +1,5 @@
 from datetime import timedelta
-from pathlib import Path
 
-from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -40,7 +38,7 @@ def job(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "site/job_progress.html", context)
     if template := job.outcome.get("template"):
         context["details"] = render_to_string(template, job.outcome["details"], request)
-    if file := _file_of(job):
+    if file := job.file:
         context |= {"file_name": file.name, "file_size": file.stat().st_size}
     return render(request, "site/job.html", context)
 
@@ -55,12 +53,7 @@ def retry(request: HttpRequest, pk: int) -> HttpResponse:
 
 @pi_only
 def download(request: HttpRequest, pk: int) -> FileResponse:
-    file = _file_of(get_object_or_404(Job, pk=pk))
+    file = get_object_or_404(Job, pk=pk).file
     if file is None:
         raise Refusal("This file is no longer kept. Ask for it again.")
     return FileResponse(file.open("rb"), as_attachment=True)
-
-
-def _file_of(job: Job) -> Path | None:
-    file = (settings.HOME / job.outcome.get("file", "")).resolve()
-    return file if file.is_file() and file.is_relative_to(settings.HOME.resolve()) else None

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from nlpgen_site.views import jobs, log, people, signing_in
+from nlpgen_site.views import health, jobs, log, people, signing_in
 
 urlpatterns: list[URLPattern] = [
     path("sign-in/", signing_in.sign_in, name="sign_in"),
@@ -17,5 +17,6 @@ urlpatterns: list[URLPattern] = [
     path("jobs/<int:pk>/", jobs.job, name="job"),
     path("jobs/<int:pk>/download/", jobs.download, name="job_download"),
     path("jobs/<int:pk>/retry/", jobs.retry, name="retry_job"),
+    path("health/", health.health, name="health"),
     path("log/", log.log, name="log"),
 ]

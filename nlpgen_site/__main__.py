@@ -1,0 +1,3 @@
+from nlpgen_site.cli import main
+
+main()

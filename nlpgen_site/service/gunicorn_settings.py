@@ -1,0 +1,30 @@
+"""How `up` runs gunicorn."""
+
+import gc
+import os
+import sys
+from typing import Any
+
+wsgi_app = "nlpgen_site.wsgi"
+proc_name = "nlpgen"
+loglevel = "warning"
+control_socket_disable = True
+
+# Threads keep connections open between judgements, and a slow upload from holding a process.
+worker_class = "gthread"
+workers = int(os.environ.get("WEB_CONCURRENCY") or min((os.cpu_count() or 1) + 1, 4))
+threads = 6
+keepalive = 30
+timeout = 120
+graceful_timeout = 1
+preload_app = True
+
+
+def when_ready(server: Any) -> None:
+    """Imports the views before forking, so that no request pays for it."""
+    from django.urls import reverse
+
+    reverse("sign_in")
+    gc.freeze()
+    # A judgement should not wait 5 ms at every query for a thread that is drawing a chart.
+    sys.setswitchinterval(0.0005)

@@ -1,0 +1,29 @@
+"""Removes what is no longer needed. The sweep calls it every hour."""
+
+from datetime import timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.utils import timezone
+
+from nlpgen_site.models import Job
+
+KEPT_FOR = timedelta(days=7)
+
+
+def tidy() -> None:
+    cutoff = timezone.now() - KEPT_FOR
+    finished = Job.objects.filter(state__in=(Job.State.DONE, Job.State.FAILED))
+    for job in finished.filter(created_at__lt=cutoff):
+        file = job.file
+        if file and file.stat().st_mtime < cutoff.timestamp():
+            _discard_download(file)
+        job.delete()
+    SessionStore.clear_expired()
+
+
+def _discard_download(file: Path) -> None:
+    file.unlink()
+    if file.parent != settings.HOME and not any(file.parent.iterdir()):
+        file.parent.rmdir()
