@@ -1,0 +1,135 @@
+"""The run that imported labels go into."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
+
+from nlpgen_site.audit import log
+from nlpgen_site.chunks import chunked
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+from nlpgen_site.names import checked_name
+from pipeline.corpora.deleting import delete_papers
+from pipeline.corpora.incoming import SENTENCES_A_TRANSACTION, IncomingPaper
+from pipeline.corpora.known import KnownPaper
+from pipeline.corpora.storing import store_from_table
+from pipeline.models import Corpus, Result, Run, Sentence
+from pipeline.runs.deleting import delete_run
+from pipeline.runs.results import answers_of, store_results
+from pipeline.scheme_store import current_version
+
+SOURCE = "imported_from"
+UNFINISHED = (
+    "The import of these labels has not finished. If it is no longer going on, import the same "
+    "file under the same names, which adds the rest."
+)
+
+
+class Destination:
+    """Nothing is saved until there is something to store."""
+
+    def __init__(self, corpus: Corpus, run_name: str, scheme_name: str, by: Account | None) -> None:
+        self.corpus, self._by = corpus, by
+        name = checked_name(run_name, "run")
+        self.run = Run.objects.filter(name=name).first() or Run(
+            name=name,
+            scheme_version=current_version(scheme_name),
+            engine=Run.Engine.IMPORTED,
+            state=Run.State.PAUSED,
+            hold_up=UNFINISHED,
+        )
+        self._is_new, self._is_new_corpus = self.run.pk is None, corpus.pk is None
+        self._new_papers: list[int] = []
+        self.is_in_use = not self._is_new and self.run.studies.exists()
+        if not self._is_new and (
+            SOURCE not in self.run.settings
+            or self.run.corpus_id != corpus.pk
+            or self.run.scheme.name != scheme_name
+        ):
+            raise self._name_taken()
+
+    def rows_labelled(self, paper: IncomingPaper, known: KnownPaper | None) -> set[int]:
+        """The indices that the run already has. Refuses what would change anything stored."""
+        stored = known.sentences if known else {}
+        results = {}
+        if known and not self._is_new:
+            found = Result.objects.filter(sentence__paper_id=known.pk, run=self.run)
+            results = {result.sentence_id: result for result in found}
+        labelled = set()
+        for sentence in paper.sentences:
+            if known and (difference := known.difference(sentence.index, sentence.text)):
+                raise paper.refuse(
+                    sentence,
+                    f"“{paper.name}” is already in “{self.corpus}” with different text: "
+                    f"{difference}. Import these labels into another corpus.",
+                )
+            if sentence.index in stored and (result := results.get(stored[sentence.index].pk)):
+                given = {n: v.answer for n, v in sentence.votes().items() if v.answer is not None}
+                if given != answers_of(self.run.scheme, result):
+                    raise paper.refuse(
+                        sentence,
+                        f"the run “{self.run}” already has other answers for this sentence, and "
+                        "they never change. Import these under another run name.",
+                    )
+                labelled.add(sentence.index)
+            elif self.is_in_use:
+                raise paper.refuse(
+                    sentence,
+                    f"a study uses the run “{self.run}”, so no labels can be added to it. "
+                    "Import these under another run name.",
+                )
+        return labelled
+
+    def store(
+        self,
+        papers: Sequence[IncomingPaper],
+        known: dict[str, KnownPaper],
+        settings: dict[str, Any],
+    ) -> None:
+        self._begin(settings)
+        ids = store_from_table(self.corpus, papers, known)
+        self._new_papers += [pk for name, pk in ids.items() if name not in known]
+        sentences = Sentence.objects.filter(paper_id__in=list(ids.values()))
+        pks = {(p, index): pk for p, index, pk in sentences.values_list("paper_id", "index", "pk")}
+        wanted = ((pks[ids[p.name], s.index], s) for p in papers for s in p.sentences)
+        for chunk in chunked(wanted, SENTENCES_A_TRANSACTION // 2):
+            store_results(self.run, {pk: sentence.votes() for pk, sentence in chunk})
+            self._row().update(done=F("done") + len(chunk), total=F("total") + len(chunk))
+
+    def finish(self, is_baseline: bool) -> None:
+        if self.run.pk is None:
+            return
+        count = self.run.results.count()
+        engine = Run.Engine.RULES if is_baseline else self.run.engine
+        self._row().update(state=Run.State.DONE, hold_up="", engine=engine, done=count, total=count)
+        self.run.refresh_from_db()
+
+    def undo(self) -> None:
+        """Removes a new run, and the papers and corpus that were made for it."""
+        if self._is_new and self.run.pk:
+            delete_run(self.run, self._by)
+            delete_papers(self._new_papers)
+            if self._is_new_corpus:
+                self.corpus.delete()
+
+    def _begin(self, settings: dict[str, Any]) -> None:
+        if self.run.pk:
+            self._row().update(state=Run.State.PAUSED, hold_up=UNFINISHED)
+            return
+        try:
+            with transaction.atomic():
+                if self.corpus.pk is None:
+                    self.corpus.save()
+                self.run.corpus, self.run.settings = self.corpus, settings
+                self.run.save()
+                log(self._by, f"Imported labels as the run “{self.run}”", self.run)
+        except IntegrityError:
+            raise self._name_taken() from None
+
+    def _row(self) -> QuerySet[Run]:
+        return Run.objects.filter(pk=self.run.pk)
+
+    def _name_taken(self) -> Refusal:
+        return Refusal(f"There is already another run called “{self.run}”. Choose another name.")

@@ -1,0 +1,39 @@
+"""A run as a label table."""
+
+from collections.abc import Iterator
+
+from nlpgen_site.chunks import chunked
+from pipeline.corpora.exporting import sentences_in_order
+from pipeline.corpora.staging import SENTENCE_COLUMNS
+from pipeline.labels.columns import BASELINE, FINAL_LABEL, LABELLED_BY, reasoning_column
+from pipeline.models import Result, Run
+from pipeline.runs.results import answers_of, votes_of
+from pipeline.schemes.answers import to_cell
+
+
+def label_header(run: Run) -> list[str]:
+    modules = [c for name in run.scheme.module_names for c in (name, reasoning_column(name))]
+    return [*SENTENCE_COLUMNS, *modules, FINAL_LABEL, *([LABELLED_BY] if run.is_baseline else [])]
+
+
+def label_rows(run: Run) -> Iterator[list[str | int]]:
+    """Every sentence that has a result, in reading order."""
+    for sentences in sentences_in_order(run.corpus):
+        found = sentences.values_list("pk", "paper__name", "index", "section", "text")
+        for chunk in chunked(found):
+            yield from _rows(run, {pk: fields for pk, *fields in chunk})
+
+
+def _rows(run: Run, sentences: dict[int, list[str | int]]) -> Iterator[list[str | int]]:
+    scheme = run.scheme
+    names = scheme.module_names
+    stored = Result.objects.filter(run=run, sentence_id__in=list(sentences))
+    results = {result.sentence_id: result for result in stored}
+    traces = votes_of(run, results)
+    for pk, row in sentences.items():
+        if pk not in results:
+            continue
+        answers, votes = answers_of(scheme, results[pk]), traces.get(pk, {})
+        for name in names:
+            row += [to_cell(answers.get(name)), votes[name].reasoning if name in votes else ""]
+        yield [*row, results[pk].label, *([BASELINE] if run.is_baseline else [])]

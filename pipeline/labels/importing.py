@@ -1,0 +1,122 @@
+"""Takes in labels that were made elsewhere, and creates the sentences that are missing."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+from nlpgen_site.progress import Progress, silent
+from pipeline.corpora.incoming import IncomingPaper, in_batches
+from pipeline.corpora.known import KnownPaper, known_papers
+from pipeline.corpora.summary import Summary, counted
+from pipeline.corpora.target import importable, turn_at
+from pipeline.labels.destination import SOURCE, Destination
+from pipeline.labels.label_table import LabelTable
+from pipeline.labels.pass_files import PassFiles, holds_pass_files
+from pipeline.models import Run
+from pipeline.readers.tables import ColumnMapping
+from pipeline.text.cleaning import clean
+
+
+@dataclass
+class LabelImport:
+    summary: Summary
+    run: Run
+    """Unsaved if nothing was stored."""
+
+
+def import_labels(path: Path, corpus_name: str, run_name: str, scheme_name: str) -> Run:
+    return import_and_summarise(path, corpus_name, run_name, scheme_name).run
+
+
+def import_and_summarise(
+    path: Path,
+    corpus_name: str,
+    run_name: str,
+    scheme_name: str,
+    *,
+    mapping: ColumnMapping | None = None,
+    dry_run: bool = False,
+    by: Account | None = None,
+    progress: Progress = silent,
+) -> LabelImport:
+    """A label table goes in whole or not at all; pass files go in paper by paper."""
+    path = Path(path)
+    with turn_at(corpus_name, progress):
+        destination = Destination(importable(corpus_name), run_name, scheme_name, by)
+        summary = Summary(destination.corpus.name, "labelled sentence", dry_run)
+        if holds_pass_files(path):
+            _import_passes(path, destination, summary, progress)
+        else:
+            _import_table(path, mapping, destination, summary, progress)
+    run = destination.run
+    if run.pk and (incomplete := run.results.filter(is_complete__in=[False]).count()):
+        summary.notes.append(
+            f"Incomplete: {counted(incomplete, 'sentence')} with no answer to a module that "
+            f"{scheme_name} asks. Samples and figures leave these out."
+        )
+    return LabelImport(summary, run)
+
+
+def _import_table(
+    path: Path,
+    mapping: ColumnMapping | None,
+    destination: Destination,
+    summary: Summary,
+    progress: Progress,
+) -> None:
+    with closing(LabelTable(path, destination.run.scheme, mapping)) as table:
+        table.read(summary, progress)
+        for _ in _what_is_new(table.papers(), destination, summary):
+            progress(summary.added + summary.already_there, table.size, "Comparing with the corpus")
+        if summary.is_dry_run:
+            return
+        stored = replace(summary, added=0, already_there=0)
+        try:
+            for papers, known in _what_is_new(table.papers(), destination, stored):
+                destination.store(papers, known, {SOURCE: clean(path.name)})
+                progress(stored.added + stored.already_there, table.size, "Storing")
+        except BaseException:
+            destination.undo()
+            raise
+        destination.finish(table.is_baseline)
+
+
+def _import_passes(
+    path: Path, destination: Destination, summary: Summary, progress: Progress
+) -> None:
+    """An interrupted import is kept, as the whole dataset takes long and the rest can be added."""
+    passes = PassFiles(path, destination.run.scheme)
+    settings = {SOURCE: clean(path.resolve().name), "model": ", ".join(passes.models)}
+    for paper in passes.papers(summary, progress):
+        try:
+            new = list(_what_is_new([paper], destination, summary))
+        except Refusal as refusal:
+            summary.refused.append(str(refusal))
+            continue
+        if new and not summary.is_dry_run:
+            destination.store(*new[0], settings)
+    if not summary.is_dry_run:
+        destination.finish(is_baseline=False)
+
+
+def _what_is_new(
+    papers: Iterable[IncomingPaper], destination: Destination, summary: Summary
+) -> Iterator[tuple[list[IncomingPaper], dict[str, KnownPaper]]]:
+    """Batches of the sentences that the run lacks, with what the corpus has of their papers."""
+    for batch in in_batches(papers):
+        known = known_papers(destination.corpus, (paper.name for paper in batch))
+        wanted = []
+        for paper in batch:
+            labelled = destination.rows_labelled(paper, known.get(paper.name))
+            stored = known[paper.name].sentences if paper.name in known else {}
+            new = [sentence for sentence in paper.sentences if sentence.index not in labelled]
+            summary.added += len(new)
+            summary.already_there += len(labelled)
+            summary.new_sentences += sum(sentence.index not in stored for sentence in new)
+            if new:
+                wanted.append(replace(paper, sentences=new))
+        if wanted:
+            yield wanted, known

@@ -1,0 +1,88 @@
+"""Reads a label table: one row a sentence, one column a module."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import orjson
+
+from nlpgen_site.errors import Refusal
+from nlpgen_site.progress import Progress
+from pipeline.corpora.incoming import IncomingPaper
+from pipeline.corpora.staging import Staging, open_sentences
+from pipeline.corpora.summary import Summary, counted
+from pipeline.labels.cells import answer_in
+from pipeline.labels.columns import BASELINE, FINAL_LABEL, LABELLED_BY, reasoning_column
+from pipeline.readers.tables import ColumnMapping, Row
+from pipeline.runs.results import Votes
+from pipeline.runs.voting import Pass, Vote
+from pipeline.schemes.module import Answer
+from pipeline.schemes.scheme import Scheme
+
+
+def required_columns(scheme: Scheme) -> list[str]:
+    """A scheme that takes only some sections is about papers; any other may label lone texts."""
+    always_asked = [module.name for module in scheme.modules if not module.when]
+    return [*(["paper"] if scheme.sections else []), *always_asked]
+
+
+class LabelTable:
+    """`read` checks every row before any is given out, so that a bad table stores nothing."""
+
+    def __init__(self, path: Path, scheme: Scheme, mapping: ColumnMapping | None) -> None:
+        self._scheme = scheme
+        names = scheme.module_names
+        optional = [*names, *map(reasoning_column, names), FINAL_LABEL, LABELLED_BY]
+        self._table = open_sentences(path, mapping, None, required_columns(scheme), optional)
+        self._staging = Staging(self._table)
+        self.is_baseline = False
+
+    @property
+    def size(self) -> int:
+        return self._staging.size
+
+    def close(self) -> None:
+        self._staging.close()
+
+    def read(self, summary: Summary, progress: Progress) -> None:
+        scheme, table = self._scheme, self._table
+        relabelled = 0
+        for row in table:
+            answers = self._answers(row)
+            cast = [(name, given, row[reasoning_column(name)]) for name, given in answers.items()]
+            self._staging.add(row, orjson.dumps(cast))
+            if (stated := row[FINAL_LABEL]) and stated != scheme.label(answers):
+                relabelled += 1
+            self.is_baseline |= row[LABELLED_BY].casefold() == BASELINE
+            progress(self.size, None, "Checking rows")
+        if not self.size:
+            raise Refusal(f"{table.name} has a header but no rows.")
+        summary.note_layout(table)
+        if absent := [name for name in scheme.module_names if name not in table.columns]:
+            summary.notes.append(f"{table.name} has no column for {', '.join(absent)}.")
+        if relabelled:
+            summary.notes.append(
+                f"In {counted(relabelled, 'row')}, {FINAL_LABEL} is not what {scheme.name} makes "
+                "of the answers. The scheme’s label is used."
+            )
+        if self.is_baseline:
+            summary.notes.append(f"These are the {BASELINE}’s labels, and the run is marked so.")
+
+    def papers(self) -> Iterator[IncomingPaper]:
+        return self._staging.papers(_votes)
+
+    def _answers(self, row: Row) -> dict[str, Answer]:
+        answers: dict[str, Answer] = {}
+        text = row["text"]
+        for module in self._scheme.modules:
+            if module.is_asked(answers):
+                answer = answer_in(row, module.name, module, text)
+                if answer is not None:
+                    answers[module.name] = answer
+        return answers
+
+
+def _votes(packed: bytes) -> Votes:
+    return {
+        name: Vote(answer, reasoning, False, [Pass(answer, reasoning)])
+        for name, answer, reasoning in orjson.loads(packed)
+    }

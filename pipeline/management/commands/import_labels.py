@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from pipeline.corpora.command import ImportCommand
+from pipeline.labels.importing import import_and_summarise
+
+
+class Command(ImportCommand):
+    help = "Imports a label table, or a folder or archive of NLPGens pass files, as a run."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("path", type=Path, metavar="PATH")
+        parser.add_argument("--run", required=True, help="The new run’s name.")
+        parser.add_argument("--scheme", default="nlpgenx", help="Default: %(default)s.")
+        super().add_arguments(parser)
+        parser.add_argument("--strict", action="store_true", help="Fail if any paper is refused.")
+
+    def handle(self, **options: Any) -> None:
+        with self.progress("Importing") as progress:
+            imported = import_and_summarise(
+                options["path"],
+                options["corpus"],
+                options["run"],
+                options["scheme"],
+                mapping=self.mapping(options),
+                dry_run=options["dry_run"],
+                progress=progress,
+            )
+        self.report(imported.summary, options)
