@@ -54,7 +54,12 @@ def sentence_embedded(doc: Doc, context: str) -> Finding:
 
 def get_target_sent(doc: Doc, context: str) -> Finding:
     verb, complements = _reporting_verb(doc), _complements(doc)
-    reported = [pair for pair in complements if pair[0] == verb] or complements
+    # A noun's clause counts only inside a frame: "this speaks to the fact that…".
+    framed = [pair for pair in complements if verb is not None and pair[0].i >= verb.i]
+    reported = [pair for pair in framed if pair[0] == verb] or framed
+    if reported and any(child.dep_ == "neg" for child in reported[0][0].children):
+        reason = f"“{reported[0][0].text}” is negated, so its clause is not what the authors claim"
+        return Finding(doc.text, "denied clause", reason)
     if reported and (target := _as_sentence(reported[0][1])):
         reason = f"the target is the clause that completes “{reported[0][0].text}”"
         return Finding(target, "reported clause", reason)
@@ -97,6 +102,11 @@ def _is_complement(verb: Token) -> bool:
         and finite_part(verb) is not None
         and subject_of(verb) is not None
         and not any(child.lower_ == "which" for child in verb.lefts)
+        and (
+            verb.head.lemma_.lower() in REPORTING_VERBS | _REPORT_A_CLAUSE
+            or verb.left_edge.lower_ in _MARKERS
+            or verb.left_edge.tag_.startswith("W")
+        )
     )
 
 
@@ -127,7 +137,8 @@ def _to_the_end(head: Token, start: int) -> Span:
 
 
 def _after_colon(doc: Doc) -> Span | None:
-    colon = next((token for token in doc if token.text == ":" and token.i > 1), None)
+    # After a number, as in "Table 3:", a colon starts a stray caption.
+    colon = next((t for t in doc[2:] if t.text == ":" and not t.nbor(-1).like_num), None)
     if colon is None:
         return None
     rest = doc[colon.i + 1 :]

@@ -30,7 +30,9 @@ _EXACT_FREQUENCY = Cue(
     r"[\d.]+ ?% of (?:the )?(?:time|cases)",
 )
 _PARTICULAR = Cue(THIS_WORK, PAPER_PART, r"\d[\d.]* ?(?:%|percent|(?:\w+ )?points?)", r"\d*\.\d+")
-_ANNOUNCING = word_set("introduce present propose describe release develop contribute report")
+_ANNOUNCING = word_set(
+    "introduce present propose describe release develop contribute report perform conduct provide"
+)
 
 _QUANTIFIER_PHRASE = Cue(
     r"a lot of|lots of|plenty of|hardly any|a (?:large |small )?number of",

@@ -8,9 +8,10 @@ _MODALS = word_set("may might can could would should")
 _HEDGES = {
     "uncertainty": (
         Cue(
-            r"(?:un)?likely|probabl[ey]|possibl[ye](?<!as possible)|possibility|perhaps|maybe",
+            r"(?:un)?likely|probabl[ey]|(?<!as )(?<!made )possibl[ye]|possibility|perhaps|maybe",
             r"presumabl[ey]|potential(?:ly)?|arguably|apparently|seemingly|plausibl[ey]|putative",
             r"conceivabl[ey]|necessarily|unclear|uncertain|not clear",
+            r"apparent|not known|remains? to be|assum(?:es?|ed|ing|ption)|hypothes[ie]s",
             r"to (?:the best of )?our knowledge",
         ),
         "expresses uncertainty or possibility",
@@ -19,7 +20,7 @@ _HEDGES = {
         Cue(
             r"suggest(?:s|ed|ing|ive)?|seem(?:s|ed)?|appear(?:s|ed)? (?:not )?(?:to|that)",
             r"believed?|suspect(?:ed)?|speculated?|hypothesi[sz]ed?|conjectured?|think|thought to",
-            r"(?:indicat(?:es?|ed|ing)|impl(?:y|ies|ied|ying)) that|we (?:expect|hope|assume)",
+            r"(?:indicat(?:es?|ed|ing)|impl(?:y|ies|ied|ying)) that|we (?:expect|hope)",
         ),
         "stops short of full commitment",
     ),
