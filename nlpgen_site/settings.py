@@ -105,6 +105,14 @@ RQ_QUEUES = {
 }
 WORK_SOURCES = ["nlpgen_site.jobs.waiting_jobs", "pipeline.runs.dispatch.waiting_runs"]
 """Functions that give the sweep the unfinished work which nobody holds."""
+DOCTOR_CHECKS = {
+    "database": "nlpgen_site.service.doctor.check_database",
+    "redis": "nlpgen_site.service.doctor.check_redis",
+    "workers": "nlpgen_site.service.doctor.check_workers",
+    "model": "pipeline.doctor.check_model_server",
+    "spacy": "pipeline.doctor.check_spacy_model",
+    "disk": "nlpgen_site.service.doctor.check_disk",
+}
 
 AUTH_USER_MODEL = "nlpgen_site.Account"
 LOGIN_URL = "sign_in"

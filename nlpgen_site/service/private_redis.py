@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from django.conf import settings
+from django.core.cache import cache
 from redis import Redis
 from rq.utils import get_version
 
@@ -20,6 +21,11 @@ OLDEST_VERSION = (6, 2)
 
 def find_server() -> str | None:
     return shutil.which("redis-server") or shutil.which("valkey-server")
+
+
+def running_url() -> str | None:
+    url = cache.get("private-redis")
+    return url if url and redis_answers(url) else None
 
 
 def start_redis(supervisor: Supervisor) -> str | None:
@@ -43,6 +49,7 @@ def start_redis(supervisor: Supervisor) -> str | None:
         supervisor.say(f"{program} is too old for RQ, which needs Redis 6.2.")
         return None
     supervisor.stopped_last = server
+    cache.set("private-redis", url, timeout=None)
     return url
 
 
