@@ -4,7 +4,7 @@ import re
 from html import unescape
 
 from pipeline.readers.document import Document
-from pipeline.readers.floats import is_float
+from pipeline.readers.floats import is_float, without_floats
 from pipeline.readers.identifiers import note_identifiers
 from pipeline.readers.markup import Element, text_of
 from pipeline.readers.outline import Outline
@@ -17,13 +17,11 @@ def read_anthology(paper: Element, name: str) -> Document:
     outline = Outline()
     for element in paper.iter("SectionTitle", "Paragraph"):
         text = unescape(text_of(element))  # Quotation marks are escaped twice.
-        if is_float(text):
-            continue
-        if element.tag == "SectionTitle":
-            outline.heading(text)
-        else:
+        if element.tag == "Paragraph":
             outline.paragraph(_STRAY_NULL.sub("", text))
+        elif not is_float(text):
+            outline.heading(text)
     title = unescape(text_of(paper.find("Title")))
-    document = Document(name, "anthology", title, outline.parts, from_print=True)
+    document = Document(name, "anthology", title, without_floats(outline.parts), from_print=True)
     note_identifiers(document, f"/anthology/{paper.get('uid')}")
     return document

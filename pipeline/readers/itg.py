@@ -3,7 +3,7 @@
 import re
 
 from pipeline.readers.document import Document
-from pipeline.readers.floats import is_float
+from pipeline.readers.floats import is_float, without_floats
 from pipeline.readers.identifiers import note_identifiers, year_in
 from pipeline.readers.outline import Outline, is_usual_heading, split_number
 from pipeline.readers.records import Record, record_at, records_at, text_at
@@ -61,11 +61,10 @@ def read_itg(graph: Record, name: str) -> Document:
                 outline.close()
                 in_abstract = False
             for text in re.split(r"(?:^|\n)- ", content) if kind == "list" else [content]:
-                if is_f1000 or not is_float(text):
-                    outline.paragraph(text)
+                outline.paragraph(text)
         elif kind not in _NOT_PROSE:
             outline.unread(content)
-    document.parts = outline.parts
+    document.parts = outline.parts if is_f1000 else without_floats(outline.parts)
     return document
 
 

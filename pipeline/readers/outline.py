@@ -15,7 +15,7 @@ _MAIN_HEADING = re.compile(
     re.I,
 )
 _CLOSING_HEADING = re.compile(
-    r"(?:acknowledge?ments?|references|bibliography|appendi(?:x|ces)|funding|ethics? statement"
+    r"(?:[A-H] )?(?:acknowledge?ments?|references|bibliography|appendi(?:x|ces)|funding|ethics? statement"
     r"|ethical considerations?|broader impacts?|supplementa(?:ry|l) \w+|author contributions?"
     r"|competing interests?|conflicts? of interests?|data availability)\b|limitations$",
     re.I,

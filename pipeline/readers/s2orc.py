@@ -1,7 +1,7 @@
 """Semantic Scholar's formats: S2ORC in its several releases, and Science Parse."""
 
 from pipeline.readers.document import Document
-from pipeline.readers.floats import is_float
+from pipeline.readers.floats import without_floats
 from pipeline.readers.identifiers import note_identifiers, year_in
 from pipeline.readers.outline import Outline, is_reference_heading
 from pipeline.readers.records import Record, record_at, records_at, text_at
@@ -39,7 +39,7 @@ def read_s2orc(record: Record, name: str) -> Document:
             else:
                 outline.heading(*heading)
         text = text_at(paragraph, "text")
-        if text != "EQUATION" and not is_float(text):
+        if text != "EQUATION":
             outline.paragraph(text)
     return _document(name, "s2orc", meta, outline)
 
@@ -57,8 +57,7 @@ def read_science_parse(record: Record, name: str) -> Document:
             continue
         outline.heading(heading)
         for line in text.splitlines():
-            if not is_float(line):
-                outline.paragraph(line)
+            outline.paragraph(line)
     return _document(name, "science-parse", paper, outline)
 
 
@@ -67,7 +66,7 @@ def _document(name: str, format: str, meta: Record, outline: Outline) -> Documen
         name,
         format,
         title=text_at(meta, "title"),
-        parts=outline.parts,
+        parts=without_floats(outline.parts),
         venue=text_at(meta, "venue", "journal"),
         year=year_in(text_at(meta, "year")),
         from_print=True,

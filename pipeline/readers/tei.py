@@ -1,10 +1,11 @@
 """GROBID's TEI."""
 
 from pipeline.readers.document import Document
-from pipeline.readers.floats import is_float
+from pipeline.readers.floats import is_float, without_floats
 from pipeline.readers.identifiers import note_identifiers, year_in
 from pipeline.readers.markup import Element, text_of
 from pipeline.readers.outline import Outline
+from pipeline.text.sections import section_of
 
 _NOT_PROSE = {"figure", "table", "note", "formula", "listBibl", "fw", "pb", "graphic"}
 _INSIDE_PROSE = _NOT_PROSE - {"formula"}
@@ -24,7 +25,7 @@ def read_tei(root: Element, name: str) -> Document:
         name,
         "tei",
         title=text_of(root.find("teiHeader/fileDesc/titleStmt/title")),
-        parts=outline.parts,
+        parts=without_floats(outline.parts),
         year=None if published is None else year_in(published.get("when") or published.text),
         licence=text_of(root.find("teiHeader/fileDesc/publicationStmt/availability/licence")),
         from_print=True,
@@ -41,10 +42,16 @@ def _read_division(division: Element, outline: Outline) -> None:
             if not is_float(heading := text_of(child)):
                 outline.heading(heading, child.get("n", ""))
         elif child.tag in ("div", "list"):
+            # GROBID gives no head to text that resumes after a figure, nor to a stray appendix.
+            if child.tag == "div" and not text_of(child.find("head")) and _has_concluded(outline):
+                outline.close()
             _read_division(child, outline)
         elif child.tag in ("p", "item", "quote", "ab"):
-            if not is_float(text := text_of(child, _INSIDE_PROSE)):
-                outline.paragraph(text)
+            outline.paragraph(text_of(child, _INSIDE_PROSE))
         elif child.tag not in _NOT_PROSE:
             outline.unread(text_of(child))
         outline.unread(child.tail or "")
+
+
+def _has_concluded(outline: Outline) -> bool:
+    return bool(outline.parts) and section_of(outline.parts[-1].headings) == "conclusion"

@@ -1,5 +1,6 @@
 """Teufel's argumentative zoning corpus, whose sentences come split and labelled."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,8 +24,9 @@ class ZonedPaper:
 
 
 def read_zoned_paper(path: Path) -> ZonedPaper:
-    # Over half of the files are not well-formed, mostly through repeated attributes.
-    paper = parse_xml(path.read_bytes(), recover=True)
+    # Over half of the files are not well-formed, as attributes are repeated or run together.
+    content = re.sub(rb"(?<=\w')(?=[A-Z]+=')", b" ", path.read_bytes())
+    paper = parse_xml(content, recover=True)
     if paper.tag != "PAPER":
         raise Refusal(f"{path.name} is not a paper of the zoning corpus")
     for element in paper.iter(*_PLACEHOLDERS):

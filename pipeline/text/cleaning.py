@@ -13,7 +13,8 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 def clean(text: str) -> str:
     """One line with single spaces, no ligatures, and nothing that a database would refuse."""
-    text = _INVISIBLE.sub("", text)
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", text)
     if not text.isascii():
         text = _SOFT_HYPHEN.sub("", text)
         text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)

@@ -3,8 +3,8 @@
 import re
 
 _ENDED = re.compile(r"[.!?][\"'”’)\]]*(?: ?\d{1,2})?$")
-_LOOSE_SPACE = re.compile(r"(?<=[(\[]) | (?=[)\]]|[,;](?: |$))|(?<=[\w)\]]) (?=\.(?: [A-Z]|$))")
-_RUN_ON_CITATION = re.compile(r"(?<=\d\d\d\d;)(?=[^\W\d])|(?<=\d\d\d\d[a-z];)(?=[^\W\d])")
+_LOOSE_SPACE = re.compile(r" (?:(?<=[(\[] )|(?=[)\]]|[,;](?: |$))|(?<=[\w)\]] )(?=\.(?: [A-Z]|$)))")
+_RUN_ON_CITATION = re.compile(r";(?:(?<=\d{4};)|(?<=\d{4}[a-z];))(?=[^\W\d])")
 
 
 def is_unfinished(paragraph: str) -> bool:
@@ -15,18 +15,22 @@ def join_cut_paragraphs(paragraphs: list[str]) -> list[str]:
     """Rejoins a sentence that a table, figure or page break cut in two."""
     groups: list[list[str]] = []
     for paragraph in paragraphs:
-        if groups and is_unfinished(groups[-1][-1]) and _continues(groups[-1][-1], paragraph):
+        if groups and continues(groups[-1][-1], paragraph):
             groups[-1].append(paragraph)
         else:
             groups.append([paragraph])
     return [" ".join(group) for group in groups]
 
 
-def _continues(before: str, paragraph: str) -> bool:
+def continues(before: str, paragraph: str) -> bool:
+    if not any(map(str.isalpha, paragraph)):
+        return True
+    if not is_unfinished(before):
+        return False
     dangles = before.endswith((",", "-", " the", " of", " and", " a", " in", " with", " by", " to"))
     return paragraph[0].islower() or paragraph[0] in ",.;)" or (dangles and paragraph[0] != "•")
 
 
 def tidy_spacing(text: str) -> str:
     """Parsers leave spaces inside brackets and before commas, and none between citations."""
-    return _RUN_ON_CITATION.sub(" ", _LOOSE_SPACE.sub("", text))
+    return _RUN_ON_CITATION.sub("; ", _LOOSE_SPACE.sub("", text))

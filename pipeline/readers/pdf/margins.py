@@ -22,7 +22,7 @@ def clear_margins(pages: list[Page]) -> None:
             id(line)
             for line in lines
             if (repeats[_likeness(line)] >= least and not is_usual_heading(line.text))
-            or (line.text.isdigit() and line.baseline > 0.85 * page.height)
+            or (line.text.isdigit() and line.baseline > 0.8 * page.height)
         }
         page.lines = [line for line in page.lines if id(line) not in furniture]
 
