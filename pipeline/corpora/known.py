@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from pipeline.models import Corpus, Paper, Sentence
@@ -28,7 +29,8 @@ class KnownPaper:
         stored = self.sentences[index].text if index in self.sentences else text
         if stored == text or stored.split() == text.split():
             return ""
-        start = max(0, len(commonprefix([stored, text])) - 40)
+        same = takewhile(bool, map(eq, stored, text))
+        start = max(0, sum(same) - 40)
         was, now = (shortened("…" * bool(start) + each[start:]) for each in (stored, text))
         return f"sentence {index} is {was} in the corpus, but {now} here"
 

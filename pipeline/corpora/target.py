@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from nlpgen_site.errors import Refusal
 from nlpgen_site.names import checked_name
@@ -25,8 +25,7 @@ def importable(name: str) -> Corpus:
 @contextmanager
 def turn_at(corpus_name: str, progress: Progress = silent) -> Iterator[None]:
     """Changes to one corpus take turns, as each checks what is there before it writes."""
-    key = hashlib.sha256(corpus_name.strip().encode(errors="replace")).hexdigest()[:16]
-    lock = FileLock(settings.HOME / "locks" / f"corpus-{key}.lock")
+    lock = _lock(corpus_name)
     while not lock.is_locked:
         try:
             lock.acquire(timeout=1)
@@ -36,3 +35,16 @@ def turn_at(corpus_name: str, progress: Progress = silent) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def is_busy(corpus_name: str) -> bool:
+    try:
+        with _lock(corpus_name).acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def _lock(corpus_name: str) -> BaseFileLock:
+    key = hashlib.sha256(corpus_name.strip().encode(errors="replace")).hexdigest()[:16]
+    return FileLock(settings.HOME / "locks" / f"corpus-{key}.lock")

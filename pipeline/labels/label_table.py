@@ -25,14 +25,18 @@ def required_columns(scheme: Scheme) -> list[str]:
     return [*(["paper"] if scheme.sections else []), *always_asked]
 
 
+def optional_columns(scheme: Scheme) -> list[str]:
+    names = scheme.module_names
+    return [*names, *map(reasoning_column, names), FINAL_LABEL, LABELLED_BY]
+
+
 class LabelTable:
     """`read` checks every row before any is given out, so that a bad table stores nothing."""
 
     def __init__(self, path: Path, scheme: Scheme, mapping: ColumnMapping | None) -> None:
         self._scheme = scheme
-        names = scheme.module_names
-        optional = [*names, *map(reasoning_column, names), FINAL_LABEL, LABELLED_BY]
-        self._table = open_sentences(path, mapping, None, required_columns(scheme), optional)
+        required, optional = required_columns(scheme), optional_columns(scheme)
+        self._table = open_sentences(path, mapping, None, required, optional)
         self._staging = Staging(self._table)
         self.is_baseline = False
 

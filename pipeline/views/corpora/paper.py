@@ -1,0 +1,65 @@
+"""A paper's sections and sentences, and which of them a run would take."""
+
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from nlpgen_site.access import account_of, pi_only
+from pipeline.corpora import quarantine
+from pipeline.corpora.selection import sentences_taken
+from pipeline.models import Paper, Sentence
+from pipeline.scheme_store import current_version, scheme_names
+
+SENTENCES_A_PAGE = 1_000
+
+
+@pi_only
+def paper(request: HttpRequest, pk: int) -> HttpResponse:
+    paper = get_object_or_404(Paper.objects.select_related("corpus"), pk=pk)
+    names = scheme_names()
+    chosen = request.GET.get("scheme", "")
+    scheme = current_version(chosen if chosen in names else names[0]).scheme
+    taken = sentences_taken(paper.corpus, scheme.sections).filter(paper=paper)
+    taken_ids = set(taken.values_list("pk", flat=True))
+    paginator = Paginator(paper.sentences.order_by("index"), SENTENCES_A_PAGE)
+    page = paginator.get_page(request.GET.get("page"))
+    parts = [
+        _part(paper, list(sentences), taken_ids)
+        for _, sentences in groupby(page, attrgetter("part", "section"))
+    ]
+    context = {
+        "paper": paper,
+        "page": page,
+        "parts": parts,
+        "taken": len(taken_ids),
+        "scheme": scheme,
+        "scheme_names": names,
+    }
+    return render(request, "corpora/paper.html", context)
+
+
+@pi_only
+@require_POST
+def release(request: HttpRequest, pk: int) -> HttpResponse:
+    paper = get_object_or_404(Paper, pk=pk)
+    quarantine.release(paper, account_of(request))
+    messages.success(request, "Released. Runs that start from now on take this paper.")
+    return redirect(paper)
+
+
+def _part(paper: Paper, sentences: list[Sentence], taken_ids: set[int]) -> dict[str, Any]:
+    first = sentences[0]
+    headings = paper.outline[first.part] if first.part < len(paper.outline) else []
+    return {
+        "above": headings[:-1],
+        "heading": headings[-1] if headings else "No heading",
+        "section": first.section,
+        "is_taken": first.pk in taken_ids,
+        "sentences": sentences,
+    }
