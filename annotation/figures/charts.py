@@ -44,10 +44,8 @@ def reliability_chart(figures: StudyFigures) -> Chart | None:
 
 def anchoring_chart(figures: StudyFigures) -> Chart | None:
     """Both protocols on the same items, widest gap first."""
-    measured = [(name, found) for name, found in figures.anchoring.items() if found.gap.n]
-    if not measured:
+    if not (measured := figures.widest_gaps):
         return None
-    measured.sort(key=lambda pair: -(pair[1].gap.value or 0))
     label = "Share of the same items where the majority sides with the model"
     chart, axes = _rows(figures, [name for name, _ in measured], label)
     for row, (_, found) in enumerate(measured):
@@ -118,5 +116,5 @@ def _dots(
 
 
 def _points(gap: Figure) -> str:
-    value, low, high = (number(100 * x, 0) for x in (gap.value or 0, *(gap.interval or ())))
+    value, low, high = (number(100 * x, 1) for x in (gap.value or 0, *(gap.interval or ())))
     return f"{value}  [{low}, {high}]"

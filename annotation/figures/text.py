@@ -1,8 +1,10 @@
-"""A study's figures, for reading in a terminal."""
+"""Figures, for reading in a terminal."""
 
 import textwrap
 from collections.abc import Sequence
 
+from annotation.figures.ratings import RatingsReport
+from annotation.figures.scoring import Scores
 from annotation.figures.wording import marks, p_value, with_bounds
 from annotation.stats.alt_test import EPSILON
 from annotation.stats.cautions import cautions
@@ -35,6 +37,62 @@ def report_text(name: str, figures: StudyFigures) -> str:
         _cautions(figures),
         "Brackets hold 95% intervals. A dash is undefined; --format json gives the reason.",
     ]
+    return "\n\n".join(filter(None, sections))
+
+
+def scores_text(scores: Scores) -> str:
+    header = ["", "Items", "Acc", "First run", "Corpus", "Other input", "Unanswered"]
+    rows = [
+        [
+            name,
+            str(score.accuracy.n),
+            with_bounds(score.accuracy),
+            number(score.first_accuracy.value),
+            with_bounds(score.corpus_accuracy),
+            str(score.other_inputs),
+            str(len(score.unanswered)),
+        ]
+        for name, score in scores.rows.items()
+    ]
+    table = columns(f"{scores.run.name} against the audited answers", header, rows)
+    return "\n\n".join([table, _bullets(scores.notes)]).strip()
+
+
+def ratings_text(found: RatingsReport) -> str:
+    headline = {
+        f"Krippendorff’s α ({found.level})": found.alpha,
+        "Fleiss’s κ": found.fleiss_kappa,
+        "Raw agreement": found.raw_agreement,
+    }
+    sections = [
+        columns(
+            f"{found.items:,} items, {found.annotators:,} annotators",
+            ["Figure", "Value [95%]", "Items"],
+            [[name, f.reason or with_bounds(f), f"{f.n:,}"] for name, f in headline.items()],
+        ),
+        columns(
+            "Commonest values",
+            ["Value", "Share"],
+            [[value[:60], number(share)] for value, share in found.prevalence.items()][:10],
+        ),
+        columns(
+            "Pairs",
+            ["Annotators", "Cohen’s κ", "Items"],
+            [[", ".join(p), number(k.value), f"{k.n:,}"] for p, k in found.cohen_kappas.items()],
+        ),
+        columns(
+            "With one annotator left out",
+            ["Without", "α"],
+            [[name, number(alpha.value)] for name, alpha in found.alphas_without.items()],
+        ),
+    ]
+    if test := found.alt_test:
+        verdict = test.reason or (
+            f"the model {'passes' if test.passes else 'fails'}, with a winning rate of "
+            f"{test.winning_rate:.2f} and an advantage probability of "
+            f"{test.advantage_probability:.2f}."
+        )
+        sections.append(f"Alternative Annotator Test, ε = {test.epsilon}: {verdict}")
     return "\n\n".join(filter(None, sections))
 
 
@@ -125,8 +183,9 @@ def _alt_tests(figures: StudyFigures) -> str:
 
 
 def _cautions(figures: StudyFigures) -> str:
-    lines = [
-        textwrap.fill(f"- {c.module or c.title}: {c.text}", WIDTH, subsequent_indent="  ")
-        for c in cautions(figures)
-    ]
-    return "\n".join(["Warnings", *lines]) if lines else ""
+    lines = _bullets([f"{c.module or c.title}: {c.text}" for c in cautions(figures)])
+    return f"Warnings\n{lines}" if lines else ""
+
+
+def _bullets(notes: Sequence[str]) -> str:
+    return "\n".join(textwrap.fill(f"- {note}", WIDTH, subsequent_indent="  ") for note in notes)

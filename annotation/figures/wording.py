@@ -1,11 +1,15 @@
 """Figures as text, for tables, charts and the terminal."""
 
+from typing import TYPE_CHECKING
+
 from annotation.stats.figure import Figure
-from annotation.stats.study import StudyFigures
 from nlpgen_site.templatetags.formats import figure as number
 
+if TYPE_CHECKING:
+    from annotation.stats.study import StudyFigures
 
-def marks(figures: StudyFigures) -> str:
+
+def marks(figures: "StudyFigures") -> str:
     """What anyone who is shown these figures must be told."""
     filled, seats = figures.seats()
     notes = (

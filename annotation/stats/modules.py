@@ -52,7 +52,7 @@ class ModuleFigures:
 
     @cached_property
     def undecided(self) -> int:
-        return sum(p.accepted is None and p.majority is None for p in self.panels)
+        return sum(not panel.is_decided for panel in self.panels)
 
     @cached_property
     def accuracy(self) -> Figure:

@@ -30,6 +30,14 @@ class Panel:
     majority: Answer | None = None
     """The answer that more than half of the seats gave or implied."""
 
+    @property
+    def is_decided(self) -> bool:
+        return self.accepted is not None or self.majority is not None
+
+    @property
+    def is_split(self) -> bool:
+        return len(set(self.labels.values())) > 1 or len(set(self.sides.values())) > 1
+
 
 Panels = dict[str, dict[str, list[Panel]]]
 """By protocol, then module."""

@@ -25,15 +25,20 @@ class Outcome:
     is_correct: bool
 
 
+def by_sentence(panels: Mapping[str, Sequence[Panel]]) -> Mapping[SentenceKey, Sentence]:
+    sentences: dict[SentenceKey, dict[str, Panel]] = defaultdict(dict)
+    for name, module_panels in panels.items():
+        for panel in module_panels:
+            sentences[panel.item.sentence][name] = panel
+    return sentences
+
+
 def shared_set(
     scheme: Scheme, panels: Mapping[str, Sequence[Panel]], also: Sequence[str] = ()
 ) -> dict[SentenceKey, Sentence]:
     """Decided in each tree module, each extraction and each of `also`, wherever it was asked."""
     needed = [*scheme.tree_modules, *scheme.providers.values(), *map(scheme.module, also)]
-    sentences: dict[SentenceKey, dict[str, Panel]] = defaultdict(dict)
-    for name, module_panels in panels.items():
-        for panel in module_panels:
-            sentences[panel.item.sentence][name] = panel
+    sentences = by_sentence(panels)
     return {key: found for key, found in sentences.items() if _is_decided(scheme, needed, found)}
 
 
@@ -42,7 +47,7 @@ def outcomes(
 ) -> dict[SentenceKey, Outcome]:
     found = {}
     for key, panels in shared.items():
-        if path := scheme.path(_model_answers(scheme, panels)):
+        if path := scheme.path(model_answers(scheme, panels)):
             majorities = {m: p.majority for m, p in panels.items() if p.majority is not None}
             human = {**majorities, **scheme.tree.when}
             label = scheme.label(human)
@@ -85,13 +90,13 @@ def _joined(composite: Composite, panels: Sentence) -> Panel:
     )
 
 
-def _model_answers(scheme: Scheme, panels: Sentence) -> dict[str, Answer]:
+def model_answers(scheme: Scheme, panels: Sentence) -> dict[str, Answer]:
     given = {name: p.item.answer for name, p in panels.items() if p.item.answer is not None}
     return {**scheme.tree.when, **given}
 
 
 def _is_decided(scheme: Scheme, needed: Sequence[Module], panels: Sentence) -> bool:
-    answers, is_asked = _model_answers(scheme, panels), False
+    answers, is_asked = model_answers(scheme, panels), False
     for module in needed:
         if module.name in panels or module.is_asked(answers):
             if module.name not in panels or panels[module.name].accepted is None:

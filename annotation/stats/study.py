@@ -92,6 +92,12 @@ class StudyFigures:
             for name, figures in self.modules_and_composites.items()
         }
 
+    @property
+    def widest_gaps(self) -> list[tuple[str, Anchoring]]:
+        """The modules that have items decided under both protocols, widest gap first."""
+        measured = [(name, found) for name, found in self.anchoring.items() if found.gap.n]
+        return sorted(measured, key=lambda pair: -(pair[1].gap.value or 0))
+
     def seats(self, *protocols: str) -> tuple[int, int]:
         """How many are filled, and how many there are."""
         chosen = [by[p] for by in self.modules.values() for p in protocols or PROTOCOLS]

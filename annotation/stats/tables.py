@@ -1,7 +1,7 @@
 """All that a study's figures are worked out from, whether read from a database or an export."""
 
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pipeline.schemes.module import Answer, Category
 from pipeline.schemes.scheme import Scheme
@@ -78,6 +78,11 @@ class StudyTables:
     design: str = "balanced"
     is_simulated: bool = False
     is_baseline: bool = False
+
+    def about(self, key: ItemKey) -> "StudyTables":
+        """With only this item."""
+        items = [item for item in self.items if item.key == key]
+        return replace(self, items=items, judgements=[j for j in self.judgements if j.item == key])
 
     @property
     def has_model(self) -> bool:

@@ -1,0 +1,68 @@
+"""Figures by module: all of them side by side, one in full, and the two tests across them."""
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotation.models import Study
+from annotation.stats.alt_test import EPSILON
+from annotation.stats.cautions import cautions
+from annotation.stats.study import StudyFigures
+from annotation.stats.tables import INDEPENDENT
+from annotation.views.figures.pages import with_figures
+
+
+class AllowanceForm(forms.Form):
+    epsilon = forms.FloatField(
+        label="Allowance ε",
+        min_value=0,
+        max_value=1,
+        widget=forms.NumberInput(attrs={"step": "any"}),
+        help_text="The head start that the model gets for being cheaper. The test’s authors "
+        "suggest 0.1 against crowd workers, 0.15 against skilled annotators, 0.2 against experts.",
+    )
+
+
+@with_figures
+def modules(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpResponse:
+    measured = [found for by_protocol in figures.modules.values() for found in by_protocol.values()]
+    context = {
+        "study": study,
+        "figures": figures,
+        "has_accuracy": any(found.accuracy.value is not None for found in measured),
+        "has_alpha": any(found.alpha.value is not None for found in measured),
+    }
+    return render(request, "figures/modules.html", context)
+
+
+@with_figures
+def module(request: HttpRequest, study: Study, figures: StudyFigures, name: str) -> HttpResponse:
+    if not (by_protocol := figures.modules_and_composites.get(name)):
+        raise Http404
+    context = {
+        "study": study,
+        "figures": figures,
+        "module": by_protocol[INDEPENDENT].module,
+        "composite": next((c for c in study.scheme.composites if c.name == name), None),
+        "measured": [by_protocol[protocol] for protocol in figures.protocols],
+        "anchoring": figures.anchoring[name],
+        "cautions": [caution for caution in cautions(figures) if caution.module == name],
+    }
+    return render(request, "figures/module.html", context)
+
+
+@with_figures
+def anchoring(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpResponse:
+    context = {"study": study, "figures": figures, "rows": figures.widest_gaps}
+    return render(request, "figures/anchoring.html", context)
+
+
+@with_figures
+def stand_in(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpResponse:
+    form = AllowanceForm({"epsilon": request.GET.get("epsilon", EPSILON)})
+    rows = []
+    if form.is_valid() and figures.tables.has_model and INDEPENDENT in figures.protocols:
+        blind = [by_protocol[INDEPENDENT] for by_protocol in figures.modules.values()]
+        rows = [(found, found.alt_test(form.cleaned_data["epsilon"])) for found in blind]
+    context = {"study": study, "figures": figures, "form": form, "rows": rows}
+    return render(request, "figures/stand_in.html", context)
