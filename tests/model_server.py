@@ -3,7 +3,7 @@
     with ModelServer(lambda call: "It is so.\\nAnswer: Yes") as server:
         ...  # Point a run at server.url, then read server.calls.
 
-`respond` gives the text of the reply, or a `web.Response`, or `DROP`. It may be a coroutine function.
+`respond` gives the text of the reply, or a `web.Response`, or `DROP`. It may be async.
 """
 
 import asyncio

@@ -72,6 +72,11 @@ class Run(models.Model):
     def is_baseline(self) -> bool:
         return self.engine == self.Engine.RULES
 
+    @property
+    def is_imported(self) -> bool:
+        """Its labels came in a table, so no engine here can go on with it."""
+        return self.engine == self.Engine.IMPORTED or "imported_from" in self.settings
+
 
 class Chunk(models.Model):
     """Sentences that a run has yet to label. It is deleted once they all have results."""

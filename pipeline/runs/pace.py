@@ -15,6 +15,10 @@ class Pace:
     sentences_a_second: float
     calls_a_second: float
 
+    @property
+    def sentences_a_minute(self) -> float:
+        return self.sentences_a_second * 60
+
 
 def with_reading(readings: Readings, done: int, calls: int) -> Readings:
     """The last reading is always the newest. After a pause, the earlier ones no longer count."""

@@ -41,7 +41,7 @@ def plan(run: Run) -> None:
         elif done < total:
             running.update(state=Run.State.PAUSED, hold_up="")
         else:
-            running.update(state=Run.State.DONE, hold_up="")
+            running.update(state=Run.State.DONE, hold_up="", is_trial=False)
 
 
 def unlabelled(run: Run) -> QuerySet[Sentence]:

@@ -47,10 +47,11 @@ def start_or_resume(request: Request) -> Run:
     if request.trial:
         raise Refusal(f"The run “{run.name}” is past its trial. Choose another name to try.")
     if run.engine == Run.Engine.LLM:
-        reconnect(run, request.given.get("url", ""), "", request.given.get("concurrency"))
+        reconnect(run, request.given.get("url", ""), "", request.given.get("concurrency"), None)
     if run.state == Run.State.DONE and failed(run).exists():
         retry_failed(run, None, queued=request.queued)
-    resume(run, None, queued=request.queued)
+    else:
+        resume(run, None, queued=request.queued)
     return run
 
 

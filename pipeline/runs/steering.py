@@ -27,9 +27,9 @@ def cancel(run: Run, by: Account | None) -> None:
 
 def resume(run: Run, by: Account | None, *, queued: bool, trial: bool = False) -> None:
     """Goes on with whatever has no result yet, papers that were imported since included."""
-    if run.engine == Run.Engine.IMPORTED:
+    if run.is_imported:
         raise Refusal(f"The labels of “{run.name}” were made elsewhere, so it cannot go on here.")
-    changes = {"is_queued": queued, "is_trial": trial, "hold_up": "", "pace": []}
+    changes = {"is_queued": queued, "is_trial": trial, "hold_up": "", "is_archived": False}
     _change(run, by, "Resumed", tuple(Run.State), state=Run.State.RUNNING, **changes)
 
 
@@ -41,11 +41,11 @@ def retry_failed(run: Run, by: Account | None, *, queued: bool) -> None:
         Run.objects.filter(pk=run.pk).update(
             retries=F("retries") + 1, revision=F("revision") + 1, done=run.results.count()
         )
-        log(by, f"Sent back {count:,} failed sentences of “{run.name}”", run)
+        log(by, f"Retried the failed sentences ({count:,}) of the run “{run.name}”", run)
     run.refresh_from_db()
 
 
-def reconnect(run: Run, url: str = "", key: str = "", concurrency: int | None = None) -> None:
+def reconnect(run: Run, url: str, key: str, concurrency: int | None, by: Account | None) -> None:
     """Checks the run's server, or another that serves the same model, and uses it from now on."""
     kept_url, kept = kept_key(run)
     if not url or url == run.settings["url"]:
@@ -53,9 +53,13 @@ def reconnect(run: Run, url: str = "", key: str = "", concurrency: int | None = 
     if concurrency is None:
         concurrency = run.settings["concurrency"]
     options = model_options({**run.settings, "url": url, "concurrency": concurrency})
+    earlier = run.settings["url"]
     run.settings |= checked_options(options, key).model_dump()
     keep_key(run, url, key)
-    run.save(update_fields=["settings"])
+    with transaction.atomic():
+        run.save(update_fields=["settings"])
+        if run.settings["url"] != earlier:
+            log(by, f"Moved the run “{run.name}” from {earlier} to {run.settings['url']}", run)
 
 
 def set_archived(run: Run, by: Account | None, archived: bool) -> None:

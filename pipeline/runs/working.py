@@ -8,6 +8,7 @@ from nlpgen_site.progress import Progress, silent
 from pipeline.models import Run
 from pipeline.runs.claims import Holder, free_chunks, release_dead_claims
 from pipeline.runs.engines import labeller_for
+from pipeline.runs.pace import pace_of
 from pipeline.runs.planning import plan
 from pipeline.runs.shift import Shift
 
@@ -22,7 +23,9 @@ def work_on(run: Run, progress: Progress = silent) -> None:
         if not row.exists():
             raise Refusal(f"The run “{run.name}” was deleted.")
         run.refresh_from_db()
-        progress(run.done, run.total, run.hold_up or (f"{run.calls:,} calls" if run.calls else ""))
+        pace = pace_of(run.pace)
+        rate = f"{pace.calls_a_second:,.1f} calls a second" if pace and run.calls else ""
+        progress(run.done, run.total, run.hold_up or rate)
         return run.state == Run.State.RUNNING
 
     while is_running():

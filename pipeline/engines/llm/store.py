@@ -2,6 +2,7 @@
 
 import asyncio
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nlpgen_site.chunks import chunked
@@ -70,10 +71,23 @@ def replies_to(keys: list[str]) -> dict[str, list[Stored]]:
     found: dict[str, list[Stored]] = {key: [] for key in keys}
     for chunk in chunked(found):
         rows = Reply.objects.filter(key__in=chunk).order_by("pk").values_list(*COLUMNS)
-        for key, number, origin, attempt, status, seconds, body in rows:
-            response = Response(status, zlib.decompress(body), seconds)
-            found[key].append(Stored(key, number, origin, attempt, response))
+        for row in rows:
+            found[row[0]].append(_stored(*row))
     return found
+
+
+def replies_from(origin: str) -> Iterator[Stored]:
+    """Every reply that one run asked for. No query stays open between them."""
+    asked, last = Reply.objects.filter(origin=origin).order_by("pk"), 0
+    while rows := list(asked.filter(pk__gt=last).values_list("pk", *COLUMNS)[:1000]):
+        last = rows[-1][0]
+        yield from (_stored(*row[1:]) for row in rows)
+
+
+def _stored(
+    key: str, number: int, origin: str, attempt: int, status: int, seconds: float, body: bytes
+) -> Stored:
+    return Stored(key, number, origin, attempt, Response(status, zlib.decompress(body), seconds))
 
 
 def key_of(reference: str) -> str:

@@ -2,12 +2,14 @@ from argparse import ArgumentParser
 from typing import Any
 
 from nlpgen_site.command import Command as BaseCommand
+from nlpgen_site.command import comma_separated
 from nlpgen_site.errors import Refusal
 from nlpgen_site.lookup import named
 from pipeline.models import Corpus, Run
 from pipeline.runs.options import ModelOptions, default_server
 from pipeline.runs.planning import TRIAL_SENTENCES
 from pipeline.runs.repeating import Request, start_or_resume
+from pipeline.runs.reporting import summary_lines, trial_lines
 from pipeline.runs.working import work_on
 
 
@@ -43,7 +45,7 @@ class Command(BaseCommand):
         model.add_argument("--reasoning-effort", choices=["low", "medium", "high"])
         model.add_argument(
             "--rule-modules",
-            type=lambda names: sorted(filter(None, map(str.strip, names.split(",")))),
+            type=lambda names: sorted(comma_separated(names)),
             metavar="A,B",
             help="modules for the rule engine to answer instead",
         )
@@ -55,9 +57,12 @@ class Command(BaseCommand):
             return
         with self.progress("Labelling") as progress:
             work_on(run, progress)
-        if run.state != Run.State.DONE and not run.is_trial:
-            raise Refusal(f"The run “{run.name}” was {run.state}. The same line resumes it.")
-        self.stdout.write(f"Labelled {run.done:,} sentences.")
+        if options["trial"]:
+            self.stdout.write("\n".join(trial_lines(run)))
+        elif run.state != Run.State.DONE:
+            stopped = f"The run “{run.name}” was {run.state}. {run.hold_up}".strip()
+            raise Refusal(f"{stopped} The same line resumes it.")
+        self.stdout.write("\n".join(summary_lines(run)))
 
 
 def _request(options: dict[str, Any]) -> Request:

@@ -1,0 +1,54 @@
+"""A run in plain lines, for the command line."""
+
+from collections.abc import Iterator
+
+from nlpgen_site.templatetags.formats import duration
+from pipeline.corpora.summary import counted
+from pipeline.models import Run
+from pipeline.runs.status import BASELINE_WARNING, status_of
+from pipeline.runs.trials import project, trial_transcripts
+
+
+def summary_lines(run: Run) -> Iterator[str]:
+    status = status_of(run)
+    total = counted(run.total, "sentence")
+    yield f"The run “{run.name}” has labelled {status.complete:,} of {total}."
+    for label in status.labels:
+        yield f"{label.count:>10,}  {label.name}"
+    if run.engine == Run.Engine.LLM:
+        yield (
+            f"Calls: {run.calls:,}. Replies reused: {run.reused:,}. Ties: {status.ties:,}. "
+            f"Tokens: {run.prompt_tokens:,} read, {run.completion_tokens:,} written."
+        )
+    for failure in status.failures:
+        count = counted(failure.count, "sentence")
+        yield f"Failed ({failure.name}): {count}. {failure.description}"
+    if status.failed and run.state == Run.State.DONE and not run.is_imported:
+        yield "Repeat the annotate line to ask for the failed again."
+    if run.is_baseline:
+        yield BASELINE_WARNING
+    if run.is_trial:
+        yield "This was a trial. The same line without --trial labels the rest."
+
+
+def trial_lines(run: Run) -> Iterator[str]:
+    tried = trial_transcripts(run)
+    for one in tried:
+        yield f"{one.passage.paper}, sentence {one.passage.index}: {_plain(one.passage.text)}"
+        for exchange in one.exchanges:
+            said = exchange.vote.reasoning or (exchange.calls[-1].text if exchange.calls else "")
+            yield f"  {exchange.module.name}: {_plain(exchange.answer)}"
+            yield f"      {_plain(said)}"
+        yield f"  → {one.result.label}\n" if one.result.label else ""
+    if cost := project(run, tried):
+        yield (
+            f"Projected for {counted(run.total, 'sentence')}: {cost.calls:,} calls, "
+            f"{cost.prompt_tokens:,} tokens read and {cost.completion_tokens:,} written, and "
+            f"{duration(cost.seconds)} at {run.settings['concurrency']} calls at once, "
+            "if the server keeps the trial’s speed."
+        )
+
+
+def _plain(text: str) -> str:
+    """On one line, with nothing that a terminal would act on."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))

@@ -1,0 +1,89 @@
+"""Where a run stands, for its page and for the command line."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models import Count
+
+from pipeline.models import Run
+from pipeline.runs.pace import Pace, pace_of
+from pipeline.runs.results import signature_counts
+from pipeline.runs.steering import failed
+from pipeline.schemes import signature
+from pipeline.schemes.module import Answer, Module
+
+BASELINE_WARNING = (
+    "The rule engine is a baseline. The one in the NLPGenX paper gets only 12% of final labels "
+    "right, so draw no findings from its labels."
+)
+ADVICE = {
+    "truncated": "The reply ran out of tokens. A new run can allow more.",
+    "unreadable": "No reply ended in an answer that the scheme allows.",
+    "overlong": "The prompt is longer than the model can read.",
+    "rejected": "The server refused the request.",
+    "server error": "The server failed on this prompt while it answered others.",
+    "missing": "A module that the scheme asks has no answer.",
+}
+
+
+@dataclass(frozen=True)
+class Share:
+    name: str
+    count: int
+    of: int
+    description: str = ""
+
+    @property
+    def share(self) -> float:
+        return self.count / self.of if self.of else 0.0
+
+
+@dataclass(frozen=True)
+class ModuleCounts:
+    module: Module
+    asked: int
+    answers: list[Share]
+
+
+@dataclass(frozen=True)
+class Status:
+    complete: int
+    failed: int
+    failures: list[Share]
+    ties: int
+    labels: list[Share]
+    modules: list[ModuleCounts]
+    pace: Pace | None
+    seconds_left: float | None
+
+
+def status_of(run: Run) -> Status:
+    scheme = run.scheme
+    labels: Counter[str] = Counter()
+    answers: dict[str, Counter[Answer]] = {name: Counter() for name in scheme.module_names}
+    signatures = signature_counts(run)
+    for marks, count in signatures.items():
+        given = signature.decode(scheme, marks)
+        labels[scheme.label(given)] += count
+        for name, answer in given.items():
+            answers[name][answer] += count
+    labelled = labels.total() - labels[""]
+    causes = Counter(dict(failed(run).values_list("failure").annotate(Count("pk")).order_by()))
+    pace = pace_of(run.pace) if run.state == Run.State.RUNNING else None
+    rate = pace.sentences_a_second if pace and not run.is_trial else 0
+    return Status(
+        complete=signatures.total(),
+        failed=causes.total(),
+        failures=[Share(c, n, causes.total(), ADVICE.get(c, "")) for c, n in causes.most_common()],
+        ties=run.results.filter(has_tie=True).count(),
+        labels=[Share(x.name, labels[x.name], labelled, x.description) for x in scheme.labels],
+        modules=[_module_counts(module, answers[module.name]) for module in scheme.modules],
+        pace=pace,
+        seconds_left=max(0, run.total - run.done) / rate if rate else None,
+    )
+
+
+def _module_counts(module: Module, answers: Counter[Answer]) -> ModuleCounts:
+    asked = answers.total()
+    shares = [Share(option.name, answers[option.value], asked) for option in module.options]
+    return ModuleCounts(module, asked, shares)

@@ -1,0 +1,144 @@
+import os
+from contextlib import suppress
+from typing import Any
+
+from django import forms
+from django.urls import reverse_lazy
+from django.utils.html import format_html
+
+from nlpgen_site.errors import Refusal
+from nlpgen_site.names import LONGEST_NAME
+from pipeline.engines.llm.server import Server
+from pipeline.models import Corpus, Run
+from pipeline.runs.options import ModelOptions, default_server, model_options
+from pipeline.runs.status import BASELINE_WARNING
+from pipeline.scheme_store import current_version, scheme_names
+from pipeline.schemes.loading import DEFAULT_SCHEME
+
+EFFORTS = [("", "The server’s default"), ("low", "Low"), ("medium", "Medium"), ("high", "High")]
+
+
+def _described(title: str, description: str) -> str:
+    return format_html('<b>{}</b> <span class="muted">{}</span>', title, description)
+
+
+class ServerForm(forms.Form):
+    url = forms.CharField(
+        label="Server address",
+        required=False,
+        help_text="Any OpenAI-compatible server, such as vLLM. It ends in /v1.",
+        widget=forms.TextInput({"placeholder": "http://localhost:8000/v1", "inputmode": "url"}),
+    )
+    key = forms.CharField(
+        required=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
+    )
+    concurrency = forms.IntegerField(
+        label="Calls at once", required=False, min_value=1, help_text="For each worker."
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        blank = "to use NLPGEN_API_KEY" if os.environ.get("NLPGEN_API_KEY") else "if none is needed"
+        self.fields["key"].help_text = (
+            f"Leave it empty {blank}. It is kept in a private file for the workers, "
+            "and never shown or exported."
+        )
+
+    def clean_url(self) -> str:
+        """A key inside the address is used, but is not sent back if the form is shown again."""
+        url, shown = self.cleaned_data["url"], ""
+        with suppress(Refusal):
+            shown = Server(url).address
+        if shown or "@" in url or "?" in url:
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data["url"] = shown  # type: ignore[index]
+        return url
+
+
+class RunForm(ServerForm):
+    name = forms.CharField(max_length=LONGEST_NAME)
+    corpus = forms.ModelChoiceField(
+        Corpus.objects.filter(is_archived=False).order_by("-pk"), empty_label=None
+    )
+    scheme = forms.ChoiceField(
+        widget=forms.RadioSelect(
+            {
+                "hx-get": reverse_lazy("new_run"),
+                "hx-target": "#rule-modules",
+                "hx-select": "#rule-modules",
+                "hx-swap": "outerHTML",
+            }
+        )
+    )
+    every_sentence = forms.BooleanField(
+        label="Label every sentence",
+        required=False,
+        help_text="Otherwise only those in the scheme’s sections.",
+    )
+    engine = forms.ChoiceField(
+        widget=forms.RadioSelect,
+        choices=[
+            (Run.Engine.LLM, _described("Language model", "Asks a model server, and votes.")),
+            (Run.Engine.RULES, _described("Rule baseline", f"Needs no GPU. {BASELINE_WARNING}")),
+        ],
+    )
+    model = forms.CharField(required=False, help_text="Leave it empty if the server has just one.")
+    passes = forms.IntegerField(required=False, min_value=1, help_text="Votes on each answer.")
+    temperature = forms.FloatField(required=False, min_value=0)
+    max_tokens = forms.IntegerField(label="Most tokens in a reply", required=False, min_value=1)
+    reasoning_effort = forms.ChoiceField(
+        required=False, choices=EFFORTS, help_text="The NLPGenX paper used high."
+    )
+    all_passes = forms.BooleanField(
+        label="Ask every pass",
+        required=False,
+        help_text="Otherwise voting stops once the majority is certain. The labels are the same.",
+    )
+    fresh = forms.BooleanField(
+        label="Reuse no stored replies",
+        required=False,
+        help_text="Otherwise a prompt that this model has answered before is not asked again.",
+    )
+    rule_modules = forms.MultipleChoiceField(
+        label="Modules for the rule engine to answer instead",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="They cost no calls, but are only as good as the rule baseline.",
+    )
+
+    def __init__(self, data: Any, initial: dict[str, Any]) -> None:
+        server = default_server()
+        usual = {"scheme": DEFAULT_SCHEME, "engine": "llm" if server["url"] else "rules"}
+        super().__init__(data, initial=ModelOptions().model_dump() | server | usual | initial)
+        schemes = {name: current_version(name).scheme for name in scheme_names()}
+        self.fields["scheme"].choices = [  # type: ignore[attr-defined]
+            (name, _described(name, scheme.summary or scheme.title))
+            for name, scheme in schemes.items()
+        ]
+        chosen = schemes.get(self["scheme"].value())
+        modules = chosen.modules if chosen and chosen.rules else ()
+        self.fields["rule_modules"].choices = [(m.name, m.name) for m in modules]  # type: ignore[attr-defined]
+
+    def options(self) -> ModelOptions:
+        given = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        return model_options(given | {"rule_modules": sorted(given["rule_modules"])})
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(
+        label="Archive",
+        help_text="The zip that “Export the run” or nlpgen export_run wrote.",
+        widget=forms.FileInput({"accept": ".zip"}),
+    )
+    name = forms.CharField(
+        label="Run name",
+        required=False,
+        max_length=LONGEST_NAME,
+        help_text="Leave it empty to keep the name it had.",
+    )
+    corpus = forms.CharField(
+        label="Corpus name",
+        required=False,
+        max_length=LONGEST_NAME,
+        help_text="Leave it empty to keep the name it had. Missing papers are added.",
+    )

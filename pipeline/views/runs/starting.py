@@ -1,0 +1,65 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from nlpgen_site.access import account_of, pi_only
+from nlpgen_site.forms import refusals_on
+from nlpgen_site.jobs import start_job
+from nlpgen_site.uploads import keep_uploads
+from pipeline.models import Run
+from pipeline.runs.creating import create_run
+from pipeline.runs.jobs import import_job
+from pipeline.runs.keys import kept_key
+from pipeline.views.runs.forms import ImportForm, RunForm
+
+
+@pi_only
+def new_run(request: HttpRequest) -> HttpResponse:
+    """With `?like=`, it starts from another run's settings, and from its key if none is typed."""
+    like = request.GET.get("like", "")
+    source = Run.objects.filter(pk=like).first() if like.isdecimal() and len(like) < 10 else None
+    chosen = {name: request.GET[name] for name in ("corpus", "scheme") if name in request.GET}
+    form = RunForm(request.POST or None, (_settings_of(source) if source else {}) | chosen)
+    if form.is_valid():
+        with refusals_on(form):
+            given, options = form.cleaned_data, form.options()
+            key = given["key"]
+            if source and not key and options.url == source.settings.get("url"):
+                options.url, key = kept_key(source)
+            run = create_run(
+                given["name"],
+                given["corpus"],
+                given["scheme"],
+                given["engine"],
+                options=options,
+                key=key,
+                every_sentence=given["every_sentence"],
+                trial="trial" in request.POST,
+                queued=True,
+                by=account_of(request),
+            )
+            return redirect(run)
+    has_corpora = form.fields["corpus"].queryset.exists()  # type: ignore[attr-defined]
+    return render(request, "runs/new.html", {"form": form, "has_corpora": has_corpora})
+
+
+@pi_only
+def import_run(request: HttpRequest) -> HttpResponse:
+    form = ImportForm(request.POST or None, request.FILES or None)
+    if not form.is_valid():
+        return render(request, "runs/import.html", {"form": form})
+    given, by = form.cleaned_data, account_of(request)
+    upload = keep_uploads([given["file"]]).name
+    names = {"corpus": given["corpus"], "name": given["name"]}
+    return redirect(start_job("Import a run", import_job, by, upload=upload, by_id=by.pk, **names))
+
+
+def _settings_of(run: Run) -> dict[str, Any]:
+    return run.settings | {
+        "name": run.name if run.is_trial else "",
+        "corpus": run.corpus_id,
+        "scheme": run.scheme.name,
+        "engine": run.engine,
+        "every_sentence": bool(run.scheme.sections) and not run.settings.get("sections"),
+    }

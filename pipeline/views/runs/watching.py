@@ -1,0 +1,87 @@
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django_htmx.http import HttpResponseClientRefresh
+
+from nlpgen_site.access import pi_only
+from nlpgen_site.service.presence import is_present
+from pipeline.labels.exporting import label_header, label_rows
+from pipeline.models import Run
+from pipeline.runs.claims import held_chunks
+from pipeline.runs.jobs import file_stem
+from pipeline.runs.planning import TRIAL_SENTENCES
+from pipeline.runs.status import BASELINE_WARNING, status_of
+from pipeline.runs.steering import failed
+from pipeline.runs.transcripts import transcripts
+from pipeline.runs.trials import project, trial_transcripts
+from pipeline.tables import csv_response
+
+RUNS_A_PAGE = 50
+SENTENCES_A_PAGE = 20
+
+
+@pi_only
+def run_list(request: HttpRequest) -> HttpResponse:
+    shows_archived = "archived" in request.GET
+    runs = Run.objects.filter(is_archived=shows_archived).select_related("corpus").order_by("-pk")
+    page = Paginator(runs, RUNS_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "page": page,
+        "shows_archived": shows_archived,
+        "archived": Run.objects.filter(is_archived=True).count(),
+        "is_live": any(run.state == Run.State.RUNNING for run in page),
+    }
+    return render(request, "runs/list.html", context)
+
+
+@pi_only
+def overview(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run.objects.select_related("corpus"), pk=pk)
+    if "HX-Request" not in request.headers:
+        return render(request, "runs/overview.html", _standing(run))
+    if run.state != Run.State.RUNNING:
+        return HttpResponseClientRefresh()
+    return render(request, "runs/standing.html", _standing(run))
+
+
+@pi_only
+def replies(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    shown = request.GET.get("show", "")
+    kinds = {"failed": failed(run), "ties": run.results.filter(has_tie=True)}
+    results = kinds.get(shown, run.results.all()).order_by("sentence_id")
+    page = Paginator(results, SENTENCES_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "run": run,
+        "page": page,
+        "shown": shown,
+        "transcripts": transcripts(run, list(page)),
+    }
+    return render(request, "runs/replies.html", context)
+
+
+@pi_only
+def sentence_replies(request: HttpRequest, pk: int, sentence: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    [transcript] = transcripts(run, [get_object_or_404(run.results, sentence_id=sentence)])
+    return render(request, "runs/sentence.html", {"run": run, "one": transcript})
+
+
+@pi_only
+def labels(request: HttpRequest, pk: int) -> HttpResponseBase:
+    run = get_object_or_404(Run, pk=pk)
+    return csv_response(f"{file_stem(run)}-labels.csv", label_header(run), label_rows(run))
+
+
+def _standing(run: Run) -> dict[str, Any]:
+    context = {"run": run, "status": status_of(run), "baseline_warning": BASELINE_WARNING}
+    if run.state == Run.State.RUNNING:
+        context["is_held"] = held_chunks().filter(run=run).exists()
+        context["has_workers"] = is_present("runs")
+        context["goal"] = min(run.total, TRIAL_SENTENCES) if run.is_trial else run.total
+    elif run.is_trial:
+        context["transcripts"] = tried = trial_transcripts(run)
+        context["projection"] = project(run, tried)
+    return context
