@@ -8,3 +8,4 @@ from pipeline.models.runs import Chunk as Chunk
 from pipeline.models.runs import Result as Result
 from pipeline.models.runs import Run as Run
 from pipeline.models.schemes import SchemeVersion as SchemeVersion
+from pipeline.models.trained import TrainedModel as TrainedModel
