@@ -40,6 +40,8 @@ def checked_verdict(module: Module, protocol: str, item: Item, given: Verdict) -
     comment = given.comment.strip()
     if len(comment) > LONGEST_COMMENT:
         raise Refusal(f"The comment is longer than {LONGEST_COMMENT:,} characters.")
+    if "\0" in comment or (isinstance(given.value, str) and "\0" in given.value):
+        raise Refusal("The text holds a NUL character, which cannot be stored.")
     if given.value is None:
         return Verdict(None, comment=comment)
     if protocol == Protocol.INDEPENDENT:

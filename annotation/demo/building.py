@@ -1,0 +1,63 @@
+"""Makes the demo through the same functions as real work."""
+
+from pathlib import Path
+
+from django.db import transaction
+
+from annotation.demo import contents
+from annotation.demo.removing import clear_demo
+from annotation.models import Item, Protocol
+from annotation.studies.assigning import assign
+from annotation.studies.sampling import SamplePlan, draw_sample
+from annotation.studies.simulation import simulate_judgements
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+from nlpgen_site.progress import Progress, silent
+from pipeline.corpora.importing import import_papers
+from pipeline.models import Corpus, Run
+from pipeline.runs.creating import create_run
+from pipeline.runs.working import work_on
+from pipeline.schemes.loading import DEFAULT_SCHEME
+
+PAPERS = Path(__file__).parent / "papers"
+SIMULATED_AGREEMENT = {Protocol.VERIFICATION.value: 0.94, Protocol.INDEPENDENT.value: 0.8}
+
+
+def build_demo(progress: Progress = silent) -> None:
+    """Starts afresh, so a build that was cut short leaves nothing odd behind."""
+    clear_demo()
+    if Corpus.objects.filter(name=contents.CORPUS).exists():
+        raise Refusal(f"A corpus of yours is called “{contents.CORPUS}”, so the demo cannot be.")
+    corpus = Corpus.objects.create(name=contents.CORPUS, is_demo=True)
+    try:
+        import_papers(corpus.name, [PAPERS])
+        run = create_run(contents.RUN, corpus, DEFAULT_SCHEME, Run.Engine.RULES)
+        work_on(run, progress)
+        if run.hold_up:
+            raise Refusal(run.hold_up)
+        _add_studies(run)
+    except Refusal:
+        clear_demo()
+        raise
+
+
+@transaction.atomic
+def _add_studies(run: Run) -> None:
+    for protocol, name in contents.STUDIES_TO_TRY.items():
+        study = draw_sample(name, run, SamplePlan(size=10, seats=1))
+        assign(study, protocol, [_account(contents.annotator_name(protocol))])
+    study = draw_sample(contents.SIMULATED_STUDY, run, SamplePlan(size=60))
+    for number, protocol in enumerate(Protocol.values):
+        assign(study, protocol, [_account(f"simulated-{3 * number + n}") for n in (1, 2, 3)])
+    simulate_judgements(study, _agreement)
+
+
+def _account(name: str) -> Account:
+    if Account.objects.filter(username=name, is_demo=False).exists():
+        raise Refusal(f"The demo needs the name “{name}”, which one of your people has.")
+    known = Account.objects.filter(username=name).first()
+    return known or Account.objects.create_user(name, is_demo=True)
+
+
+def _agreement(protocol: str, item: Item) -> float:
+    return SIMULATED_AGREEMENT[protocol]

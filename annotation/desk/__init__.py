@@ -1,0 +1,1 @@
+"""The annotator's desk: what they may open, and what passes to and from the judging screen."""

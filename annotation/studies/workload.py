@@ -1,0 +1,72 @@
+"""What an assignment would ask of each person, worked out before anything is created."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from annotation.models import Study
+from annotation.studies.assigning import assign_by_module, plan_assignment
+from nlpgen_site.accounts.links import issue_link
+from nlpgen_site.accounts.people import account_named
+from nlpgen_site.models import Account
+
+SECONDS_AN_ITEM = 30
+"""An assumption for planning, and shown as one. A pilot gives the real pace."""
+Roster = Mapping[str, Collection[str]]
+"""The modules that each person may judge, by the person's name."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    module: str
+    is_allowed: bool
+    count: int
+
+
+@dataclass(frozen=True)
+class Load:
+    name: str
+    cells: list[Cell]
+
+    @property
+    def total(self) -> int:
+        return sum(cell.count for cell in self.cells)
+
+    @property
+    def seconds(self) -> int:
+        return self.total * SECONDS_AN_ITEM
+
+
+@dataclass(frozen=True)
+class Workload:
+    loads: list[Load]
+    empty_seats: int
+
+
+@transaction.atomic
+def preview_workload(study: Study, protocol: str, roster: Roster, seats: int | None) -> Workload:
+    accounts = {name: account_named(name) for name in roster}
+    who = {accounts[name]: modules for name, modules in roster.items()}
+    allocation = plan_assignment(study, protocol, who, seats)
+    # Newcomers needed accounts for the dealing, but keep them only if it goes ahead.
+    transaction.set_rollback(True)
+    counts = Counter((seat.account_id, seat.item.module) for seat in allocation.seatings)
+    loads = [
+        Load(name, [Cell(m, m in roster[name], counts[account.pk, m]) for m in study.modules])
+        for name, account in accounts.items()
+    ]
+    return Workload(loads, allocation.empty_seats)
+
+
+@transaction.atomic
+def assign_and_invite(
+    study: Study, protocol: str, roster: Roster, seats: int | None, by: Account
+) -> tuple[int, list[tuple[Account, str]]]:
+    """Gives the number of seats filled, and a link for each person who has no way in yet."""
+    who = {account_named(name): modules for name, modules in roster.items()}
+    allocation = assign_by_module(study, protocol, who, seats, by)
+    newcomers = Account.objects.filter(pk__in=[a.pk for a in who], last_login=None, link=None)
+    links = [(account, issue_link(account, by)) for account in newcomers.order_by("pk")]
+    return len(allocation.seatings), links

@@ -1,0 +1,92 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from annotation.desk.access import Obstacle, hold_up, own_batch
+from annotation.desk.active_time import credit_page
+from annotation.desk.consent import accept_consent, consent_due
+from annotation.desk.controls import controls
+from annotation.desk.overview import next_batch, review_row, reviewable, work_of
+from annotation.desk.practice import practice_of
+from annotation.studies.batches import hand_in
+from nlpgen_site.access import account_of, signed_in
+
+
+@signed_in
+@never_cache
+def batch_list(request: HttpRequest) -> HttpResponse:
+    work = work_of(account_of(request))
+    return render(request, "judging/batches.html", {"work": work, "next": next_batch(work)})
+
+
+@signed_in
+@never_cache
+def start(request: HttpRequest, pk: int) -> HttpResponse:
+    batch = own_batch(account_of(request), pk)
+    held = hold_up(batch)
+    if held and held.obstacle is Obstacle.CONSENT:
+        return redirect("batch_consent", pk)
+    is_practising = held is not None and held.obstacle is Obstacle.PRACTICE
+    if not held or is_practising:
+        credit_page(batch.participant)
+    module = batch.study.scheme.module(batch.module)
+    context = {
+        "batch": batch,
+        "module": module,
+        "held": None if is_practising else held,
+        "is_practising": is_practising,
+        "practice": practice_of(batch) if batch.study.asks_practice else None,
+        "controls": controls(module, batch.protocol),
+    }
+    return render(request, "judging/start.html", context)
+
+
+@signed_in
+@never_cache
+def consent(request: HttpRequest, pk: int) -> HttpResponse:
+    batch = own_batch(account_of(request), pk)
+    if request.method == "POST":
+        batch.study.refuse_if_closed()
+        accept_consent(batch.participant, request.POST.get("version", ""))
+        return redirect(batch)
+    due = consent_due(batch.participant)
+    text = due or batch.study.consent_texts.order_by("version").last()
+    if text is None:
+        return redirect(batch)
+    return render(request, "judging/consent.html", {"batch": batch, "text": text, "is_due": due})
+
+
+@signed_in
+@never_cache
+def review(request: HttpRequest, pk: int) -> HttpResponse:
+    batch = own_batch(account_of(request), pk)
+    if hold_up(batch):
+        return redirect(batch)
+    credit_page(batch.participant)
+    module = batch.study.scheme.module(batch.module)
+    only_flagged = "flagged" in request.GET
+    page = Paginator(reviewable(batch, only_flagged), 200).get_page(request.GET.get("page"))
+    context = {
+        "batch": batch,
+        "module": module,
+        "page": page,
+        "rows": [review_row(module, seat) for seat in page],
+        "only_flagged": only_flagged,
+        "flagged": batch.assignments.filter(is_flagged=True).count(),
+        "left": batch.size - batch.answered,
+    }
+    return render(request, "judging/review.html", context)
+
+
+@signed_in
+@require_POST
+def hand_batch_in(request: HttpRequest, pk: int) -> HttpResponse:
+    batch = own_batch(account_of(request), pk)
+    hand_in(batch)
+    credit_page(batch.participant)
+    title = batch.study.scheme.module(batch.module).title
+    messages.success(request, f"You handed in “{title}”. Thank you.")
+    return redirect("batches")

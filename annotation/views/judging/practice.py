@@ -1,0 +1,66 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+
+from annotation.desk.access import Obstacle, hold_up, own_batch
+from annotation.desk.active_time import credit_page
+from annotation.desk.controls import controls
+from annotation.desk.practice import answer_practice, practice_of
+from annotation.desk.window import shown_inputs
+from annotation.models import Batch, PracticeAnswer, PracticeItem, Protocol
+from nlpgen_site.access import account_of, signed_in
+from nlpgen_site.errors import Refusal
+from pipeline.schemes.answers import in_words
+
+
+class PracticeForm(forms.Form):
+    item = forms.IntegerField()
+    attempt = forms.IntegerField(min_value=1)
+    value = forms.JSONField(required=False)
+
+
+@signed_in
+@never_cache
+def practise(request: HttpRequest, pk: int) -> HttpResponse:
+    batch = own_batch(account_of(request), pk)
+    held = hold_up(batch)
+    if not held or held.obstacle is not Obstacle.PRACTICE:
+        return redirect(batch)
+    credit_page(batch.participant)
+    practice = practice_of(batch)
+    if request.method != "POST":
+        return _screen(request, batch, practice.remaining[0], None)
+    form = PracticeForm(request.POST)
+    if not form.is_valid():
+        raise Refusal("That practice answer could not be read. Please try again.")
+    sent = form.cleaned_data
+    item = get_object_or_404(batch.study.practice_items, module=batch.module, pk=sent["item"])
+    return _screen(
+        request, batch, item, answer_practice(batch, item, sent["attempt"], sent["value"])
+    )
+
+
+def _screen(
+    request: HttpRequest, batch: Batch, item: PracticeItem, answer: PracticeAnswer | None
+) -> HttpResponse:
+    module = batch.study.scheme.module(batch.module)
+    practice = practice_of(batch)
+    is_over = answer is not None and answer.attempt < practice.attempt
+    done = practice.size if is_over else practice.done
+    # Practice is of the question itself, whichever protocol follows.
+    shown = controls(module, Protocol.INDEPENDENT)
+    context = {
+        "batch": batch,
+        "module": module,
+        "controls": shown,
+        "config": {"controls": shown, "item": {"inputs": shown_inputs(module, item.inputs)}},
+        "practice": practice,
+        "done": done,
+        "number": done + (answer is None),
+        "item": item,
+        "answer": answer,
+        "is_over": is_over,
+        "right_answer": in_words(module, item.answer) if answer else "",
+    }
+    return render(request, "judging/practice.html", context)

@@ -1,0 +1,41 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from annotation.models import Study
+from annotation.studies.staffing import people_with_progress, seats_by_protocol
+from annotation.studies.workload import SECONDS_AN_ITEM, assign_and_invite, preview_workload
+from annotation.views.studies.forms import AssignForm
+from nlpgen_site.access import account_of, pi_only
+from nlpgen_site.accounts.links import LIFETIME, absolute_url
+from nlpgen_site.forms import refusals_on
+
+
+@pi_only
+def annotators(request: HttpRequest, pk: int) -> HttpResponse:
+    study = get_object_or_404(Study, pk=pk)
+    form = AssignForm(study, request.POST if request.method == "POST" else None)
+    workload, links = None, []
+    if form.is_valid():
+        wanted = (study, form.cleaned_data["protocol"], form.roster(), form.cleaned_data["seats"])
+        with refusals_on(form):
+            if "assign" not in request.POST:
+                workload = preview_workload(*wanted)
+            else:
+                filled, links = assign_and_invite(*wanted, by=account_of(request))
+                messages.success(request, f"Assigned {filled:,} seats.")
+                if not links:
+                    return redirect("study_annotators", pk)
+                form = AssignForm(study)
+    context = {
+        "study": study,
+        "form": form,
+        "people": people_with_progress(study),
+        "seats": seats_by_protocol(study),
+        "modules": [study.scheme.module(name) for name in study.modules],
+        "workload": workload,
+        "seconds_an_item": SECONDS_AN_ITEM,
+        "links": [(account, absolute_url(path, request)) for account, path in links],
+        "days": LIFETIME.days,
+    }
+    return render(request, "studies/annotators.html", context)

@@ -1,0 +1,93 @@
+from typing import Any
+
+from django import forms
+
+from annotation.models import Protocol, Study
+from annotation.studies.sampling import MOST_SEATS, SamplePlan, Unlabelled
+from annotation.studies.workload import Roster
+from nlpgen_site.models import Account
+from nlpgen_site.names import LONGEST_NAME
+from pipeline.models import Corpus, Run
+from pipeline.scheme_store import current_version, scheme_names
+
+
+class UnlabelledForm(forms.Form):
+    corpus = forms.ModelChoiceField(Corpus.objects.filter(is_archived=False), empty_label=None)
+    scheme = forms.ChoiceField(choices=lambda: [(name, name) for name in scheme_names()])
+
+    def source(self) -> Unlabelled:
+        return Unlabelled(self.cleaned_data["corpus"], current_version(self.cleaned_data["scheme"]))
+
+
+class SampleForm(forms.Form):
+    name = forms.CharField(max_length=LONGEST_NAME, required=False, label="Name of the study")
+    design = forms.ChoiceField(widget=forms.RadioSelect)
+    size = forms.IntegerField(min_value=1, initial=200, help_text="Items a module, or papers.")
+    seats = forms.IntegerField(
+        min_value=1, max_value=MOST_SEATS, initial=3, help_text="People an item and protocol."
+    )
+    seed = forms.IntegerField(initial=42, help_text="The same seed gives the same sample.")
+    modules = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
+    leave_out = forms.ModelMultipleChoiceField(
+        Study.objects.none(),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+        label="Leave out the sentences of",
+        help_text="Tick a pilot, so that nobody meets a sentence twice.",
+    )
+
+    def __init__(self, source: Run | Unlabelled, data: Any = None) -> None:
+        super().__init__(data)
+        designs = [Study.Design.RANDOM, Study.Design.PAPERS]
+        if isinstance(source, Run):
+            designs.insert(0, Study.Design.BALANCED)
+        fields: dict[str, Any] = self.fields
+        fields["design"].choices = [(design.value, design.label) for design in designs]
+        fields["design"].initial = designs[0].value
+        fields["modules"].choices = [(m.name, m.title) for m in source.scheme.modules]
+        fields["modules"].initial = source.scheme.module_names
+        fields["leave_out"].queryset = source.corpus.studies.order_by("pk")
+
+    def plan(self) -> SamplePlan:
+        return SamplePlan(**{k: value for k, value in self.cleaned_data.items() if k != "name"})
+
+
+class AssignForm(forms.Form):
+    protocol = forms.ChoiceField(widget=forms.RadioSelect)
+    people = forms.ModelMultipleChoiceField(
+        Account.objects.filter(is_active=True, is_demo=False).order_by("is_pi", "username"),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+        label="People with an account",
+    )
+    newcomers = forms.CharField(
+        required=False,
+        label="New people",
+        widget=forms.Textarea({"rows": 3}),
+        help_text="One name a line, or with commas between. Each gets an invitation link.",
+    )
+    seats = forms.IntegerField(min_value=1, max_value=MOST_SEATS, required=False)
+
+    def __init__(self, study: Study, data: Any = None) -> None:
+        super().__init__(data)
+        self.study = study
+        protocols = [(Protocol.INDEPENDENT.value, "Independent: they answer blind")]
+        if study.run_id:
+            checking = "Verification: they see the model’s answer and reasoning, and judge it"
+            protocols.insert(0, (Protocol.VERIFICATION.value, checking))
+        fields: dict[str, Any] = self.fields
+        fields["protocol"].choices = protocols
+        fields["protocol"].initial = protocols[0][0]
+        fields["people"].label_from_instance = lambda a: f"{a} (PI)" if a.is_pi else str(a)
+        fields["seats"].widget.attrs["placeholder"] = study.seats
+        fields["seats"].help_text = "How many people judge each item. Leave it empty to keep it."
+
+    def roster(self) -> Roster:
+        """Everyone may judge every module, unless the previewed table says otherwise."""
+        typed = self.cleaned_data["newcomers"].replace(",", "\n").splitlines()
+        names = [*map(str, self.cleaned_data["people"]), *filter(None, map(str.strip, typed))]
+        data: Any = self.data
+        previewed = data.getlist("previewed")
+        return {
+            n: data.getlist(f"may:{n}") if n in previewed else self.study.modules for n in names
+        }

@@ -1,0 +1,28 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from annotation.demo.contents import demo_corpus, has_additions, simulated_study
+from annotation.studies.guide import next_step, steps_for_the_lab
+from annotation.studies.staffing import studies_with_progress
+from nlpgen_site.access import account_of, pi_only, signed_in
+
+
+@signed_in
+def home(request: HttpRequest) -> HttpResponse:
+    if not account_of(request).is_pi:
+        return redirect("batches")
+    steps = steps_for_the_lab()
+    context = {
+        "steps": steps,
+        "next": next_step(steps),
+        "has_demo": demo_corpus() is not None,
+        "simulated": simulated_study(),
+        "demo_has_additions": has_additions(),
+        "studies": studies_with_progress().filter(closed_at=None, corpus__is_demo=False)[:5],
+    }
+    return render(request, "studies/home.html", context)
+
+
+@pi_only
+def studies(request: HttpRequest) -> HttpResponse:
+    return render(request, "studies/list.html", {"studies": studies_with_progress()})

@@ -1,0 +1,79 @@
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from annotation.models import Stratum, Study
+from annotation.studies.guide import next_step, steps_of
+from annotation.studies.sampling import Unlabelled, draw_sample, preview_sample
+from annotation.studies.strata import DrawnStratum
+from annotation.studies.workload import SECONDS_AN_ITEM
+from annotation.views.studies.forms import SampleForm, UnlabelledForm
+from nlpgen_site.access import account_of, pi_only
+from nlpgen_site.forms import refusals_on
+from pipeline.models import Corpus, Run
+from pipeline.schemes.scheme import Scheme
+
+
+@pi_only
+def new_study(request: HttpRequest) -> HttpResponse:
+    source = _source(request)
+    if source is None:
+        runs = Run.objects.filter(is_archived=False, is_trial=False).select_related("corpus")
+        choices = {
+            "runs": runs.order_by("-pk"),
+            "form": UnlabelledForm() if Corpus.objects.filter(is_archived=False).exists() else None,
+        }
+        return render(request, "studies/choose.html", choices)
+    form = SampleForm(source, request.POST if request.method == "POST" else None)
+    context = {"source": source, "run": source if isinstance(source, Run) else None, "form": form}
+    if form.is_valid():
+        with refusals_on(form):
+            plan = form.plan()
+            if "create" in request.POST:
+                study = draw_sample(form.cleaned_data["name"], source, plan, account_of(request))
+                messages.success(request, "The sample is drawn, and its items are frozen.")
+                return redirect("study_sample", study.pk)
+            context |= _strata(source.scheme, preview_sample(source, plan).strata, plan.seats)
+    is_preview = "HX-Request" in request.headers
+    return render(request, "studies/preview.html" if is_preview else "studies/new.html", context)
+
+
+@pi_only
+def sample(request: HttpRequest, pk: int) -> HttpResponse:
+    study = get_object_or_404(Study, pk=pk)
+    context = {
+        "study": study,
+        "next": next_step(steps_of(study)),
+        **_strata(study.scheme, study.strata.order_by("pk"), study.seats),
+    }
+    return render(request, "studies/sample.html", context)
+
+
+def _source(request: HttpRequest) -> Run | Unlabelled | None:
+    if (run_id := request.GET.get("run", "")).isdecimal():
+        return get_object_or_404(Run, pk=run_id)
+    form = UnlabelledForm(request.GET)
+    return form.source() if form.is_valid() else None
+
+
+def _strata(scheme: Scheme, strata: Iterable[Stratum | DrawnStratum], seats: int) -> dict[str, Any]:
+    strata = list(strata)
+    rows = []
+    for name, own in groupby(strata, lambda stratum: stratum.module):
+        module = scheme.module(name)
+        named = [("All" if s.answer is None else module.option(s.answer).name, s) for s in own]
+        rows.append((module, named))
+    items = sum(stratum.drawn for stratum in strata)
+    return {
+        "strata": rows,
+        "short": sum(stratum.shortfall > 0 for stratum in strata),
+        "item_count": items,
+        "judgement_count": items * seats,
+        "seats": seats,
+        "seconds": items * SECONDS_AN_ITEM,
+        "seconds_an_item": SECONDS_AN_ITEM,
+    }

@@ -1,0 +1,56 @@
+// A widget: verdicts and options. Each widget's `mount` gives `show(item, draft)`, `draft()` and
+// `press(key)`, and calls `submit({ value, correction })` with an answer.
+
+import { byId, keyButton, make } from "./dom.js";
+
+export function mount({ buttons, corrections }, submit) {
+  const workspace = byId("workspace");
+  let item;
+  let offered = [];
+
+  function choose(option) {
+    if (option.value === false && corrections.length) offerCorrections();
+    else submit({ value: option.value });
+  }
+
+  function offerCorrections() {
+    offered = corrections.filter((option) => option.value !== item.model.value);
+    const choices = offered.map((option) => {
+      const button = keyButton(option, () => submit({ value: false, correction: option.value }));
+      button.ariaPressed = option.value === item.verdict?.correction;
+      return button;
+    });
+    workspace.replaceChildren(
+      make("p", { className: "caption", role: "status" }, "Which is right? (Esc to go back)"),
+      make("div", { className: "answers many" }, ...choices),
+    );
+  }
+
+  function withdrawCorrections() {
+    offered = [];
+    workspace.replaceChildren();
+  }
+
+  const elements = buttons.map((option) => keyButton(option, () => choose(option)));
+  byId("answers").replaceChildren(...elements);
+  byId("answers").classList.toggle("many", buttons.length > 3);
+
+  return {
+    show(shown) {
+      item = shown;
+      withdrawCorrections();
+      buttons.forEach((option, place) => {
+        elements[place].ariaPressed = option.value === item.verdict?.value;
+      });
+    },
+    draft: () => undefined,
+    press(key) {
+      const isCorrecting = offered.length > 0;
+      if (isCorrecting && key === "Escape") return withdrawCorrections(), true;
+      const option = (isCorrecting ? offered : buttons).find(({ keys }) => keys.includes(key));
+      if (option && isCorrecting) submit({ value: false, correction: option.value });
+      else if (option) choose(option);
+      return Boolean(option);
+    },
+  };
+}

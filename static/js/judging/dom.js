@@ -1,0 +1,43 @@
+export const byId = (id) => document.getElementById(id);
+
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+// The second click of a double click would otherwise answer an item that has not been read.
+export function onClick(button, action) {
+  button.addEventListener("click", (event) => {
+    if (event.detail < 2) action();
+  });
+  return button;
+}
+
+export function keyButton({ name, words = "", keys }, action) {
+  const label = make("span", {}, make("strong", {}, name));
+  if (words) label.append(" ", make("small", {}, words));
+  const button = make("button", { type: "button" }, label);
+  if (keys.length) {
+    const shown = keys[0].length === 1 ? keys[0].toUpperCase() : keys[0];
+    button.append(make("kbd", { ariaHidden: "true" }, shown));
+    button.ariaKeyShortcuts = keys.join(" ");
+  }
+  return onClick(button, action);
+}
+
+export function showInputs(inputs) {
+  byId("inputs").replaceChildren(
+    ...inputs.map(({ title, text, isSubject }) =>
+      make(
+        "p",
+        { className: isSubject ? "subject" : "around" },
+        make("span", { className: "caption" }, title),
+        " ",
+        text,
+      ),
+    ),
+  );
+}
+
+export const subjectOf = (item) => item.inputs.find((input) => input.isSubject).text;

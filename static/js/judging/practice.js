@@ -1,0 +1,20 @@
+import { byId, showInputs } from "./dom.js";
+import { offerInstructions, onKey } from "./keys.js";
+
+const { controls, item } = JSON.parse(byId("config").textContent);
+const form = byId("practice-form");
+showInputs(item.inputs);
+offerInstructions();
+
+if (form) {
+  const { mount } = await import(`./${controls.widget}.js`);
+  const widget = mount(controls, ({ value }) => {
+    form.elements.value.value = JSON.stringify(value);
+    form.submit();
+  });
+  widget.show(item);
+  onKey(widget.press);
+} else {
+  onKey((key) => key === "Enter" && byId("next").click());
+}
+document.body.dataset.ready = "";

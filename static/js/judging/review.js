@@ -1,0 +1,40 @@
+// A batch is not handed in, and its list is not trusted, while answers wait in this browser.
+
+import { Courier } from "./courier.js";
+import { byId } from "./dom.js";
+import { Outbox } from "./outbox.js";
+
+const form = byId("hand-in");
+const notice = byId("unsaved");
+const outbox = new Outbox(form.dataset.sync);
+let refusals = "";
+
+function say(message) {
+  notice.hidden = false;
+  notice.textContent = message;
+}
+
+const courier = new Courier(form.dataset.sync, outbox, {
+  onReply(reply, refused) {
+    for (const { answer, error } of refused) {
+      refusals += `Your answer to item ${answer.position + 1} was not saved. ${error} `;
+    }
+  },
+  onChange() {
+    if (courier.trouble) say(`${courier.trouble.message} Some answers are still unsaved.`);
+    else if (refusals) say(`${refusals}Reload this page to see what is stored.`);
+    else if (!outbox.entries.length) location.reload();
+  },
+});
+
+function deliver() {
+  if (!outbox.entries.length) return false;
+  say("Saving your last answers…");
+  courier.send();
+  return true;
+}
+
+form.addEventListener("submit", (event) => deliver() && event.preventDefault());
+// The key that opened this page must not also hand the batch in.
+form.addEventListener("keydown", (event) => event.repeat && event.preventDefault());
+deliver();

@@ -1,0 +1,3 @@
+import { onKey } from "./keys.js";
+
+onKey((key) => key === "Enter" && document.querySelector("[data-enter]").click());

@@ -1,0 +1,64 @@
+// Draws the judging screen. It decides nothing.
+
+import { byId, showInputs } from "./dom.js";
+
+const count = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
+
+export function showItem(item) {
+  showInputs(item.inputs);
+  byId("number").textContent = `Item ${(item.position + 1).toLocaleString()}`;
+  if (item.model) {
+    byId("model-words").textContent = item.model.words;
+    byId("reasoning").textContent = item.model.reasoning || "No reasoning was recorded.";
+  }
+  showMarks(item);
+  showPanel("item");
+  for (const box of [byId("inputs"), byId("reasoning")]) {
+    if (!box) continue;
+    box.scrollTop = 0;
+    // Only a box that scrolls needs to be a stop for the Tab key.
+    if (box.scrollHeight > box.clientHeight) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+  }
+}
+
+export function showMarks(item) {
+  byId("flagged").hidden = !item?.flagged;
+  byId("answered-before").hidden = !item?.verdict;
+  byId("flag").ariaPressed = Boolean(item?.flagged);
+  byId("cannot").ariaPressed = item?.verdict?.value === null;
+}
+
+export function showPanel(name) {
+  for (const panel of ["item", "finished", "waiting"]) byId(panel).hidden = panel !== name;
+  const isEmpty = name !== "item";
+  byId("workspace").hidden = isEmpty;
+  const controls = document.querySelectorAll("#answers button, #comment, #flag, #cannot, #skip");
+  for (const control of controls) control.disabled = isEmpty;
+  if (!isEmpty) return;
+  byId("number").textContent = byId("comment").value = "";
+  for (const button of byId("answers").children) button.ariaPressed = false;
+  showMarks(null);
+}
+
+export function showProblem(message) {
+  byId("problem").hidden = !message;
+  byId("problem").textContent = message;
+}
+
+export function showStatus({ answered, size, unsaved, trouble, hasSaved }) {
+  Object.assign(byId("progress"), { max: size, value: answered });
+  byId("answered").textContent = `${answered.toLocaleString()} of ${size.toLocaleString()} answered`;
+  const state = byId("save-state");
+  state.dataset.state = !unsaved ? "saved" : trouble ? "unsaved" : "saving";
+  const words = { saved: hasSaved ? "Saved" : "", unsaved: `${unsaved} unsaved`, saving: "Saving…" };
+  state.textContent = words[state.dataset.state];
+
+  const notice = byId("trouble");
+  notice.hidden = !trouble;
+  if (!trouble) return;
+  const until = trouble.isStopped ? "" : " until they can be sent";
+  const kept = unsaved ? ` This browser is keeping ${count(unsaved, "unsaved answer")}${until}.` : "";
+  notice.firstElementChild.textContent = trouble.message + kept;
+  notice.lastElementChild.hidden = !trouble.mustSignIn;
+}

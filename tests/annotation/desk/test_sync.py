@@ -1,0 +1,245 @@
+import itertools
+
+import pytest
+from django.utils import timezone
+
+from annotation.models import Exposure, Judgement
+from annotation.studies.assigning import assign
+from annotation.studies.batches import reopen
+from nlpgen_site.models import Account
+from tests.factories import accounts, batch_of, make_run, make_study
+
+_ids = itertools.count()
+
+
+class Desk:
+    """One annotator's batch, worked over HTTP as the judging screen does."""
+
+    def __init__(self, client, batch):
+        self.client, self.batch, self.url = client, batch, batch.get_absolute_url()
+
+    def post(self, **exchange):
+        return self.client.post(
+            f"{self.url}sync/",
+            exchange,
+            content_type="application/json",
+            HTTP_ACCEPT="application/json",
+        )
+
+    def sync(self, **exchange):
+        return self.post(**exchange).json()
+
+    def answer(self, item, value, revision=1, id=None, **more):
+        id = id or f"s{next(_ids)}"
+        sent = {"id": id, "key": item["key"], "revision": revision, "value": value, **more}
+        return self.sync(answers=[sent])["receipts"].get(id)
+
+    def first(self):
+        return min(self.sync()["items"], key=lambda item: item["position"])
+
+    def finish(self, value=True):
+        while items := self.sync()["items"]:
+            for item in items:
+                assert self.answer(item, value) == {}
+        return self.client.post(f"{self.url}hand-in/")
+
+
+@pytest.fixture
+def desk(client_of):
+    def open_desk(name, module, protocol=None, **filters):
+        batch = batch_of(name, module, protocol, **filters)
+        return Desk(client_of(batch.participant.account), batch)
+
+    return open_desk
+
+
+@pytest.fixture
+def study(db):
+    return make_study(seats=1, verification="vera", independent="ian")
+
+
+def test_a_repeated_submission_counts_once(study, desk):
+    vera = desk("vera", "is_vague")
+    item = vera.first()
+    assert vera.answer(item, True, id="same") == vera.answer(item, True, id="same") == {}
+    assert Judgement.objects.count() == vera.sync()["answered"] == 1
+
+
+def test_a_changed_mind_is_a_new_revision_and_a_late_repeat_does_not_undo_it(study, desk):
+    vera = desk("vera", "is_vague")
+    item = vera.first()
+    vera.answer(item, True, id="first")
+    vera.answer(item, False, revision=2, comment=" on reflection ")
+    assert vera.answer(item, True, id="first") == {}
+    stored = Judgement.objects.order_by("revision").values_list("value", "comment", "is_current")
+    assert list(stored) == [(True, "", False), (False, "on reflection", True)]
+    assert vera.sync()["answered"] == 1
+
+
+def test_a_stale_tab_does_not_overwrite_an_answer(study, desk):
+    vera = desk("vera", "is_vague")
+    item = vera.first()
+    vera.answer(item, True)
+    receipt = vera.answer(item, False)
+    assert "another tab" in receipt["error"]
+    assert receipt["verdict"]["value"] is Judgement.objects.get().value is True
+
+
+@pytest.mark.parametrize("value", ["maybe", "True", 1, 0, [], {}, ""])
+def test_an_answer_outside_the_scheme_is_refused(study, desk, value):
+    for one in (desk("vera", "is_vague"), desk("ian", "about_outcome")):
+        assert one.answer(one.first(), value)["error"]
+    assert not Judgement.objects.exists()
+
+
+def test_text_that_no_database_can_hold_is_refused_alone(study, desk):
+    vera = desk("vera", "is_vague")
+    assert "NUL" in vera.answer(vera.first(), True, comment="a\0b")["error"]
+    assert vera.post(after="x").status_code == 400
+
+
+def test_cannot_judge_needs_a_reason(study, desk):
+    vera = desk("vera", "is_vague")
+    assert "why" in vera.answer(vera.first(), None)["error"]
+    assert vera.answer(vera.first(), None, comment="Garbled") == {}
+    assert Judgement.objects.get().value is None
+
+
+def test_a_rejected_choice_needs_another_option(db, desk):
+    make_study(make_run(scheme="zoning"), size=14, seats=1, verification="vera")
+    vera = desk("vera", "zone")
+    item = vera.first()
+    shown = item["model"]["value"]
+    other = next(v for v in vera.batch.study.scheme.modules[0].values if v != shown)
+    for correction in (None, shown, "nonsense"):
+        assert vera.answer(item, False, correction=correction)["error"]
+    assert vera.answer(item, False, correction=other) == {}
+    assert Judgement.objects.get().correction == other
+
+
+@pytest.mark.parametrize("page", ["", "judge/", "review/", "consent/", "practice/"])
+def test_nobody_else_reaches_a_batch(study, desk, client_of, pi, page):
+    vera = desk("vera", "is_vague")
+    for other in (pi, Account.objects.get(username="ian")):
+        assert client_of(other).get(vera.url + page).status_code == 404
+        assert Desk(client_of(other), vera.batch).post().status_code == 404
+
+
+def test_a_key_works_only_in_its_own_batch(study, desk):
+    item = desk("vera", "is_vague").first()
+    assert desk("ian", "about_outcome").answer(item, True)["error"]
+    assert not Judgement.objects.exists()
+
+
+def test_an_expired_sign_in_is_told_apart(study, desk):
+    vera = desk("vera", "is_vague")
+    vera.client.logout()
+    assert vera.post().status_code == 401
+
+
+def test_a_batch_is_handed_in_only_when_full_and_then_stays_as_it_is(study, desk):
+    vera = desk("vera", "is_vague")
+    item = vera.first()
+    assert b"10 items have no answer" in vera.client.post(f"{vera.url}hand-in/").content
+    vera.finish()
+    assert vera.answer(item, False, revision=2) is None
+    assert vera.sync()["stop"] == "This batch has been handed in."
+    assert set(Judgement.objects.values_list("value", flat=True)) == {True}
+
+
+def test_a_closed_study_takes_nothing(study, desk):
+    vera = desk("vera", "is_vague")
+    item = vera.first()
+    study.closed_at = timezone.now()
+    study.save()
+    assert vera.answer(item, True) is None
+    assert not Judgement.objects.exists()
+
+
+def test_independent_batches_open_in_dependency_order(study, desk):
+    def is_open(module):
+        return "items" in desk("ian", module).sync()
+
+    assert [module for module in study.modules if is_open(module)] == ["about_outcome"]
+    desk("ian", "about_outcome").finish()
+    assert is_open("is_vague") and is_open("sentence_embedded")
+    desk("ian", "is_reporting_clause").finish()
+    desk("ian", "sentence_embedded").finish()
+    assert not is_open("is_generalised")
+    assert (
+        desk("ian", "is_generalised")
+        .client.get(desk("ian", "is_generalised").url + "judge/")
+        .status_code
+        == 302
+    )
+    desk("ian", "get_target_sent").finish("Some target.")
+    assert is_open("is_generalised")
+
+
+def test_verification_waits_for_independent_work_on_the_same_sentences_in_any_study(db, desk):
+    run = make_run()
+    first = make_study(run, "first", seats=1, modules=["about_outcome"], independent="bo")
+    make_study(run, "same", seats=1, modules=["about_outcome"], verification="bo")
+    make_study(run, "apart", seats=1, modules=["is_vague"], verification="bo", leave_out=[first])
+    assert "hand in" in desk("bo", "about_outcome", "verification").sync()["stop"]
+    assert not Exposure.objects.exists()
+    assert desk("bo", "is_vague").sync()["items"]
+    desk("bo", "about_outcome", "independent").finish()
+    assert desk("bo", "about_outcome", "verification").sync()["items"]
+
+
+def test_exposure_is_recorded_for_just_what_was_sent(db, desk):
+    make_study(size=50, seats=1, verification="vera")
+    vera = desk("vera", "about_outcome")
+    vera.client.get(vera.url)
+    vera.client.get(f"{vera.url}review/")
+    assert not Exposure.objects.exists()
+    assert len(vera.sync()["items"]) == Exposure.objects.count() == 20
+
+
+def test_blindness_is_recorded_only_where_it_was_enforced(db, desk, pi):
+    study = make_study(seats=2, modules=["about_outcome"])
+    assign(study, "independent", [pi, *accounts("bo")])
+    assign(study, "verification", accounts("bo"))
+    desk("pi", "about_outcome").finish()
+    bo = desk("bo", "about_outcome", "independent")
+    item = bo.first()
+    bo.finish()
+    marks = Judgement.objects.values_list("assignment__batch__participant__account", "is_blind")
+    assert set(marks) == {(pi.pk, False), (bo.batch.participant.account_id, True)}
+
+    reopen(bo.batch, pi)
+    bo.answer(item, False, revision=2)
+    bo.finish()
+    desk("bo", "about_outcome", "verification").sync()
+    reopen(bo.batch, pi)
+    bo.answer(item, True, revision=3)
+    later = Judgement.objects.filter(revision__gt=1).order_by("revision")
+    assert [judgement.is_blind for judgement in later] == [True, False]
+
+
+def test_active_time_is_what_the_screen_measured_but_never_more_than_the_clock(study, desk):
+    vera = desk("vera", "is_vague")
+    participant = vera.batch.participant
+
+    def credited(reported_ms, seconds_ago):
+        since = timezone.now() - timezone.timedelta(seconds=seconds_ago)
+        type(participant).objects.update(active_ms=0, active_at=since)
+        vera.answer(vera.first(), True, active_ms=reported_ms)
+        participant.refresh_from_db()
+        return participant.active_ms
+
+    assert credited(8_000, seconds_ago=3_600) == 8_000
+    assert 600_000 <= credited(3_000_000, seconds_ago=600) < 700_000
+
+
+def test_storing_one_answer_and_fetching_one_item_takes_few_queries(
+    db, desk, django_assert_num_queries
+):
+    make_study(size=50, seats=1, verification="vera")
+    vera = desk("vera", "about_outcome")
+    item = vera.first()
+    answer = {"id": "a", "key": item["key"], "revision": 1, "value": True, "active_ms": 5}
+    with django_assert_num_queries(15):
+        reply = vera.sync(answers=[answer], after=1, have=list(range(21)))
+    assert [item["position"] for item in reply["items"]] == [21]
