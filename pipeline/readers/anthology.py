@@ -4,10 +4,11 @@ import re
 from html import unescape
 
 from pipeline.readers.document import Document
-from pipeline.readers.floats import is_float, without_floats
+from pipeline.readers.floats import is_float
 from pipeline.readers.identifiers import note_identifiers
 from pipeline.readers.markup import Element, text_of
 from pipeline.readers.outline import Outline
+from pipeline.readers.repairs import repaired
 
 # The converter wrote this where a paragraph's last line was empty.
 _STRAY_NULL = re.compile(r"(?<![Tt]he)(?<!\bis)(?<!\bbe) null$")
@@ -22,6 +23,6 @@ def read_anthology(paper: Element, name: str) -> Document:
         elif not is_float(text):
             outline.heading(text)
     title = unescape(text_of(paper.find("Title")))
-    document = Document(name, "anthology", title, without_floats(outline.parts), from_print=True)
+    document = Document(name, "anthology", title, repaired(outline.parts), from_print=True)
     note_identifiers(document, f"/anthology/{paper.get('uid')}")
     return document

@@ -3,10 +3,11 @@
 import re
 
 from pipeline.readers.document import Document
-from pipeline.readers.floats import is_float, without_floats
+from pipeline.readers.floats import is_float
 from pipeline.readers.identifiers import note_identifiers, year_in
 from pipeline.readers.outline import Outline, is_usual_heading, split_number
 from pipeline.readers.records import Record, record_at, records_at, text_at
+from pipeline.readers.repairs import repaired
 
 _PROSE = {"paragraph", "list_item", "p", "list"}
 _NOT_PROSE = {
@@ -64,7 +65,7 @@ def read_itg(graph: Record, name: str) -> Document:
                 outline.paragraph(text)
         elif kind not in _NOT_PROSE:
             outline.unread(content)
-    document.parts = outline.parts if is_f1000 else without_floats(outline.parts)
+    document.parts = outline.parts if is_f1000 else repaired(outline.parts)
     return document
 
 

@@ -15,9 +15,10 @@ _MAIN_HEADING = re.compile(
     re.I,
 )
 _CLOSING_HEADING = re.compile(
-    r"(?:[A-H] )?(?:acknowledge?ments?|references|bibliography|appendi(?:x|ces)|funding|ethics? statement"
-    r"|ethical considerations?|broader impacts?|supplementa(?:ry|l) \w+|author contributions?"
-    r"|competing interests?|conflicts? of interests?|data availability)\b|limitations$",
+    r"(?:[A-H] )?(?:acknowledge?ments?|references|bibliography|appendi(?:x|ces)|funding"
+    r"|ethics? statement|ethical considerations?|broader impacts?|supplementa(?:ry|l) \w+"
+    r"|author contributions?|competing interests?|conflicts? of interests?"
+    r"|data availability)\b|limitations$",
     re.I,
 )
 _REFERENCES = re.compile(

@@ -1,10 +1,10 @@
 """Semantic Scholar's formats: S2ORC in its several releases, and Science Parse."""
 
 from pipeline.readers.document import Document
-from pipeline.readers.floats import without_floats
 from pipeline.readers.identifiers import note_identifiers, year_in
 from pipeline.readers.outline import Outline, is_reference_heading
 from pipeline.readers.records import Record, record_at, records_at, text_at
+from pipeline.readers.repairs import repaired
 
 _PARSES = ("pdf_parse", "grobid_parse", "latex_parse", "jats_parse")
 
@@ -66,7 +66,7 @@ def _document(name: str, format: str, meta: Record, outline: Outline) -> Documen
         name,
         format,
         title=text_at(meta, "title"),
-        parts=without_floats(outline.parts),
+        parts=repaired(outline.parts),
         venue=text_at(meta, "venue", "journal"),
         year=year_in(text_at(meta, "year")),
         from_print=True,

@@ -1,10 +1,11 @@
 """GROBID's TEI."""
 
 from pipeline.readers.document import Document
-from pipeline.readers.floats import is_float, without_floats
+from pipeline.readers.floats import is_float
 from pipeline.readers.identifiers import note_identifiers, year_in
 from pipeline.readers.markup import Element, text_of
 from pipeline.readers.outline import Outline
+from pipeline.readers.repairs import repaired
 from pipeline.text.sections import section_of
 
 _NOT_PROSE = {"figure", "table", "note", "formula", "listBibl", "fw", "pb", "graphic"}
@@ -25,7 +26,7 @@ def read_tei(root: Element, name: str) -> Document:
         name,
         "tei",
         title=text_of(root.find("teiHeader/fileDesc/titleStmt/title")),
-        parts=without_floats(outline.parts),
+        parts=repaired(outline.parts),
         year=None if published is None else year_in(published.get("when") or published.text),
         licence=text_of(root.find("teiHeader/fileDesc/publicationStmt/availability/licence")),
         from_print=True,

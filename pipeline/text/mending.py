@@ -4,6 +4,7 @@ import re
 
 _ENDED = re.compile(r"[.!?][\"'”’)\]]*(?: ?\d{1,2})?$")
 _LOOSE_SPACE = re.compile(r" (?:(?<=[(\[] )|(?=[)\]]|[,;](?: |$))|(?<=[\w)\]] )(?=\.(?: [A-Z]|$)))")
+_STANDS_APART = re.compile(r"[•*∗†‡§]|(?:Figure|Table) \d+:")
 _RUN_ON_CITATION = re.compile(r";(?:(?<=\d{4};)|(?<=\d{4}[a-z];))(?=[^\W\d])")
 
 
@@ -28,7 +29,11 @@ def continues(before: str, paragraph: str) -> bool:
     if not is_unfinished(before):
         return False
     dangles = before.endswith((",", "-", " the", " of", " and", " a", " in", " with", " by", " to"))
-    return paragraph[0].islower() or paragraph[0] in ",.;)" or (dangles and paragraph[0] != "•")
+    return (
+        paragraph[0].islower()
+        or paragraph[0] in ",.;)"
+        or (dangles and not _STANDS_APART.match(paragraph))
+    )
 
 
 def tidy_spacing(text: str) -> str:

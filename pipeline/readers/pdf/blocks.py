@@ -80,7 +80,8 @@ def blocks_of(column: Column, page: int, body: Body) -> list[Block]:
 
 def _is_next_line(above: Line, line: Line, body: Body) -> bool:
     step = line.baseline - above.baseline
-    return abs(line.size - above.size) < 0.6 and step < 1.3 * body.leading * line.size / body.size
+    usual_step = body.leading * line.size / body.size
+    return abs(line.size - above.size) < 0.6 and step < usual_step + 0.35 * line.size
 
 
 def _starts_caption(block: Block, line: Line) -> bool:
@@ -106,32 +107,27 @@ def _is_heading(line: Line, body: Body, close_above: Line | None) -> bool:
     number, words = split_number(line.text)
     if not (words[:1].isupper() or words[:1].isdigit()) or not _WORD.search(words):
         return False
-    is_apart = _is_set_apart(line, body)
-    if is_usual_heading(line.text) and line.size > body.size - 2.5:
-        if is_apart and line.size > body.size - 0.6:
-            return (
-                close_above is None
-                or _is_set_apart(close_above, body)
-                or bool(number)
-                or _is_bold(line)
-            )
-        return (
-            close_above is None
-            and not line.text.endswith(".")
-            and (line.size > body.size - 0.6 or words.lower() in ("abstract", "references"))
-        )
-    if not is_apart or line.size < body.size - 1.1 or line.widest_gap > 3 or CAPTION.match(words):
+    if is_usual_heading(line.text):
+        return _is_set_as_heading(line, body, close_above)
+    if not _is_set_apart(line, body) or line.size < body.size - 1.1 or line.widest_gap > 3:
         return False
     if close_above and not _is_set_apart(close_above, body) and is_unfinished(close_above.text):
         return False
-    if "=" in words or len(words) > 110:
+    if "=" in words or len(words) > 110 or CAPTION.match(words):
         return False
-    is_large = line.size > body.size + 0.5
+    is_strong = line.size > body.size + 0.5 or _is_bold(line)
     if number or _LETTERED.match(words):
-        is_subsection = "." in number or words[1:2] == "."
-        is_plain = words.endswith((".", ",")) or close_above is not None
-        return is_large or _is_bold(line) or ((is_subsection or words.isupper()) and not is_plain)
-    return close_above is None and line.widest_gap < 1 and (is_large or _is_bold(line))
+        return is_strong or (close_above is None and not words.endswith((".", ",")))
+    return close_above is None and line.widest_gap < 1 and (is_strong or words.isupper())
+
+
+def _is_set_as_heading(line: Line, body: Body, close_above: Line | None) -> bool:
+    """For words that usually are a heading, little else is asked."""
+    if line.size < body.size - 0.6:
+        return close_above is None and line.text.lower() in ("abstract", "references")
+    if not _is_set_apart(line, body):
+        return close_above is None and not line.text.endswith(".")
+    return close_above is None or _is_set_apart(close_above, body) or _is_bold(line)
 
 
 def is_prose(block: Block, body: Body) -> bool:

@@ -16,10 +16,12 @@ _APPENDIX = re.compile(r"[A-H]\.? [A-Z]|Appendi|APPENDI")
 def sections_of(blocks: list[Block], body: Body) -> list[tuple[str, list[Block]]]:
     """Each heading with its prose. Footnotes and tables go, being smaller than the text."""
     sections: list[tuple[str, list[Block]]] = [("", [])]
+    chapter = 0
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         heading, contents = sections[-1]
-        if block.is_heading and _is_true_heading(block, following, heading, body):
+        if block.is_heading and _is_true_heading(block, following, heading, chapter, body):
             sections.append((block.text, []))
+            chapter = _chapter_of(block.text) or chapter
         elif heading == "Abstract":
             if _NOT_ABSTRACT.match(block.text):
                 continue
@@ -62,12 +64,23 @@ def _is_running_text(block: Block, body: Body) -> bool:
     return _same_size(block, body.size) and is_prose(block, body)
 
 
-def _is_true_heading(block: Block, following: Block | None, current: str, body: Body) -> bool:
+def _chapter_of(heading: str) -> int:
+    first = split_number(heading)[0].partition(".")[0]
+    return int(first) if first.isdigit() else 0
+
+
+def _is_true_heading(
+    block: Block, following: Block | None, current: str, chapter: int, body: Body
+) -> bool:
     """Bold words also head tables and label figures, but no prose follows them there."""
     text = block.text
     if is_reference_heading(current):
         return bool(is_usual_heading(text) or _APPENDIX.match(text))
-    if text == "Abstract" or split_number(text)[0]:
+    number = split_number(text)[0]
+    if _chapter_of(text) and not is_usual_heading(text) and block.size <= body.size + 0.5:
+        # Out of sequence, this is an item of a list or a row of a table.
+        return chapter - ("." in number) < _chapter_of(text) <= chapter + 2 or not chapter
+    if text == "Abstract" or number:
         return True
     if following is None:
         return False
