@@ -8,9 +8,11 @@ PORT ?= 8000
 BIN := .venv/bin
 CONDA = $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
 WITH_TOOLS := PATH="$$PATH:$$PWD/.tools/bin"
+# Where Python may not cache bytecode as it goes, every command would start three times slower.
+COMPILE := $(if $(PYTHONDONTWRITEBYTECODE),--compile-bytecode)
 
 # uv is many times faster; pip knows the mirrors and certificates that its own settings name.
-install = $(BIN)/uv pip install --quiet --python $(BIN)/python -c constraints.txt -e $(1) \
+install = $(BIN)/uv pip install --quiet $(COMPILE) -p $(BIN)/python -c constraints.txt -e $(1) \
 	|| $(BIN)/python -m pip install -c constraints.txt -e $(1)
 
 .PHONY: run test check redis chromium constraints

@@ -1,3 +1,5 @@
+import re
+
 from django.apps import apps
 from django.db.models import Model
 
@@ -21,8 +23,8 @@ def describe_subjects(subjects: set[str]) -> dict[str, str]:
     """Their names, as “study Pilot” for study:12. What has been deleted keeps its number."""
     names = {subject: subject.replace(":", " no. ") for subject in subjects}
     for model in apps.get_models():
-        split = (subject.partition(":") for subject in subjects)
-        ids = [pk for kind, _, pk in split if kind == model._meta.model_name and pk.isdecimal()]
+        pattern = re.compile(rf"{model._meta.model_name}:([0-9]{{1,18}})")
+        ids = [match[1] for match in map(pattern.fullmatch, subjects) if match]
         for thing in model._default_manager.filter(pk__in=ids):
             names[subject_of(thing)] = f"{model._meta.model_name} {thing}"
     return names

@@ -72,12 +72,20 @@ def use_link(link: SignInLink, password: str | None) -> Account:
     if not deleted:
         raise Refusal("This link has just been used.")
     account = link.account
-    if password:
-        account.set_password(password)
-        account.save(update_fields=["password"])
     forgive(account.username)
     audit.log(account, "Used a sign-in link", account)
+    if password:
+        change_password(account, password)
     return account
+
+
+@transaction.atomic
+def change_password(account: Account, password: str) -> None:
+    """It also cancels the account's link, which would otherwise be a second way in."""
+    account.set_password(password)
+    account.save(update_fields=["password"])
+    SignInLink.objects.filter(account=account).delete()
+    audit.log(account, "Chose a password", account)
 
 
 def _digest(token: str) -> str:

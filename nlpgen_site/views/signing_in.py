@@ -1,10 +1,10 @@
+from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from nlpgen_site import audit
 from nlpgen_site.access import account_of, public, signed_in
 from nlpgen_site.accounts import links
 from nlpgen_site.accounts.forms import SignInForm, password_form
@@ -33,7 +33,7 @@ def use_link(request: HttpRequest, token: str) -> HttpResponse:
     auth.login(request, account)
     if not account.has_password:
         messages.info(request, f"To choose a password later, click “{account}” at the top right.")
-    return redirect("home")
+    return redirect(settings.LOGIN_REDIRECT_URL)
 
 
 @signed_in
@@ -44,8 +44,7 @@ def own_account(request: HttpRequest) -> HttpResponse:
     if is_post and account.is_demo:
         raise Refusal("A demo account has no password.")
     if form.is_valid():
-        form.save()
-        audit.log(account, "Changed their password", account)
+        links.change_password(account, form.cleaned_data["new_password1"])
         auth.update_session_auth_hash(request, account)
         messages.success(request, "Your password is saved.")
         return redirect("account")
