@@ -8,6 +8,7 @@ urlpatterns: list[URLResolver] = [
         "pipeline.views.runs.routes",
         "annotation.views.judging.routes",
         "annotation.views.studies.routes",
+        "annotation.views.conduct.routes",
         "annotation.views.figures.routes",
         "annotation.views.exchange.routes",
     )

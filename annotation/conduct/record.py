@@ -1,0 +1,102 @@
+"""One annotator's record in a study."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from statistics import median
+
+from django.db.models import QuerySet
+
+from annotation.figures.live import current_figures
+from annotation.models import Batch, Judgement, Participant, Protocol, SetAsideJudgement
+from annotation.stats.annotators import annotator_summaries
+from annotation.stats.figure import Figure, share
+
+
+@dataclass
+class Tally:
+    """Some of a person's current judgements."""
+
+    times_ms: list[int] = field(default_factory=list)
+    verdicts: list[bool] = field(default_factory=list)
+    """On the sample's items, under verification."""
+    catches: list[bool] = field(default_factory=list)
+    cannot_judge: int = 0
+
+    @property
+    def pace(self) -> float | None:
+        """The median seconds an item."""
+        return median(self.times_ms) / 1000 if self.times_ms else None
+
+    @property
+    def acceptance(self) -> Figure:
+        return share(self.verdicts, "Nothing is verified yet.")
+
+    @property
+    def caught(self) -> Figure:
+        return share(self.catches, "No catch trial is answered yet.")
+
+    def add(self, protocol: str, is_catch: bool, value: object, active_ms: int | None) -> None:
+        if active_ms:
+            self.times_ms.append(active_ms)
+        if is_catch:
+            self.catches.append(value is False)
+        elif value is None:
+            self.cannot_judge += 1
+        elif protocol == Protocol.VERIFICATION:
+            self.verdicts.append(bool(value))
+
+
+@dataclass(frozen=True)
+class PracticeResult:
+    module: str
+    attempts: list[tuple[int, int]]
+    """How many were right, and how many were answered."""
+
+
+def tallies(participant: Participant) -> tuple[Tally, list[tuple[Batch, Tally]]]:
+    """In all, and for each batch."""
+    total, by_batch = Tally(), defaultdict[int, Tally](Tally)
+    columns = ("assignment__protocol", "assignment__item__is_catch", "value", "active_ms")
+    for batch_id, *judged in _current(participant).values_list("assignment__batch", *columns):
+        total.add(*judged)
+        by_batch[batch_id].add(*judged)
+    order = participant.study.scheme.module_names
+    batches = sorted(
+        participant.batches.all(), key=lambda b: (b.protocol, b.round, order.index(b.module))
+    )
+    return total, [(batch, by_batch[batch.pk]) for batch in batches]
+
+
+def agreement_of(participant: Participant) -> dict[str, Figure]:
+    """With the others on the same items, under each protocol that they have judged in."""
+    tables, name = current_figures(participant.study).tables, participant.account.username
+    theirs = set(participant.batches.values_list("protocol", flat=True))
+    summaries = {
+        p: annotator_summaries(tables, p).get(name) for p in Protocol.values if p in theirs
+    }
+    return {protocol: summary.agreement for protocol, summary in summaries.items() if summary}
+
+
+def practice_results(participant: Participant) -> list[PracticeResult]:
+    marks: dict[str, dict[int, Counter[bool]]] = defaultdict(lambda: defaultdict(Counter))
+    answers = participant.practice_answers.order_by("attempt")
+    for module, attempt, is_right in answers.values_list("item__module", "attempt", "is_right"):
+        marks[module][attempt][is_right] += 1
+    return [
+        PracticeResult(module, [(tried[True], tried.total()) for tried in marks[module].values()])
+        for module in participant.study.modules
+        if module in marks
+    ]
+
+
+def comments_of(participant: Participant) -> QuerySet[Judgement]:
+    commented = _current(participant).exclude(comment="")
+    return commented.select_related("assignment__item__sentence").order_by("-pk")
+
+
+def set_aside_of(participant: Participant) -> QuerySet[SetAsideJudgement]:
+    return participant.set_aside.select_related("sentence").order_by("pk")
+
+
+def _current(participant: Participant) -> QuerySet[Judgement]:
+    return Judgement.objects.filter(assignment__batch__participant=participant, is_current=True)

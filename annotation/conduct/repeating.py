@@ -1,0 +1,48 @@
+"""A second round of someone's independent work, to measure how stable their answers are."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotation.conduct.standing import hold_open
+from annotation.models import Assignment, Batch, Participant, Protocol, Study
+from annotation.studies.batches import batch_for, seat_in
+from nlpgen_site import audit
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+
+REPEAT = 2
+
+
+def repeatable(study: Study) -> QuerySet[Batch]:
+    return Batch.objects.filter(
+        participant__study=study,
+        participant__has_left=False,
+        protocol=Protocol.INDEPENDENT,
+        round=1,
+        handed_in_at__isnull=False,
+    )
+
+
+@transaction.atomic
+def start_repeat(participant: Participant, modules: Collection[str], by: Account | None) -> int:
+    """Repeats the handed-in batches of `modules` (by default, all). Gives the number of items."""
+    study = participant.study
+    hold_open(study)
+    batches = repeatable(study).filter(participant=participant).order_by("pk")
+    if missing := set(modules).difference(batches.values_list("module", flat=True)):
+        names = ", ".join(sorted(missing))
+        raise Refusal(f"{participant} has no handed-in independent batch of {names} to repeat.")
+    if not batches:
+        raise Refusal(f"{participant} has no handed-in independent batch to repeat.")
+    repeated = Assignment.objects.filter(batch__participant=participant, round=REPEAT)
+    count = 0
+    for first in batches.filter(module__in=modules or study.modules):
+        seats = first.assignments.exclude(item__in=repeated.values("item")).select_related("item")
+        second = batch_for(participant, first.protocol, first.module, REPEAT)
+        count += len(seat_in(second, [(seat.item, seat.seat) for seat in seats]))
+    if not count:
+        raise Refusal(f"{participant} already has a second round of those batches.")
+    audit.log(by, f"Started a second round of {count:,} items", study, participant.account)
+    return count

@@ -1,0 +1,152 @@
+"""Someone drops out: their finished work stays, and the rest moves to others."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.db.models import Q
+
+from annotation.conduct.standing import hold_open, lock_batches
+from annotation.conduct.unseating import unseat
+from annotation.models import Assignment, Batch, Exposure, Participant, Protocol, Study
+from annotation.studies.assigning import Allocation, apply_allocation, barred_pairs
+from annotation.studies.dealing import Panel, Seating, deal
+from nlpgen_site import audit
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+
+HALF_FINISHED = "Part of a set of linked items, left unfinished and handed on whole."
+
+Unit = tuple[str, ...]
+Unfinished = dict[tuple[str, Unit], dict[int, list[Assignment]]]
+"""By protocol and linked modules, then by sentence."""
+
+
+@dataclass
+class Handover:
+    moved: Counter[Account] = field(default_factory=Counter)
+    left_empty: int = 0
+    set_aside: int = 0
+
+    def __str__(self) -> str:
+        lines = [f"{account} takes over {count:,} items." for account, count in self.moved.items()]
+        if self.set_aside:
+            lines.append(
+                f"{self.set_aside:,} answers from half-finished pairs are set aside, to be redone."
+            )
+        if self.left_empty:
+            lines.append(f"{self.left_empty:,} seats are empty. Assign more people to fill them.")
+        return " ".join(lines) or "Nothing was left to hand over."
+
+
+class _Vacancy(Panel):
+    """Offers only the leaver's place, whatever other seats are empty."""
+
+    def empty_seats(self, protocol: str) -> list[int]:
+        return [0]
+
+
+@transaction.atomic
+def replace(leaver: Participant, successors: Sequence[Account], by: Account | None) -> Handover:
+    """Seats that no successor may take are left empty, as all are when none is named."""
+    study = leaver.study
+    hold_open(study)
+    lock_batches(study)
+    _check(leaver, successors)
+    unfinished = _unfinished(leaver)
+    allocations = [
+        Allocation(protocol, list(_inherited(study, protocol, unfinished, successors)))
+        for protocol in Protocol.values
+    ]
+    freed = [a for unit in unfinished.values() for seats in unit.values() for a in seats]
+    loads = sum((allocation.loads for allocation in allocations), Counter[int]())
+    if freed and successors and not loads:
+        raise Refusal(
+            f"None of {leaver}’s items can go to {', '.join(map(str, successors))}: they already "
+            "judge the same items, or could not be blind to them. Choose someone else."
+        )
+    handover = Handover(
+        moved=Counter({account: loads[account.pk] for account in successors}),
+        left_empty=len(freed) - loads.total(),
+        set_aside=sum(_release(batch, freed) for batch in leaver.batches.all()),
+    )
+    leaver.batches.filter(size=0).delete()
+    leaver.has_left = True
+    leaver.save(update_fields=["has_left"])
+    audit.log(by, f"Recorded a drop-out, which freed {len(freed):,} seats", study, leaver.account)
+    for allocation in allocations:
+        apply_allocation(study, allocation, by)
+    return handover
+
+
+def _check(leaver: Participant, successors: Sequence[Account]) -> None:
+    gone = leaver.study.participants.filter(has_left=True).values_list("account_id", flat=True)
+    if leaver.account_id in gone:
+        raise Refusal(f"{leaver} has already left this study.")
+    for account in successors:
+        if account.pk == leaver.account_id:
+            raise Refusal(f"{leaver} cannot be their own replacement.")
+        if account.pk in gone:
+            raise Refusal(f"{account} has left this study.")
+        if not account.is_active:
+            raise Refusal(f"The account {account} is deactivated.")
+    excluded = leaver.study.participants.filter(account__in=successors).exclude(exclusion_reason="")
+    if person := excluded.first():
+        raise Refusal(f"{person} is excluded, so their work would enter no figure.")
+
+
+def _unfinished(leaver: Participant) -> Unfinished:
+    scheme = leaver.study.scheme
+    held = Assignment.objects.filter(batch__participant=leaver, round=1, item__is_catch=False)
+    linked = defaultdict(list)
+    for seat in held.select_related("item").order_by("item"):
+        linked[seat.protocol, scheme.unit(seat.item.module), seat.item.sentence_id].append(seat)
+    unfinished: Unfinished = defaultdict(dict)
+    for (protocol, unit, sentence_id), seats in linked.items():
+        if not all(seat.is_answered for seat in seats):
+            unfinished[protocol, unit][sentence_id] = seats
+    return unfinished
+
+
+def _inherited(
+    study: Study, protocol: str, unfinished: Unfinished, successors: Sequence[Account]
+) -> Iterator[Seating]:
+    loads, chance = Counter[int](), random.Random(f"{study.seed}:{protocol}")
+    for (under, unit), by_sentence in unfinished.items():
+        if under != protocol:
+            continue
+        numbers = {a.item_id: a.seat for seats in by_sentence.values() for a in seats}
+        # From the assignments themselves: an imported pair may have other people in each half.
+        holders = defaultdict(list)
+        seated = Assignment.objects.filter(
+            item__study=study, item__module__in=unit, protocol=protocol, round=1
+        )
+        for at, who in seated.values_list("item__sentence", "batch__participant__account"):
+            holders[at].append(who)
+        vacancies: list[Panel] = [
+            _Vacancy([seat.item for seat in seats], dict(enumerate(holders[sentence_id], 1)))
+            for sentence_id, seats in by_sentence.items()
+        ]
+        barred = barred_pairs(study, protocol, unit, successors)
+        for dealt in deal(vacancies, protocol, (a.pk for a in successors), loads, barred, chance):
+            yield Seating(dealt.account_id, dealt.item, numbers[dealt.item.pk])
+
+
+def _release(batch: Batch, freed: list[Assignment]) -> int:
+    """Repeats of a freed item go with it, and so do unanswered repeats and catch trials."""
+    item_ids = [a.item_id for a in freed if a.protocol == batch.protocol and a.is_answered]
+    seats = batch.assignments.filter(Q(is_answered=False) | Q(item__in=item_ids))
+    scheme = batch.study.scheme
+    was_sent = batch.protocol == Protocol.INDEPENDENT and batch.opened_at
+    if was_sent and scheme.needs(scheme.module(batch.module)):
+        # Their inputs gave earlier answers away, and these seats were the only record of it.
+        Exposure.objects.bulk_create(
+            [
+                Exposure(account_id=batch.participant.account_id, fingerprint=fingerprint)
+                for fingerprint in seats.values_list("item__fingerprint", flat=True)
+            ],
+            ignore_conflicts=True,
+        )
+    return unseat(batch, seats, HALF_FINISHED)

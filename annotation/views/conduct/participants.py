@@ -1,0 +1,172 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.conduct import record
+from annotation.conduct.consent import latest_consent
+from annotation.conduct.erasing import BEYOND_REACH, erase_everywhere, erase_from_study
+from annotation.conduct.excluding import exclude, restore
+from annotation.conduct.pay import amount_for
+from annotation.conduct.replacing import replace
+from annotation.models import Participant
+from annotation.studies.batches import reopen
+from annotation.views.conduct.common import cleaned, posted
+from nlpgen_site.access import account_of, pi_only
+from nlpgen_site.accounts.people import account_named
+from nlpgen_site.command import comma_separated
+from nlpgen_site.errors import Refusal
+from nlpgen_site.forms import refusals_on
+from nlpgen_site.models import Account
+from pipeline.corpora.summary import counted
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(max_length=2000, required=False)
+
+
+class ReplaceForm(forms.Form):
+    people = forms.ModelMultipleChoiceField(
+        Account.objects.none(),
+        label="Who takes over",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    newcomers = forms.CharField(
+        label="New people",
+        required=False,
+        help_text="Names, with commas between. Name nobody to leave the seats empty for now.",
+    )
+
+    def __init__(self, data: Any, leaver: Participant) -> None:
+        super().__init__(data)
+        out = leaver.study.participants.filter(
+            Q(has_left=True) | Q(pk=leaver.pk) | ~Q(exclusion_reason="")
+        )
+        others = Account.objects.filter(is_active=True, is_demo=leaver.account.is_demo)
+        others = others.exclude(participations__in=out).order_by("is_pi", "username")
+        self.fields["people"].queryset = others  # type: ignore[attr-defined]
+
+
+class EraseForm(forms.Form):
+    reach = forms.ChoiceField(
+        label="Erase them from",
+        choices=[("study", "This study"), ("everywhere", "Every study, and erase their account")],
+        initial="study",
+        widget=forms.RadioSelect,
+    )
+    name = forms.CharField(label="Type their name to confirm")
+
+
+@pi_only
+def participant(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
+    person = _person(pk, person_pk)
+    total, batches = record.tallies(person)
+    context = {
+        **_about(person),
+        "total": total,
+        "batches": batches,
+        "size": sum(batch.size for batch, _ in batches),
+        "answered": sum(batch.answered for batch, _ in batches),
+        "agreement": record.agreement_of(person),
+        "latest_consent": latest_consent(person.study),
+        "acceptances": person.acceptances.select_related("consent").order_by("-consent__version"),
+        "practice": record.practice_results(person),
+        "page": Paginator(record.comments_of(person), 25).get_page(request.GET.get("page")),
+        "set_aside": record.set_aside_of(person),
+    }
+    return render(request, "conduct/participant.html", context)
+
+
+@pi_only
+def replace_person(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
+    person = _person(pk, person_pk)
+    form = ReplaceForm(posted(request), person)
+    if form.is_valid():
+        with refusals_on(form), transaction.atomic():
+            newcomers = map(account_named, comma_separated(form.cleaned_data["newcomers"]))
+            successors = list(dict.fromkeys([*form.cleaned_data["people"], *newcomers]))
+            handover = replace(person, successors, account_of(request))
+            messages.success(request, f"{person} has left the study. {handover}")
+            if unseen := [str(account) for account in successors if not account.has_password]:
+                messages.info(request, f"Send {', '.join(unseen)} a link from the People page.")
+            return _back_to(person)
+    left = sum(batch.size - batch.answered for batch in person.batches.filter(round=1))
+    return render(request, "conduct/replace.html", {**_about(person), "form": form, "left": left})
+
+
+@pi_only
+@require_POST
+def exclude_person(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
+    person = _person(pk, person_pk)
+    exclude(person, cleaned(ReasonForm(request.POST))["reason"], account_of(request))
+    return _back_to(person)
+
+
+@pi_only
+@require_POST
+def restore_person(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
+    person = _person(pk, person_pk)
+    restore(person, cleaned(ReasonForm(request.POST))["reason"], account_of(request))
+    messages.success(request, f"{person}’s judgements count again.")
+    return _back_to(person)
+
+
+@pi_only
+@require_POST
+def reopen_batch(request: HttpRequest, pk: int, person_pk: int, batch_pk: int) -> HttpResponse:
+    person = _person(pk, person_pk)
+    batch = get_object_or_404(person.batches, pk=batch_pk)
+    if person.has_left:
+        raise Refusal(f"{person} has left this study.")
+    reopen(batch, account_of(request))
+    messages.success(request, f"{person} can change their answers in {batch} again.")
+    return _back_to(person)
+
+
+@pi_only
+def erase_person(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
+    person, by = _person(pk, person_pk), account_of(request)
+    form = EraseForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            if form.cleaned_data["name"] != str(person):
+                raise Refusal(f"Type “{person}” to confirm. Nothing was erased.")
+            if form.cleaned_data["reach"] == "study":
+                count = erase_from_study(person, by)
+            else:
+                count = erase_everywhere(person.account, by)
+            done = f"Erased, with {counted(count, 'judgement')}. Their seats are empty."
+            messages.success(request, f"{done} {BEYOND_REACH}")
+            return redirect(f"{person.study.get_absolute_url()}annotators/")
+    context = {
+        **_about(person),
+        "form": form,
+        "elsewhere": person.account.participations.exclude(pk=person.pk).select_related("study"),
+        "beyond_reach": BEYOND_REACH,
+    }
+    return render(request, "conduct/erase.html", context)
+
+
+def _person(pk: int, person_pk: int) -> Participant:
+    people = Participant.objects.select_related("study", "account")
+    return get_object_or_404(people, study=pk, pk=person_pk)
+
+
+def _about(person: Participant) -> dict[str, Any]:
+    return {
+        "study": person.study,
+        "person": person,
+        "seconds": person.active_ms / 1000,
+        "amount": amount_for(person),
+    }
+
+
+def _back_to(person: Participant) -> HttpResponse:
+    return redirect("participant", person.study_id, person.pk)
