@@ -15,8 +15,10 @@ from pipeline.labels.columns import BASELINE, FINAL_LABEL, LABELLED_BY, reasonin
 from pipeline.readers.tables import ColumnMapping, Row
 from pipeline.runs.results import Votes
 from pipeline.runs.voting import Pass, Vote
-from pipeline.schemes.module import Answer
+from pipeline.schemes.module import Answer, Module
 from pipeline.schemes.scheme import Scheme
+
+MOST_WALKS_KEPT = 20_000
 
 
 def required_columns(scheme: Scheme) -> list[str]:
@@ -38,6 +40,8 @@ class LabelTable:
         required, optional = required_columns(scheme), optional_columns(scheme)
         self._table = open_sentences(path, mapping, None, required, optional)
         self._staging = Staging(self._table)
+        self._choices = [module.name for module in scheme.modules if module.is_categorical]
+        self._walks: dict[tuple[str, ...], tuple[dict[str, Answer], list[Module]]] = {}
         self.is_baseline = False
 
     @property
@@ -75,14 +79,28 @@ class LabelTable:
         return self._staging.papers(_votes)
 
     def _answers(self, row: Row) -> dict[str, Answer]:
-        answers: dict[str, Answer] = {}
-        text = row["text"]
+        # Rows repeat a few combinations of choices, so the scheme is walked once for each.
+        cells = tuple([row[name] for name in self._choices])
+        if cells not in self._walks:
+            if len(self._walks) > MOST_WALKS_KEPT:
+                self._walks.clear()
+            self._walks[cells] = self._walk(row)
+        chosen, asked_to_write = self._walks[cells]
+        written = {m.name: answer_in(row, m.name, m, row["text"]) for m in asked_to_write}
+        return chosen | {name: answer for name, answer in written.items() if answer is not None}
+
+    def _walk(self, row: Row) -> tuple[dict[str, Answer], list[Module]]:
+        """The choices that the scheme asks for, and the modules that it then asks to write."""
+        chosen: dict[str, Answer] = {}
+        asked_to_write = []
         for module in self._scheme.modules:
-            if module.is_asked(answers):
-                answer = answer_in(row, module.name, module, text)
-                if answer is not None:
-                    answers[module.name] = answer
-        return answers
+            if not module.is_asked(chosen):
+                continue
+            if not module.is_categorical:
+                asked_to_write.append(module)
+            elif (answer := answer_in(row, module.name, module, "")) is not None:
+                chosen[module.name] = answer
+        return chosen, asked_to_write
 
 
 def _votes(packed: bytes) -> Votes:

@@ -1,11 +1,13 @@
 """Puts right what a PDF parser such as GROBID commonly gets wrong."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline.readers.document import Part
 from pipeline.readers.floats import CAPTION, LONGEST_CAPTION, is_float
 from pipeline.text.mending import continues, is_unfinished
+from pipeline.text.sections import section_of
 
 _INTRUDER = re.compile(
     r"(?:Figure|Table) \d{1,2}: [A-Z(]|(?<![^ ])[*∗†‡§] ?[A-Z][a-z]+ (?=[a-z]{2})"
@@ -18,18 +20,26 @@ _SHORT_CAPTION = 150
 
 
 def repaired(parts: list[Part]) -> list[Part]:
-    whole = (replace(part, paragraphs=_set_aside(_prose_of(part.paragraphs))) for part in parts)
-    cut = (piece for part in whole for piece in _cut_at_back_matter(part))
-    return [part for part in cut if part.paragraphs or part.unread]
+    whole = [replace(part, paragraphs=_set_aside(_prose_of(part.paragraphs))) for part in parts]
+    return [part for part in _with_back_matter_apart(whole) if part.paragraphs or part.unread]
 
 
-def _cut_at_back_matter(part: Part) -> list[Part]:
+def _with_back_matter_apart(parts: list[Part]) -> Iterator[Part]:
     """A missed heading would leave the appendix or the thanks inside the conclusion."""
-    for place, text in enumerate(part.paragraphs):
-        if place and (found := _BACK_MATTER.match(text)):
-            before = replace(part, paragraphs=part.paragraphs[:place])
-            return [before, Part((found[1] or found[2],), part.paragraphs[place:])]
-    return [part]
+    ended: tuple[str, ...] = ()
+    back_matter = ""
+    for part in parts:
+        if ended and part.headings[:1] == ended:
+            yield replace(part, headings=(back_matter, *part.headings[1:]))
+            continue
+        openings = (_BACK_MATTER.match(text) for text in part.paragraphs)
+        place, found = next(((n, found) for n, found in enumerate(openings) if found), (0, None))
+        if found and section_of(part.headings) in ("conclusion", "discussion"):
+            ended, back_matter = part.headings[:1], found[1] or found[2]
+            yield replace(part, paragraphs=part.paragraphs[:place])
+            yield Part((back_matter,), part.paragraphs[place:])
+        else:
+            yield part
 
 
 def _prose_of(paragraphs: list[str]) -> list[str]:

@@ -13,6 +13,7 @@ from pipeline.text.mending import is_unfinished
 
 _BOLD = re.compile(r"bold|black|heavy|demi|medi|cmbx|sfbx|[-.]b[di]?\b|tbi?$", re.I)
 _LETTERED = re.compile(r"[A-H]\.? (?=[A-Z])")
+_FORMULA_NUMBER = re.compile(r"\(\d{1,3}(?:\.\d+)?[a-z]?\)$")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -65,6 +66,8 @@ def body_of(pages: list[list[Column]]) -> Body:
 def blocks_of(column: Column, page: int, body: Body) -> list[Block]:
     blocks: list[Block] = []
     for line in column.lines:
+        if _is_formula(line, column):
+            continue
         last = blocks[-1] if blocks else None
         is_near = last is not None and _is_next_line(last.lines[-1], line, body)
         if last and is_near and last.is_heading and _continues_heading(last, line, body):
@@ -76,6 +79,12 @@ def blocks_of(column: Column, page: int, body: Body) -> list[Block]:
         else:
             blocks.append(Block(page, column, [line]))
     return blocks
+
+
+def _is_formula(line: Line, column: Column) -> bool:
+    is_numbered = line.widest_gap > 1 and _FORMULA_NUMBER.search(line.text)
+    is_centred = min(line.left - column.left, column.right - line.right) > 2.5 * line.size
+    return bool(is_numbered or (is_centred and "=" in line.text and len(line.fonts) > 1))
 
 
 def _is_next_line(above: Line, line: Line, body: Body) -> bool:

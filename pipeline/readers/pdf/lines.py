@@ -72,7 +72,12 @@ def line_pieces(glyphs: Iterable[Glyph]) -> list[Line]:
 def _follows(last: Glyph, anchor: Glyph, glyph: Glyph) -> bool:
     em = max(anchor.size, glyph.size)
     is_level = abs(glyph.baseline - anchor.baseline) < 0.6 * em
-    return is_level and -1.5 * em < glyph.left - last.right < _WIDE_GAP * em
+    # Line numbers stand close to the text, but in another size.
+    may_be_number = abs(glyph.size - last.size) > 1 and (
+        glyph.text.isdigit() or last.text.isdigit()
+    )
+    widest = 0.55 if may_be_number else _WIDE_GAP
+    return is_level and -1.5 * em < glyph.left - last.right < widest * em
 
 
 def _piece(run: list[Glyph]) -> Line:

@@ -17,14 +17,30 @@ def clear_margins(pages: list[Page]) -> None:
     edges = [_edge_lines(page) for page in pages]
     repeats = Counter(key for lines in edges for key in set(map(_likeness, lines)))
     least = 2 if len(pages) < 6 else 3
-    for page, lines in zip(pages, edges, strict=True):
-        furniture = {
-            id(line)
+    furniture = [
+        [
+            line
             for line in lines
             if (repeats[_likeness(line)] >= least and not is_usual_heading(line.text))
             or (line.text.isdigit() and line.baseline > 0.8 * page.height)
-        }
-        page.lines = [line for line in page.lines if id(line) not in furniture]
+        ]
+        for page, lines in zip(pages, edges, strict=True)
+    ]
+    # A running head may change with the section, but it shares its level with the page number.
+    levels = Counter(n for lines in furniture for n in {round(line.baseline) for line in lines})
+    for page, lines, found in zip(pages, edges, furniture, strict=True):
+        found += [
+            line
+            for line in lines
+            if levels[round(line.baseline)] >= max(least, len(pages) / 2) and _is_alone(line, page)
+        ]
+        unwanted = set(map(id, found))
+        page.lines = [line for line in page.lines if id(line) not in unwanted]
+
+
+def _is_alone(line: Line, page: Page) -> bool:
+    distances = (abs(other.baseline - line.baseline) / line.size for other in page.lines)
+    return not any(0.5 < distance < 1.8 for distance in distances)
 
 
 def _edge_lines(page: Page) -> list[Line]:
@@ -54,8 +70,13 @@ def _remove_line_numbers(page: Page) -> None:
         stack.sort(key=lambda entry: entry[0].baseline)
         steps = Counter(after - before for (_, before), (_, after) in pairwise(stack))
         is_even = max(steps[1], steps[5]) >= max(_FEWEST_LINE_NUMBERS - 1, 0.7 * len(stack))
-        if is_even and _stands_clear([line for line, _ in stack], page):
-            for line, _ in stack:
+        # A numbered heading may stand among them, but it is out of their sequence.
+        values = {number for _, number in stack}
+        bare = [line for line, _ in stack if line.text.isdigit()]
+        counted = [line for line, n in stack if values & {n - 1, n + 1, n - 5, n + 5}]
+        numbers = bare if len(bare) > len(stack) / 2 else counted
+        if is_even and _stands_clear(numbers, page):
+            for line in numbers:
                 line.text = _LEADING_NUMBER.sub("", line.text, count=1)
     page.lines = [line for line in page.lines if line.text]
 

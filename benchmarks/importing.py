@@ -1,0 +1,85 @@
+"""How fast papers and label tables go in, and how time and memory grow with ten times the input.
+
+    python -m benchmarks.importing FOLDER_OF_TEI_FILES
+
+Each figure is a whole `nlpgen` command, start-up included, on a migrated but empty database.
+"""
+
+import argparse
+import csv
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+
+from pipeline.schemes.loading import builtin
+
+SENTENCES_A_PAPER = 60
+Command = list[str]
+
+
+def papers(samples: list[Path], scratch: Path, count: int) -> Command:
+    folder = scratch / "papers"
+    folder.mkdir()
+    for number, sample in enumerate(islice(cycle(samples), count)):
+        shutil.copy(sample, folder / f"{number}-{sample.name}")
+    return ["import_papers", str(folder), "--corpus", "papers", "--strict"]
+
+
+def labels(scratch: Path, count: int) -> Command:
+    modules, chance = builtin("nlpgenx").modules, random.Random(0)
+    with (scratch / "labels.csv").open("w", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["paper", "index", "section", "text", *(m.name for m in modules)])
+        for number in range(count):
+            paper, index = divmod(number, SENTENCES_A_PAPER)
+            text = f"We show that method {number} improves on its baselines across every test set."
+            answers = [chance.choice(module.values or [text]) for module in modules]
+            table.writerow([f"paper-{paper}", index, "results", text, *answers])
+    return ["import_labels", str(scratch / "labels.csv"), "--corpus", "labels", "--run", "labels"]
+
+
+def measure(prepare: Callable[[Path, int], Command], count: int, unit: str) -> float:
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = {**os.environ, "NLPGEN_HOME": f"{scratch}/home", "DATABASE_URL": ""}
+        nlpgen = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+        subprocess.run([*nlpgen, "corpus", "list"], env=environment, check=True)
+        command = [*nlpgen, *prepare(Path(scratch), count)]
+        start = time.perf_counter()
+        process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    if status:
+        raise SystemExit("The import failed.")
+    print(
+        f"{count:>9,} {unit}: {seconds:6.1f} s ({cpu:.1f} s of CPU), "
+        f"{count / seconds:,.0f} a second, {usage.ru_maxrss / 1024:.0f} MB"
+    )
+    return seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--papers", type=int, default=133)
+    parser.add_argument("--rows", type=int, default=40_000)
+    options = parser.parse_args()
+    if not (samples := sorted(options.folder.glob("*.xml"))):
+        parser.error(f"{options.folder} has no .xml files")
+    for prepare, count, unit in (
+        (labels, options.rows, "label rows"),
+        (partial(papers, samples), options.papers, "TEI papers"),
+    ):
+        small, large = measure(prepare, count, unit), measure(prepare, 10 * count, unit)
+        print(f"Ten times the {unit} took {large / small:.1f} times as long.")
+
+
+if __name__ == "__main__":
+    main()
