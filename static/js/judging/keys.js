@@ -1,6 +1,8 @@
 import { byId } from "./dom.js";
 
-const isTyping = (target) => target.matches("input, textarea, select");
+// A field keeps the focus for a moment after its dialog has closed.
+const isTyping = (target) =>
+  target.matches("input, textarea, select") && !target.closest("dialog:not([open])");
 
 // Calls `handle(key)` once a press, however long it is held, and never while someone types.
 export function onKey(handle) {

@@ -50,9 +50,34 @@ def batch(transactional_db):
     return batch_of("vera", "is_generalised")
 
 
+class Line:
+    """The connection to the server. It is tapped before the page loads, since a later tap can
+    miss the next request."""
+
+    is_down = False
+    receipts_to_lose = 0
+
+    def carry(self, route):
+        if self.is_down:
+            route.abort()
+        elif self.receipts_to_lose and route.request.post_data_json["answers"]:
+            self.receipts_to_lose -= 1
+            route.fetch()
+            route.abort()
+        else:
+            route.continue_()
+
+
 @pytest.fixture
-def page(page_of, batch):
-    return open_screen(page_of(batch.participant.account), batch)
+def line():
+    return Line()
+
+
+@pytest.fixture
+def page(page_of, batch, line):
+    page = page_of(batch.participant.account)
+    page.route("**/sync/", lambda route: line.carry(route))
+    return open_screen(page, batch)
 
 
 def test_a_batch_is_verified_by_keyboard_alone(page_of, batch):
@@ -130,24 +155,24 @@ def test_a_held_key_and_a_double_click_each_answer_once(page, batch):
     assert answers(batch) == [True, False]
 
 
-def test_answers_outlast_a_dropped_connection_and_a_reload(page, batch):
-    page.route("**/sync/", lambda route: route.abort())
+def test_answers_outlast_a_dropped_connection_and_a_reload(page, batch, line):
+    line.is_down = True
     press(page, "1", "2", "1")
     expect(page.locator("#save-state")).to_have_text("3 unsaved")
     page.reload()
     expect(ready(page).locator("#number")).to_have_text("Item 4")
     expect(page.locator("#trouble")).to_contain_text("keeping 3 unsaved answers")
     assert answers(batch) == []
-    page.unroute("**/sync/")
+    line.is_down = False
     saved(page, 3)
     assert answers(batch) == [True, False, True]
 
 
-def test_an_answer_whose_receipt_was_lost_is_stored_once(page, batch):
-    page.route("**/sync/", lambda route: (route.fetch(), route.abort()), times=2)
+def test_an_answer_whose_receipt_was_lost_is_stored_once(page, batch, line):
+    line.receipts_to_lose = 2
     press(page, "2")
     saved(page, 1)
-    assert Judgement.objects.count() == 1
+    assert (line.receipts_to_lose, Judgement.objects.count()) == (0, 1)
 
 
 def test_answers_outlast_an_expired_sign_in(page, batch):
@@ -172,16 +197,16 @@ def test_two_tabs_cannot_overwrite_each_other(page, batch):
     assert answers(batch) == [True, True]
 
 
-def test_a_batch_is_not_handed_in_while_a_change_is_unsaved(page, batch):
+def test_a_batch_is_not_handed_in_while_a_change_is_unsaved(page, batch, line):
     press(page, *"111111")
     saved(page, 6)
-    page.route("**/sync/", lambda route: route.abort())
+    line.is_down = True
     press(page, "ArrowLeft", "2", "Enter")
     page.get_by_role("button", name="Hand in").click()
     expect(page.locator("#unsaved")).to_contain_text("still unsaved")
     batch.refresh_from_db()
     assert batch.handed_in_at is None
-    page.unroute("**/sync/")
+    line.is_down = False
     expect(page.get_by_role("cell", name="Incorrect")).to_be_visible()
 
 
