@@ -75,6 +75,9 @@ def reopen(batch: Batch, by: Account | None) -> None:
     batch.study.refuse_if_closed()
     if not batch.handed_in_at:
         raise Refusal("That batch has not been handed in.")
+    repeats = batch.participant.batches.filter(protocol=batch.protocol, round__gt=batch.round)
+    if repeats.filter(handed_in_at=None, size__gt=0).exists():
+        raise Refusal("Their answers stay hidden until they have handed in the later round.")
     batch.handed_in_at, batch.was_reopened = None, True
     batch.save(update_fields=["handed_in_at", "was_reopened"])
     audit.log(by, f"Reopened the batch {batch}", batch.study, batch.participant.account)
