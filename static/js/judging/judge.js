@@ -29,6 +29,8 @@ const courier = new Courier(url, outbox, {
     want: [position - 1, position, position + 1].filter((near) => near >= 0),
   }),
   onReply(reply, refused, { after }) {
+    // The PI has added or removed items, so the positions held here no longer name the same ones.
+    if (reply.size !== deck.size && !refused.length) return location.reload();
     deck.take(reply, refused, { after, current });
     hasSaved ||= Object.keys(reply.receipts).length > refused.length;
     if (awaited === "next") advance();
