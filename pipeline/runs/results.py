@@ -2,7 +2,8 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 
 import orjson
 from django.db import transaction
@@ -10,6 +11,7 @@ from django.db.models import Count, F, QuerySet
 from django.db.models.functions import Substr
 
 from nlpgen_site.chunks import chunked
+from pipeline.bulk import insert_rows
 from pipeline.models import Result, Run, Trace
 from pipeline.runs.voting import Pass, Vote, vote
 from pipeline.schemes import signature
@@ -18,6 +20,8 @@ from pipeline.schemes.scheme import Scheme
 
 Votes = Mapping[str, Vote]
 """One sentence's votes, for each module that was asked."""
+_KEY = ("run_id", "sentence_id")
+_RESULT_COLUMNS = ("signature", "written", "label", "is_complete", "has_tie", "failure")
 
 
 def store_results(run: Run, votes_by_sentence: Mapping[int, Votes]) -> None:
@@ -28,27 +32,14 @@ def store_results(run: Run, votes_by_sentence: Mapping[int, Votes]) -> None:
 
 def store_traces(run: Run, votes_by_sentence: Mapping[int, Votes]) -> None:
     """These go first: a result must never lack its reasoning, and they may be in another file."""
-    Trace.objects.bulk_create(
-        [
-            Trace(run_id=run.pk, sentence_id=sentence_id, body=_packed(votes))
-            for sentence_id, votes in votes_by_sentence.items()
-        ],
-        update_conflicts=True,
-        unique_fields=["run_id", "sentence_id"],
-        update_fields=["body"],
-    )
+    rows = [(run.pk, pk, _packed(votes)) for pk, votes in votes_by_sentence.items()]
+    insert_rows(Trace, (*_KEY, "body"), rows, replacing_on=_KEY)
 
 
 def store_answers(run: Run, votes_by_sentence: Mapping[int, Votes]) -> None:
-    scheme = run.scheme
-    results = [_result(run, scheme, *pair) for pair in votes_by_sentence.items()]
+    results = list(_results(run, votes_by_sentence))
     with transaction.atomic():
-        Result.objects.bulk_create(
-            results,
-            update_conflicts=True,
-            unique_fields=["run", "sentence"],
-            update_fields=["signature", "written", "label", "is_complete", "has_tie", "failure"],
-        )
+        insert_rows(Result, (*_KEY, *_RESULT_COLUMNS), results, replacing_on=_KEY)
         Run.objects.filter(pk=run.pk).update(revision=F("revision") + 1)
 
 
@@ -87,21 +78,32 @@ def where(results: QuerySet[Result], scheme: Scheme, conditions: Conditions) -> 
     return results
 
 
-def _result(run: Run, scheme: Scheme, sentence_id: int, votes: Votes) -> Result:
-    answers = {name: cast.answer for name, cast in votes.items() if cast.answer is not None}
-    written = {name: a for name, a in answers.items() if not scheme.module(name).is_categorical}
-    missing = scheme.missing(answers)
-    failed = votes[missing[0]].passes if missing and missing[0] in votes else []
-    return Result(
-        run_id=run.pk,
-        sentence_id=sentence_id,
-        signature=signature.encode(scheme, answers),
-        written=written or None,
-        label=scheme.label(answers),
-        is_complete=not missing,
-        has_tie=any(cast.is_tie for cast in votes.values()),
-        failure=(failed[-1].failure if failed else "") or ("missing" if missing else ""),
-    )
+def _results(run: Run, votes_by_sentence: Mapping[int, Votes]) -> Iterator[tuple[object, ...]]:
+    scheme = run.scheme
+    takes_writing = {module.name for module in scheme.modules if not module.is_categorical}
+
+    @cache  # Few combinations of answers occur.
+    def verdict(*given: tuple[str, Answer]) -> tuple[str, str, list[str]]:
+        answers = dict(given)
+        return signature.encode(scheme, answers), scheme.label(answers), scheme.missing(answers)
+
+    for sentence_id, votes in votes_by_sentence.items():
+        answers = {name: cast.answer for name, cast in votes.items() if cast.answer is not None}
+        written = {name: answer for name, answer in answers.items() if name in takes_writing}
+        marks, label, missing = verdict(
+            *(answers | dict.fromkeys(written, signature.WRITTEN)).items()
+        )
+        failed = votes[missing[0]].passes if missing and missing[0] in votes else []
+        yield (
+            run.pk,
+            sentence_id,
+            marks,
+            orjson.dumps(written).decode() if written else None,
+            label,
+            not missing,
+            any(cast.is_tie for cast in votes.values()),
+            (failed[-1].failure if failed else "") or ("missing" if missing else ""),
+        )
 
 
 def _packed(votes: Votes) -> bytes:

@@ -45,7 +45,10 @@ def read_answer(module: Module, content: str, text: str) -> tuple[Answer, str]:
     content = content.translate(_INVISIBLE)
     with suppress(ValueError):
         return _structured(module, content, text)
-    labels = [*_AT_LINE_START.finditer(content), *_AFTER_A_SENTENCE.finditer(content)]
+    labels = list(_AT_LINE_START.finditer(content))
+    # A written answer may itself hold the word.
+    if module.is_categorical or not labels:
+        labels += _AFTER_A_SENTENCE.finditer(content)
     if not labels:
         raise ValueError("no answer line")
     label = max(labels, key=re.Match.end)

@@ -7,10 +7,8 @@ from typing import Any
 
 _HIDDEN_ENDS = re.compile(r"</think>|<\|channel\|>final<\|message\|>|assistantfinal")
 _MARKUP = re.compile(r"</?think>|<\|(?:return|end|im_end|eot_id|endoftext)\|>")
-_OVERLONG = re.compile(
-    r"context.(length|size|window)|maximum model length|max_model_len|too long|too many tokens",
-    re.IGNORECASE,
-)
+_CONTEXT = re.compile(r"context.(length|size|window)|maximum model length|max_model_len", re.I)
+_TOO_MUCH = re.compile(r"too long|too many tokens", re.I)
 _SURROGATES = re.compile("[\ud800-\udfff\0]")
 FINISHED = ("stop", "eos", "end_turn", None)
 LONGEST_MESSAGE = 300
@@ -69,8 +67,11 @@ def error_in(response: Response) -> str:
 
 
 def is_overlong(response: Response) -> bool:
+    """A rate limit also says “too many tokens”, and a timeout “too long”, so the status counts."""
+    if response.status not in (400, 422, 500):
+        return response.status == 413
     said = response.body.decode(errors="replace")
-    return response.status == 413 or (response.status != 200 and bool(_OVERLONG.search(said)))
+    return bool(_CONTEXT.search(said) or (response.status != 500 and _TOO_MUCH.search(said)))
 
 
 def storable(text: str) -> str:
