@@ -1,5 +1,6 @@
 """The buttons and keys with which a module is answered."""
 
+import string
 from typing import Any
 
 from annotation.models import Protocol
@@ -10,21 +11,26 @@ _VERDICTS = [
     {"value": False, "name": "Incorrect", "words": "", "keys": ["2", "i", "x"]},
 ]
 _TOOLS = {"flag": "f", "comment": "m", "cannot": "u"}
+_SPARE_COMMENT_KEY = "c"
 
 
 def controls(module: Module, protocol: str) -> dict[str, Any]:
     options = _options(module)
     is_verifying = protocol == Protocol.VERIFICATION
     buttons = _VERDICTS if is_verifying else options
-    taken = {key for option in options for key in option["keys"]}
+    dimensions = _dimensions(module)
+    tags = [] if is_verifying else [tag for one in dimensions for tag in one["options"]]
+    taken = {key for option in (*options, *tags) for key in option["keys"]}
+    tools = {**_TOOLS, "comment": _SPARE_COMMENT_KEY} if tags and "m" in taken else _TOOLS
+    verdicts = "fragment-verdicts" if dimensions else "buttons"
     needs_correction = is_verifying and module.kind is not Kind.YES_NO and len(options) > 2
     return {
-        "widget": "buttons" if buttons else module.kind.value,
+        "widget": verdicts if buttons else module.kind.value,
         "buttons": buttons,
         "corrections": options if needs_correction else [],
-        "dimensions": [dimension.model_dump() for dimension in module.dimensions],
+        "dimensions": dimensions,
         # A key that the scheme gives to an answer is not also a tool's.
-        "tools": {tool: key for tool, key in _TOOLS.items() if key not in taken},
+        "tools": {tool: key for tool, key in tools.items() if key not in taken},
     }
 
 
@@ -40,3 +46,25 @@ def _options(module: Module) -> list[dict[str, Any]]:
             {"value": option.value, "name": option.name, "words": option.words, "keys": keys}
         )
     return options
+
+
+def _dimensions(module: Module) -> list[dict[str, Any]]:
+    """A tag to which the scheme gives no key gets the next free one."""
+    given = {option.key.lower() for one in module.dimensions for option in one.options}
+    taken = {*given, *_TOOLS.values()}
+    free = (key for key in "123456789" + string.ascii_lowercase if key not in taken)
+    return [
+        {
+            **dimension.model_dump(exclude={"options"}),
+            "options": [
+                {
+                    "value": option.name,
+                    "name": option.name,
+                    "words": option.words,
+                    "keys": list(option.key.lower() or next(free, "")),
+                }
+                for option in dimension.options
+            ],
+        }
+        for dimension in module.dimensions
+    ]
