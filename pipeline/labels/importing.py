@@ -15,7 +15,9 @@ from pipeline.corpora.target import importable, turn_at
 from pipeline.labels.destination import SOURCE, Destination
 from pipeline.labels.label_table import LabelTable
 from pipeline.labels.pass_files import PassFiles, holds_pass_files
+from pipeline.labels.zoned_papers import read_zoned, zoned_files
 from pipeline.models import Run
+from pipeline.readers.source import Source
 from pipeline.readers.tables import ColumnMapping
 from pipeline.text.cleaning import clean
 
@@ -47,7 +49,9 @@ def import_and_summarise(
     with turn_at(corpus_name, progress):
         destination = Destination(importable(corpus_name), run_name, scheme_name, by)
         summary = Summary(destination.corpus.name, "labelled sentence", dry_run)
-        if holds_pass_files(path):
+        if zoned := zoned_files(path, destination.run.scheme):
+            _import_zoned(path, zoned, destination, summary, progress)
+        elif holds_pass_files(path):
             _import_passes(path, destination, summary, progress)
         else:
             _import_table(path, mapping, destination, summary, progress)
@@ -98,6 +102,26 @@ def _import_passes(
             continue
         if new and not summary.is_dry_run:
             destination.store(*new[0], settings)
+    if not summary.is_dry_run:
+        destination.finish(is_baseline=False)
+
+
+def _import_zoned(
+    path: Path, files: list[Source], destination: Destination, summary: Summary, progress: Progress
+) -> None:
+    corpus, settings = destination.corpus, {SOURCE: clean(path.resolve().name)}
+    for file in read_zoned(files, destination.run.scheme, summary, progress):
+        try:
+            new = list(_what_is_new([file.paper], destination, summary))
+        except Refusal as refusal:
+            summary.refused.append(str(refusal))
+            continue
+        if new and not summary.is_dry_run:
+            papers, known = new[0]
+            if not known:
+                corpus.save()
+                file.store_text(corpus)
+            destination.store(papers, known_papers(corpus, [file.paper.name]), settings)
     if not summary.is_dry_run:
         destination.finish(is_baseline=False)
 
