@@ -11,6 +11,7 @@ urlpatterns: list[URLResolver] = [
         "annotation.views.conduct.routes",
         "annotation.views.figures.routes",
         "annotation.views.exchange.routes",
+        "annotation.views.learning.routes",
     )
 ]
 

@@ -1,11 +1,10 @@
 """Takes sentences through a scheme with the rule engine."""
 
 from nlpgen_site.errors import Refusal
-from pipeline.engines.labeller import Batch, Labelled, Labeller
-from pipeline.engines.order import can_ask
 from pipeline.engines.rules import RuleEngine
-from pipeline.runs.voting import vote
-from pipeline.schemes.module import Answer
+from pipeline.engines.stepwise import Question, StepwiseLabeller
+from pipeline.runs.voting import Pass
+from pipeline.schemes.module import Module
 from pipeline.schemes.scheme import Scheme
 
 
@@ -16,25 +15,10 @@ def rules_for(scheme: Scheme, modules: list[str]) -> RuleEngine:
     return rules
 
 
-class RuleLabeller(Labeller):
+class RuleLabeller(StepwiseLabeller):
     def __init__(self, scheme: Scheme) -> None:
-        super().__init__()
-        self._scheme = scheme
+        super().__init__(scheme)
         self._rules = rules_for(scheme, scheme.module_names)
 
-    def label(self, batch: Batch) -> Labelled:
-        votes: Labelled = {passage.sentence_id: {} for passage in batch.passages}
-        answers: dict[int, dict[str, Answer]] = {sentence_id: {} for sentence_id in votes}
-        for module in self._scheme.modules:
-            asked = [
-                p for p in batch.passages if can_ask(self._scheme, module, answers[p.sentence_id])
-            ]
-            inputs = [
-                self._scheme.inputs(module, answers[p.sentence_id], p.text, p.context, p.heading)
-                for p in asked
-            ]
-            for passage, given in zip(asked, self._rules.answer(module, inputs), strict=True):
-                votes[passage.sentence_id][module.name] = vote(module, [given])
-                if given.answer is not None:
-                    answers[passage.sentence_id][module.name] = given.answer
-        return votes
+    def answer(self, module: Module, questions: list[Question]) -> list[Pass]:
+        return self._rules.answer(module, [question.inputs for question in questions])

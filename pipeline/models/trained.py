@@ -21,7 +21,7 @@ class TrainedModel(models.Model):
     examples = models.JSONField()
     """By module, how many examples of each option it saw, in the scheme's order."""
     arrays = models.BinaryField()
-    """A NumPy archive of plain arrays; see `pipeline.engines.trained.storage`."""
+    """Its weights, as the file that is downloaded; see `pipeline.engines.trained.storage`."""
     digest = models.CharField(max_length=64)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -9,6 +9,7 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.names import checked_name
 from pipeline.corpora.selection import sentences_taken
+from pipeline.engines.trained.catalogue import model_to_use, run_settings
 from pipeline.models import Corpus, Run
 from pipeline.runs.deleting import delete_run
 from pipeline.runs.keys import keep_key, server_at
@@ -38,16 +39,19 @@ def create_run(
     earlier = Run.objects.filter(name=name).first()
     if earlier and not (earlier.is_trial and earlier.corpus_id == corpus.pk):
         raise _name_taken(name)
-    version = current_version(scheme_name)
+    options = options or ModelOptions()
+    trained = model_to_use(options.model, scheme_name) if engine == Run.Engine.TRAINED else None
+    version = trained.scheme_version if trained else current_version(scheme_name)
     sections = [] if every_sentence else list(version.scheme.sections)
     total = sentences_taken(corpus, sections).count()
     if not total:
         raise _nothing_to_label(corpus, sections)
-    options = options or ModelOptions()
     settings: dict[str, Any] = {"sections": sections}
     if engine == Run.Engine.LLM:
         _check_rules(version.scheme, options.rule_modules)
         settings |= checked_options(options, key).model_dump()
+    elif trained:
+        settings |= run_settings(trained)
     elif engine == Run.Engine.RULES:
         _check_rules(version.scheme, version.scheme.module_names)
     if earlier:

@@ -16,4 +16,9 @@ def labeller_for(run: Run) -> Labeller:
         from pipeline.engines.llm.labeller import ModelLabeller
 
         return ModelLabeller(run, model_options(run.settings), server_at(*kept_key(run)))
+    if run.engine == Run.Engine.TRAINED:
+        from pipeline.engines.trained.catalogue import model_of
+        from pipeline.engines.trained.labeller import TrainedLabeller
+
+        return TrainedLabeller(model_of(run))
     raise Refusal(f"The labels of “{run.name}” were made elsewhere, so it cannot go on here.")

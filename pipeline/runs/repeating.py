@@ -29,12 +29,14 @@ def start_or_resume(request: Request) -> Run:
     run = Run.objects.filter(name=request.name.strip()).first()
     differences = _differences(run, request) if run else []
     if run is None or (run.is_trial and (differences or request.trial)):
+        # A trained model brings its own scheme, and is no server's default model.
+        is_trained = request.engine == Run.Engine.TRAINED
         return create_run(
             request.name,
             request.corpus,
-            request.scheme or DEFAULT_SCHEME,
+            request.scheme or ("" if is_trained else DEFAULT_SCHEME),
             request.engine,
-            options=model_options(request.defaults | request.given),
+            options=model_options(({} if is_trained else request.defaults) | request.given),
             every_sentence=request.every_sentence,
             trial=request.trial,
             queued=request.queued,
@@ -66,4 +68,6 @@ def _differences(run: Run, request: Request) -> list[str]:
     if run.engine == request.engine == Run.Engine.LLM:
         for name in sorted(request.given.keys() - CHANGEABLE):
             pairs[name.replace("_", " ")] = (run.settings[name], request.given[name])
+    if run.engine == request.engine == Run.Engine.TRAINED and "model" in request.given:
+        pairs["model"] = (run.settings["model"], request.given["model"])
     return [f"{name} “{had}”" for name, (had, wanted) in pairs.items() if had != wanted]

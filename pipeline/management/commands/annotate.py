@@ -19,7 +19,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--corpus", required=True)
         parser.add_argument("--run", required=True, help="the run’s name")
-        parser.add_argument("--engine", required=True, choices=["rules", "llm"])
+        parser.add_argument("--engine", required=True, choices=["rules", "llm", "trained"])
         parser.add_argument("--scheme", help="default: nlpgenx")
         add_switch = {"action": "store_true", "default": None}
         parser.add_argument(
@@ -35,7 +35,9 @@ class Command(BaseCommand):
         )
         model = parser.add_argument_group("language model (a key is read from NLPGEN_API_KEY)")
         model.add_argument("--url", help="ends in /v1; default: NLPGEN_MODEL_URL")
-        model.add_argument("--model", help="default: NLPGEN_MODEL, or the server’s only model")
+        model.add_argument(
+            "--model", help="default: NLPGEN_MODEL, or the server’s only model; or a trained model"
+        )
         model.add_argument("--passes", type=int, help="votes on each answer; default: 3")
         model.add_argument("--concurrency", type=int, help="calls at once; default: 64")
         model.add_argument("--all-passes", help="even once the majority is certain", **add_switch)

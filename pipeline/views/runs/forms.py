@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from nlpgen_site.errors import Refusal
 from nlpgen_site.names import LONGEST_NAME
 from pipeline.engines.llm.server import Server
-from pipeline.models import Corpus, Run
+from pipeline.models import Corpus, Run, TrainedModel
 from pipeline.runs.options import ModelOptions, default_server, model_options
 from pipeline.runs.status import BASELINE_WARNING
 from pipeline.scheme_store import current_version, scheme_names
@@ -80,8 +80,13 @@ class RunForm(ServerForm):
         choices=[
             (Run.Engine.LLM, _described("Language model", "Asks a model server, and votes.")),
             (Run.Engine.RULES, _described("Rule baseline", f"Needs no GPU. {BASELINE_WARNING}")),
+            (
+                Run.Engine.TRAINED,
+                _described("Trained model", "Needs no GPU. It has learnt from other labels."),
+            ),
         ],
     )
+    trained_model = forms.ChoiceField(required=False, help_text="Choose its scheme above.")
     model = forms.CharField(required=False, help_text="Leave it empty if the server has just one.")
     passes = forms.IntegerField(required=False, min_value=1, help_text="Votes on each answer.")
     temperature = forms.FloatField(required=False, min_value=0)
@@ -115,12 +120,18 @@ class RunForm(ServerForm):
             (name, _described(name, scheme.summary or scheme.title))
             for name, scheme in schemes.items()
         ]
+        trained = TrainedModel.objects.defer("arrays").order_by("-pk")
+        self.fields["trained_model"].choices = [  # type: ignore[attr-defined]
+            (model.name, f"{model} ({model.scheme.name})") for model in trained
+        ]
         chosen = schemes.get(self["scheme"].value())
         modules = chosen.modules if chosen and chosen.rules else ()
         self.fields["rule_modules"].choices = [(m.name, m.name) for m in modules]  # type: ignore[attr-defined]
 
     def options(self) -> ModelOptions:
         given = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        if given["engine"] == Run.Engine.TRAINED:
+            given["model"] = given["trained_model"]
         return model_options(given | {"rule_modules": sorted(given["rule_modules"])})
 
 

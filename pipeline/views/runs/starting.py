@@ -19,7 +19,11 @@ def new_run(request: HttpRequest) -> HttpResponse:
     """With `?like=`, it starts from another run's settings, and from its key if none is typed."""
     like = request.GET.get("like", "")
     source = Run.objects.filter(pk=like).first() if like.isdecimal() and len(like) < 10 else None
-    chosen = {name: request.GET[name] for name in ("corpus", "scheme") if name in request.GET}
+    chosen = {
+        name: request.GET[name]
+        for name in ("corpus", "scheme", "engine", "trained_model")
+        if name in request.GET
+    }
     form = RunForm(request.POST or None, (_settings_of(source) if source else {}) | chosen)
     if form.is_valid():
         with refusals_on(form):
@@ -61,5 +65,6 @@ def _settings_of(run: Run) -> dict[str, Any]:
         "corpus": run.corpus_id,
         "scheme": run.scheme.name,
         "engine": run.engine,
+        "trained_model": run.settings.get("model"),
         "every_sentence": bool(run.scheme.sections) and not run.settings.get("sections"),
     }

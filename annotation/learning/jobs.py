@@ -1,0 +1,43 @@
+"""Training and cross-validating in a worker."""
+
+from typing import Any
+
+from annotation.learning.sources import source_of
+from annotation.learning.text import contenders, headline
+from annotation.models import Study
+from nlpgen_site.jobs import Outcome
+from nlpgen_site.lookup import named
+from nlpgen_site.models import Account
+from nlpgen_site.progress import Progress
+from pipeline.engines.trained.catalogue import in_brief
+from pipeline.engines.trained.sources import Source
+from pipeline.models import Run
+
+
+def train_job(progress: Progress, origin: str, name: str, method: str, by_id: int) -> Outcome:
+    from pipeline.engines.trained.training import train
+
+    model = train(name, _source(origin), method, Account.objects.filter(pk=by_id).first(), progress)
+    return Outcome(in_brief(model), model.get_absolute_url(), "See the model")
+
+
+def validation_job(progress: Progress, origin: str, **settings: Any) -> Outcome:
+    from pipeline.engines.trained.validation import cross_validate
+
+    report = cross_validate(_source(origin), progress=progress, **settings)
+    # Lists, as PostgreSQL does not keep the order of an object's keys.
+    details = {
+        "contenders": contenders(report),
+        "labels": [
+            {"name": name, **found, "row": list(report["confusion"][name].values())}
+            for name, found in report["labels"].items()
+        ],
+        "ablation": list(report.get("ablation", {}).items()),
+    }
+    return Outcome(headline(report), template="learning/validation.html", details=details)
+
+
+def _source(origin: str) -> Source:
+    """`origin` is "run:" or "study:" and a name."""
+    kind, _, name = origin.partition(":")
+    return source_of(named(Run, name) if kind == "run" else named(Study, name))

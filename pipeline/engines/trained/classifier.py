@@ -1,0 +1,50 @@
+"""A linear classifier: plain arrays, which need only NumPy to use."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pipeline.engines.trained.features import Features
+from pipeline.runs.voting import Pass
+from pipeline.schemes.module import Module
+
+REASONS_GIVEN = 4
+
+
+@dataclass(frozen=True)
+class Classifier:
+    features: list[str]
+    classes: np.ndarray
+    """For each row of `weights`, its answer's place among the options."""
+    weights: np.ndarray
+    bias: np.ndarray
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {name: column for column, name in enumerate(self.features)}
+
+    def answer(self, module: Module, features: Features) -> Pass:
+        """The best answer, and the features that did most to put it ahead of the next."""
+        known = [name for name in features if name in self._columns]
+        columns = [self._columns[name] for name in known]
+        parts = self.weights[:, columns] * [features[name] for name in known]
+        scores = parts.sum(axis=1) + self.bias
+        best, *others = np.argsort(-scores, kind="stable")
+        chosen = module.options[self.classes[best]]
+        if not others:
+            return Pass(chosen.value, f"{chosen.name} is the only answer that the model was shown.")
+        rival = others[0]
+        lead = parts[best] - parts[rival]
+        reasons = [known[i] for i in np.argsort(-lead)[:REASONS_GIVEN] if lead[i] > 0]
+        return Pass(
+            chosen.value,
+            f"{chosen.name} scored {scores[best] - scores[rival]:.2f} more than "
+            f"{module.options[self.classes[rival]].name}. "
+            + (f"Strongest evidence: {_listed(reasons)}." if reasons else "No feature favours it."),
+        )
+
+
+def _listed(features: list[str]) -> str:
+    split = (feature.partition(": ") for feature in features)
+    return "; ".join(what if kind == "words" else f"{kind} ({what})" for kind, _, what in split)
