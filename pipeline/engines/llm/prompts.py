@@ -75,16 +75,12 @@ def _answer_schema(module: Module) -> dict[str, Any]:
     if module.is_categorical:
         return {"type": "string", "enum": [option.name for option in module.options]}
     tags = {dimension.name: _tag_schema(dimension) for dimension in module.dimensions}
-    return _one_or_more(_object({"text": {"type": "string"}, **tags}))
+    return {"type": "array", "items": _object({"text": {"type": "string"}, **tags})}
 
 
 def _tag_schema(dimension: Dimension) -> dict[str, Any]:
     one = {"type": "string", "enum": [option.name for option in dimension.options]}
-    return _one_or_more(one) if dimension.multiple else one
-
-
-def _one_or_more(schema: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "array", "items": schema, "minItems": 1}
+    return {"type": "array", "items": one} if dimension.multiple else one
 
 
 def _object(properties: dict[str, Any]) -> dict[str, Any]:
