@@ -50,7 +50,9 @@ def random_answers(scheme, sentence, chance):
     return answers
 
 
-def make_run(corpus=None, name="run", scheme="nlpgenx", answer=random_answers, seed=1):
+def make_run(
+    corpus=None, name="run", scheme="nlpgenx", answer=random_answers, seed=1, reasoning=""
+):
     """A finished run. `scheme` is a name or a Scheme; `answer` gives a sentence's answers."""
     corpus = corpus or make_corpus()
     version = current_version(scheme) if isinstance(scheme, str) else store(scheme)
@@ -60,7 +62,9 @@ def make_run(corpus=None, name="run", scheme="nlpgenx", answer=random_answers, s
     chance = random.Random(seed)
     votes = {
         sentence.pk: {
-            module: vote(run.scheme.module(module), [Pass(given, f"Because of {module}-cue.")])
+            module: vote(
+                run.scheme.module(module), [Pass(given, reasoning or f"Because of {module}-cue.")]
+            )
             for module, given in answer(run.scheme, sentence, chance).items()
         }
         for sentence in Sentence.objects.filter(paper__corpus=corpus).order_by("pk")

@@ -9,11 +9,14 @@ from nlpgen_site.models import Account
 from nlpgen_site.names import LONGEST_NAME
 from pipeline.models import Corpus, Run
 from pipeline.scheme_store import current_version, scheme_names
+from pipeline.schemes.loading import DEFAULT_SCHEME
 
 
 class UnlabelledForm(forms.Form):
     corpus = forms.ModelChoiceField(Corpus.objects.filter(is_archived=False), empty_label=None)
-    scheme = forms.ChoiceField(choices=lambda: [(name, name) for name in scheme_names()])
+    scheme = forms.ChoiceField(
+        choices=lambda: [(name, name) for name in scheme_names()], initial=DEFAULT_SCHEME
+    )
 
     def source(self) -> Unlabelled:
         return Unlabelled(self.cleaned_data["corpus"], current_version(self.cleaned_data["scheme"]))
