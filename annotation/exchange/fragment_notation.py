@@ -44,10 +44,4 @@ def _fragment(module: Module, text: str, tags: str) -> Fragment:
 
 
 def _tags(dimension: Dimension, values: str | None) -> list[str]:
-    names = {
-        spelling.casefold(): option.name
-        for option in dimension.options
-        for spelling in (option.name, *option.aliases)
-    }
-    tags = (tag.strip() for tag in (values or dimension.default).split(","))
-    return [names.get(tag.casefold(), tag) for tag in tags if tag]
+    return [tag for tag in (values or dimension.default).split(",") if tag.strip()]

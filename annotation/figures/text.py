@@ -3,11 +3,13 @@
 import textwrap
 from collections.abc import Sequence
 
+from annotation.figures.fragment_tables import fragment_tables
 from annotation.figures.ratings import RatingsReport
 from annotation.figures.scoring import Scores
 from annotation.figures.wording import marks, p_value, with_bounds
 from annotation.stats.alt_test import EPSILON
 from annotation.stats.cautions import cautions
+from annotation.stats.fragments.figures import Groups, fragment_figures
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT
 from nlpgen_site.templatetags.formats import figure as number
@@ -21,7 +23,7 @@ MEASURES = {
 }
 
 
-def report_text(name: str, figures: StudyFigures) -> str:
+def report_text(name: str, figures: StudyFigures, groups: Groups | None = None) -> str:
     filled, seats = figures.seats()
     title = f"{name}: {filled:,} of {seats:,} seats filled. {marks(figures)}".strip()
     if not seats:
@@ -34,6 +36,7 @@ def report_text(name: str, figures: StudyFigures) -> str:
         _corpus(figures),
         _anchoring(figures),
         _alt_tests(figures),
+        *_fragments(figures, groups),
         _cautions(figures),
         "Brackets hold 95% intervals. A dash is undefined; --format json gives the reason.",
     ]
@@ -180,6 +183,18 @@ def _alt_tests(figures: StudyFigures) -> str:
     ]
     header = ["Module", "Winning rate", "Advantage probability", "Passes"]
     return columns(f"Alternative Annotator Test, ε = {EPSILON}", header, rows)
+
+
+def _fragments(figures: StudyFigures, groups: Groups | None) -> list[str]:
+    return [
+        columns(
+            f"{title} ({found.module.name})\n{textwrap.fill(table.caption, WIDTH)}",
+            table.header,
+            [row for row in (*table.rows, table.total) if row],
+        )
+        for found in fragment_figures(figures, groups)
+        for title, table in fragment_tables(found).items()
+    ]
 
 
 def _cautions(figures: StudyFigures) -> str:

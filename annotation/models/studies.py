@@ -62,6 +62,10 @@ class Study(models.Model):
     def scheme(self) -> Scheme:
         return scheme_with(self.scheme_version_id)
 
+    @property
+    def has_fragments(self) -> bool:
+        return any(self.scheme.module(name).dimensions for name in self.modules)
+
     def refuse_if_closed(self) -> None:
         if self.closed_at:
             raise Refusal(f"The study “{self.name}” is closed, so nothing in it can change.")

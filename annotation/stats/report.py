@@ -9,6 +9,8 @@ from annotation.stats.alt_test import EPSILON, AltTest
 from annotation.stats.anchoring import Anchoring
 from annotation.stats.cautions import cautions
 from annotation.stats.figure import Figure
+from annotation.stats.fragments.figures import Groups, fragment_figures
+from annotation.stats.fragments.report import fragments_data
 from annotation.stats.modules import ModuleFigures
 from annotation.stats.reliability import LabelFigures
 from annotation.stats.study import StudyFigures
@@ -17,7 +19,7 @@ from annotation.stats.tables import INDEPENDENT, PROTOCOLS, StudyTables
 Data = dict[str, Any]
 
 
-def report(tables: StudyTables, intervals: bool = True) -> Data:
+def report(tables: StudyTables, intervals: bool = True, groups: Groups | None = None) -> Data:
     """Without `intervals`, those that take resampling (α and R(L)) are left out."""
     figures = StudyFigures(tables, intervals)
     filled, seats = figures.seats()
@@ -36,6 +38,7 @@ def report(tables: StudyTables, intervals: bool = True) -> Data:
         "end_to_end": {protocol: _end_to_end(figures, protocol) for protocol in PROTOCOLS},
         "between_protocols": flat(same_final_label=figures.same_final_label),
         "anchoring": {name: _anchoring(found) for name, found in figures.anchoring.items()},
+        "fragments": {f.module.name: fragments_data(f) for f in fragment_figures(figures, groups)},
         "warnings": [asdict(caution) for caution in cautions(figures)],
     }
 

@@ -53,6 +53,15 @@ class Dimension(Declaration):
     multiple: bool = False
     default: str = ""
 
+    @model_validator(mode="after")
+    def _has_distinct_tags(self) -> Self:
+        tags = [option.name for option in self.options]
+        if len(set(tags)) < len(tags) or any(set(tag) & set(",;{}") for tag in tags):
+            raise ValueError("each option must differ, and hold no comma, semicolon or brace")
+        if self.default and self.default not in tags:
+            raise ValueError(f"its default “{self.default}” is not one of its options")
+        return self
+
 
 class Module(Declaration):
     name: Name
@@ -88,6 +97,12 @@ class Module(Declaration):
             raise ValueError(f"a {self.kind} module has no options")
         if bool(self.dimensions) != (self.kind is Kind.FRAGMENTS):
             raise ValueError("a fragments module needs dimensions, and no other kind has them")
+        fields = ["text", *(dimension.name for dimension in self.dimensions)]
+        if len(set(fields)) < len(fields):
+            raise ValueError("each dimension needs a name of its own, other than “text”")
+        keys = [o.key.lower() for dimension in self.dimensions for o in dimension.options if o.key]
+        if len(set(keys)) < len(keys) or set(keys) & set("/?"):
+            raise ValueError("each tag needs a key of its own, other than / and ?")
         if self.gives and self.kind is not Kind.TEXT:
             raise ValueError("only a text module gives an input")
         return self

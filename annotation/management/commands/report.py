@@ -14,15 +14,23 @@ class Command(command.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--study", required=True)
         parser.add_argument("--format", choices=["text", "json"], default="text")
+        names = parser.add_argument_group("groups of annotators to compare on fragments")
+        for option in ("--reference-group", "--other-group"):
+            names.add_argument(option, type=command.comma_separated, default=[], metavar="a,b,c")
+        names.add_argument(
+            "--plurality", action="store_true", help="count the commonest answer as the majority"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         from annotation.figures.text import report_text
+        from annotation.stats.fragments.figures import Groups
         from annotation.stats.report import report
         from annotation.stats.study import StudyFigures
 
         study = named(Study, options["study"])
         tables = tables_of(study)
+        groups = Groups(options["reference_group"], options["other_group"], options["plurality"])
         if options["format"] == "json":
-            self.write_json(report(tables))
+            self.write_json(report(tables, groups=groups))
         else:
-            self.stdout.write(report_text(study.name, StudyFigures(tables)))
+            self.stdout.write(report_text(study.name, StudyFigures(tables), groups))

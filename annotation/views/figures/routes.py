@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from annotation.views.figures import charts, dashboard, items, labels, modules, scores
+from annotation.views.figures import charts, dashboard, fragments, items, labels, modules, scores
 
 figures = [
     path("", modules.modules, name="study_figures"),
@@ -10,6 +10,8 @@ figures = [
     path("labels/", labels.labels, name="study_labels"),
     path("labels/<int:place>/", labels.label, name="label_figures"),
     path("labels/end-to-end/<slug:protocol>/", labels.end_to_end, name="study_end_to_end"),
+    path("fragments/", fragments.fragments, name="study_fragments"),
+    path("fragments/<slug:name>.<slug:format>", fragments.download, name="fragment_table"),
     path("score/", scores.scores, name="study_scores"),
     path("charts/<slug:name>.<slug:format>", charts.chart, name="study_chart"),
 ]
