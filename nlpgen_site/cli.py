@@ -1,5 +1,6 @@
 """The `nlpgen` command."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -13,6 +14,8 @@ GROUPS = {
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "nlpgen_site.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may know only ASCII.
     arguments = sys.argv[1:]
     if arguments in ([], ["help"], ["--help"], ["-h"]):
         print(overview())
