@@ -73,7 +73,7 @@ class _Intake:
         """In a dry run, the digest of each paper that would have been added."""
 
     def take_paper(self, source: Source) -> None:
-        from pipeline.text.extraction import extract
+        from pipeline.text.extraction import doubt_about_sections, extract
 
         try:
             document = source.read()
@@ -97,6 +97,8 @@ class _Intake:
             return
         if (twin := self._names_by_digest.setdefault(digest, document.name)) != document.name:
             self.summary.notes.append(f"“{document.name}” has the same text as “{twin}”.")
+        if doubt := doubt_about_sections(extraction, self.corpus.keywords):
+            self.summary.notes.append(f"“{document.name}” {doubt}")
         if extraction.quarantine_reason:
             self.summary.quarantined.append(f"{document.name}: {extraction.quarantine_reason}")
         if not self.summary.is_dry_run:

@@ -70,9 +70,9 @@ class Staging:
         try:
             self._db.execute("INSERT INTO sentence VALUES (?, ?, ?, ?, ?, ?)", fields)
         except sqlite3.IntegrityError:
-            find = "SELECT row, text, answers FROM sentence WHERE paper = ? AND place = ?"
+            find = "SELECT row, heading, text, answers FROM sentence WHERE paper = ? AND place = ?"
             earlier, *same = self._db.execute(find, (paper, index)).fetchone()
-            if same != [text, answers]:
+            if same != [row["section"], text, answers]:
                 raise row.refuse(
                     f"sentence {index} of {shortened(name)} is also in row {earlier}, "
                     "and the two rows differ."

@@ -21,6 +21,7 @@ from pipeline.runs.results import Votes
 from pipeline.runs.voting import Pass, vote
 from pipeline.schemes.module import Answer, Kind
 from pipeline.schemes.scheme import Scheme
+from pipeline.text.squash import squash
 
 _RENAMED = files("pipeline.schemes") / "builtin/nlpgenx/pass_files.toml"
 
@@ -118,7 +119,9 @@ class PassFiles:
         answers: dict[str, Answer] = {}
         for module in self._scheme.modules:
             column = self._columns[module.name]
-            if module.kind is Kind.TEXT and not module.is_asked(answers):
+            # Where a pass extracted nothing, the dataset repeats the sentence.
+            is_idle = module.kind is Kind.TEXT and not module.is_asked(answers)
+            if is_idle and squash(row[column]) in ("", squash(text)):
                 continue
             answer, reply = answer_in(row, column, module, text), row[f"{column}_raw_response"]
             if answer is not None:

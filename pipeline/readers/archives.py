@@ -37,13 +37,13 @@ class Allowance:
         self.largest = min(by_ratio, limits.LARGEST_EXPANSION)
         self.size = self.members = 0
 
-    def check(self, size: int) -> None:
+    def check(self, size: int, members: int = 0) -> None:
         if self.size + size > self.largest:
             raise Refusal(
                 f"it expands to more than {self.largest // limits.MEGABYTE:,} MB, "
-                "the limit for an archive of its size"
+                "the limit for an archive of its size; if you trust it, unpack it yourself"
             )
-        if self.members > limits.MOST_MEMBERS:
+        if self.members + members > limits.MOST_MEMBERS:
             raise Refusal(f"it holds more than the limit of {limits.MOST_MEMBERS:,} files")
 
 
@@ -79,8 +79,9 @@ class Unpacked:
 
     def _zip_members(self, archive: Path) -> Iterator[tuple[str, IO[bytes]]]:
         with zipfile.ZipFile(archive) as bundle:
-            self.allowance.check(sum(member.file_size for member in bundle.infolist()))
-            for member in bundle.infolist():
+            listed = bundle.infolist()
+            self.allowance.check(sum(member.file_size for member in listed), len(listed))
+            for member in listed:
                 if member.flag_bits & 1:
                     raise Refusal("the archive is locked with a password")
                 if stat.S_ISLNK(member.external_attr >> 16):

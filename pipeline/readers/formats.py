@@ -12,12 +12,14 @@ from pipeline.readers.jats import read_jats
 from pipeline.readers.markdown import read_markdown
 from pipeline.readers.markup import Element, parse_xml
 from pipeline.readers.plain import read_plain
+from pipeline.readers.pubmed import read_pubmed
 from pipeline.readers.records import Record, parse_json
 from pipeline.readers.s2orc import is_s2orc, is_science_parse, read_s2orc, read_science_parse
+from pipeline.readers.s2orc_spans import is_s2orc_spans, read_s2orc_spans
 from pipeline.readers.tei import read_tei
 
 _XML = re.compile(
-    r"\s*(?:<!--.*?-->\s*)*+<(?:\?xml|!DOCTYPE|(?:\w+:)?TEI|article|pmc-|Paper)", re.S
+    r"\s*(?:<!--.*?-->\s*)*+<(?:\?xml|!DOCTYPE|(?:\w+:)?TEI|article|pmc-|Paper|Pubmed)", re.S
 )
 _HTML = re.compile(r"\s*<(?:!doctype html|html)", re.I)
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\["\]])')
@@ -32,7 +34,7 @@ def is_pdf(content: bytes) -> bool:
 
 def is_paper_record(record: object) -> bool:
     return isinstance(record, dict) and (
-        "nodes" in record or is_s2orc(record) or is_science_parse(record)
+        "nodes" in record or is_s2orc(record) or is_s2orc_spans(record) or is_science_parse(record)
     )
 
 
@@ -74,12 +76,13 @@ def _read_xml(root: Element, name: str) -> Document:
         return read_anthology(root, name)
     if root.tag == "article":
         return read_jats(root, name)
-    articles = root.findall(".//article[front]")  # PubMed Central's services wrap the article.
+    # PubMed's services wrap the article.
+    articles = [*root.findall(".//article[front]"), *root.iter("PubmedArticle")]
     if len(articles) == 1:
-        return read_jats(articles[0], name)
+        return (read_jats if articles[0].tag == "article" else read_pubmed)(articles[0], name)
     if articles:
         raise Refusal(f"it holds {len(articles)} articles; save each as a file of its own")
-    raise Refusal(f"its XML (<{root.tag}>) is not TEI, JATS or ACL Anthology XML")
+    raise Refusal(f"its XML (<{root.tag}>) is not TEI, JATS, PubMed or ACL Anthology XML")
 
 
 def _read_record(record: Record | list[Record], name: str) -> Document:
@@ -89,4 +92,6 @@ def _read_record(record: Record | list[Record], name: str) -> Document:
         raise Refusal("its JSON is not one paper in ITG, S2ORC or Science Parse form")
     if "nodes" in record:
         return read_itg(record, name)
+    if is_s2orc_spans(record):
+        return read_s2orc_spans(record, name)
     return read_s2orc(record, name) if is_s2orc(record) else read_science_parse(record, name)

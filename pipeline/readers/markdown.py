@@ -31,8 +31,8 @@ def read_markdown(text: str, name: str) -> Document:
     )
     note_identifiers(document, fields.get("doi", ""))
     blocks = _blocks(text[front.end() :] if front else text)
-    if blocks and _is_title(blocks, document.title):
-        document.title = blocks.pop(0)[1]
+    if (place := _title_place(blocks, document.title)) is not None:
+        document.title = blocks.pop(place)[1]
 
     outline = Outline()
     outline.abstract([fields.get("abstract", "")])
@@ -52,11 +52,16 @@ def read_markdown(text: str, name: str) -> Document:
     return document
 
 
-def _is_title(blocks: list[tuple[int, str]], known_title: str) -> bool:
-    level, text = blocks[0]
-    if not level or is_usual_heading(text) or split_number(text)[0]:
-        return False
-    return text == known_title if known_title else True
+def _title_place(blocks: list[tuple[int, str]], known_title: str) -> int | None:
+    """The first heading, if it opens the file or stands above all the others."""
+    headings = [(place, level, text) for place, (level, text) in enumerate(blocks) if level]
+    if not headings:
+        return None
+    (place, level, text), *others = headings
+    is_above = bool(others) and all(level < other for _, other, _ in others)
+    if is_usual_heading(text) or split_number(text)[0]:
+        return None
+    return place if is_above or (place == 0 and known_title in ("", text)) else None
 
 
 def _blocks(text: str) -> list[tuple[int, str]]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from pipeline.readers.document import Part
 from pipeline.text.cleaning import clean
+from pipeline.text.sections import section_of
 
 _NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*|[A-Z](?:\.\d{1,2})+)(?:\.? |\.(?=[A-Z][a-z]))")
 _ROMAN = re.compile(r"(?=[IVX])(X{0,2}(?:IX|IV|V?I{0,3}))\.? (?=[A-Z])")
+_LETTERED = re.compile(r"[A-H]\.? [A-Z]")
 _MAIN_HEADING = re.compile(
     r"(?:abstract|introduction|background|related works?|(?:materials? and )?methods?|methodology"
     r"|methods and materials|experiments|results?|(?:general )?discussions?|conclusions?"
@@ -87,6 +89,8 @@ class Outline:
         words = split_number(text)[1]
         is_main = is_usual_heading(text) or (words.isupper() and len(words) > 9)
         is_repeat = number in self._numbered and number not in (h.number for h in self._open[-1:])
+        if (is_repeat or _LETTERED.match(text)) and self._has_concluded():
+            self._open = []  # An appendix, which may start its numbers again.
         if is_repeat and not is_usual_heading(text):
             number = ""  # A footnote or a list item that was taken for a heading.
         heading = _Heading(text, number, 1, is_main)
@@ -98,6 +102,12 @@ class Outline:
             self._open = self._parents_of_unnumbered(text, is_main)
         self._open.append(heading)
         self._part = None
+
+    def _has_concluded(self) -> bool:
+        """Under a Roman numeral, letters mark subsections and say nothing of appendices."""
+        top = self._open[:1]
+        is_conclusion = section_of([heading.text for heading in top]) == "conclusion"
+        return is_conclusion and top[0].number.isdigit()
 
     def _parents_of_unnumbered(self, text: str, is_main: bool) -> list[_Heading]:
         if _CLOSING_HEADING.match(text):

@@ -4,6 +4,7 @@ import re
 from statistics import median
 
 from pipeline.readers.document import Document
+from pipeline.readers.floats import CAPTION, is_float
 from pipeline.readers.outline import Outline, is_reference_heading, is_usual_heading, split_number
 from pipeline.text.mending import is_unfinished
 
@@ -14,18 +15,21 @@ _WIDEST_WRAP = 130
 
 
 def read_plain(text: str, name: str) -> Document:
-    lines = [" ".join(line.split()) for line in text.splitlines()]
+    prose = (line for line in text.splitlines() if not _is_row(line.strip()))
+    lines = [" ".join(line.split()) for line in prose]
     lines = ["" if _RULE.fullmatch(line) else line for line in lines]
     blocks = _blocks(lines)
     document = Document(name, "text", from_print=_is_wrapped(lines))
-    has_headings = any(is_heading for is_heading, _ in blocks[1:])
-    if has_headings and _is_title(first := blocks[0][1]):
+    has_headings = any(is_heading for is_heading, _ in blocks)
+    if has_headings and len(blocks) > 1 and _is_title(first := blocks[0][1]):
         document.title = first
         del blocks[0]
 
     outline = Outline()
     in_references = False
     for is_heading, content in blocks:
+        if has_headings and CAPTION.match(content) and is_float(content):
+            continue
         if is_heading:
             in_references = is_reference_heading(content)
             outline.heading(content.rstrip(":"))
@@ -33,6 +37,11 @@ def read_plain(text: str, name: str) -> Document:
             outline.paragraph(content)
     document.parts = outline.parts
     return document
+
+
+def _is_row(line: str) -> bool:
+    """Some converters put a tab between all words, but their lines are mostly letters."""
+    return line.count("\t") > 1 and is_float(line)
 
 
 def _is_title(text: str) -> bool:

@@ -23,7 +23,7 @@ class Source:
     name: str = ""
     is_table: bool = False
     span: tuple[int, int] | None = None
-    """The offset and length of its line in a JSON Lines file."""
+    """The offset and length of its piece of a file that holds many papers."""
     fault: str = ""
     """Why it cannot be read, if that showed while it was being found."""
     archive: Unpacked | None = None
@@ -34,8 +34,10 @@ class Source:
         if self.fault:
             raise Refusal(self.fault)
         try:
-            suffix = ".json" if self.span else self.path.suffix.lower()
-            document = read_paper(self._content(), self.name, suffix)
+            content, suffix = self._content(), self.path.suffix.lower()
+            if self.span:
+                suffix = ".xml" if content.startswith(b"<") else ".json"
+            document = read_paper(content, self.name, suffix)
             if is_nlpeer(self.path):
                 add_nlpeer_metadata(document, self.path)
         except OSError as error:

@@ -1,18 +1,20 @@
 """Finds the papers and sentence tables in files, folders and archives."""
 
 import re
+import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nlpgen_site.errors import Refusal
-from pipeline.readers import json_lines, layouts, limits
+from pipeline.readers import bundles, layouts, limits
 from pipeline.readers.archives import Allowance, Unpacked, is_archive
 from pipeline.readers.formats import is_pdf
 from pipeline.readers.source import Source
 from pipeline.text.cleaning import clean
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls"}
+_HEADER_LINES = 10
 _LINES_SUFFIXES = {".jsonl", ".ndjson"}
 _OFFICE_SUFFIXES = {".docx", ".odt", ".pptx", ".ods", ".epub"}
 
@@ -69,29 +71,60 @@ def _in_file(place: _Place) -> Iterator[Source]:
 
 
 def _by_content(place: _Place) -> Iterator[Source]:
-    with place.path.open("rb") as file:
-        start = file.read(4096)
-    suffix = place.path.suffix.lower()
-    if (suffix in _TABLE_SUFFIXES and not is_pdf(start)) or _has_table_header(start):
+    start = _start_of(place.path)
+    if is_table(place.path):
         yield place.source(is_table=True)
-    elif is_archive(start) and suffix not in _OFFICE_SUFFIXES:
+    elif is_archive(start) and place.path.suffix.lower() not in _OFFICE_SUFFIXES:
         yield from _in_archive(place)
     elif layouts.is_nlpeer(place.apparent):
         yield place.source(name=layouts.nlpeer_name(place.apparent))
-    elif suffix in _LINES_SUFFIXES or _starts_json_lines(place.path, start):
-        yield from _in_json_lines(place)
+    elif _is_json_lines(place.path, start):
+        yield from _in_bundle(place, bundles.papers_on_lines(place.path))
+    elif pieces := bundles.papers_in_set(place.path, start):
+        yield from _in_bundle(place, pieces)
     else:
         yield place.source(name=layouts.paper_name(place.apparent))
 
 
+def is_table(file: Path) -> bool:
+    """As against papers, or an archive of them."""
+    start = _start_of(file)
+    if is_pdf(start):
+        return False
+    if file.suffix.lower() in _TABLE_SUFFIXES:
+        return True
+    if is_archive(start):
+        return _is_workbook(file)
+    if _is_json_lines(file, start):
+        return not bundles.holds_papers(file)
+    return _has_table_header(start)
+
+
+def _start_of(file: Path) -> bytes:
+    with file.open("rb") as opened:
+        return opened.read(4096)
+
+
+def _is_workbook(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return "xl/workbook.xml" in archive.namelist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        return False
+
+
 def _has_table_header(start: bytes) -> bool:
-    """Spreadsheets save tab-separated tables as .txt."""
-    header = start.replace(b"\x00", b"").lower().partition(b"\n")[0]
-    cells = {cell.strip(b'\xef\xbb\xbf\xff\xfe" \r') for cell in re.split(rb"[,;\t]", header)}
-    return {b"paper", b"text"} <= cells
+    """Spreadsheets save tab-separated tables as .txt, perhaps under a title."""
+    for line in start.replace(b"\x00", b"").lower().splitlines()[:_HEADER_LINES]:
+        cells = {cell.strip(b'\xef\xbb\xbf\xff\xfe" ') for cell in re.split(rb"[,;\t]", line)}
+        if {b"paper", b"text"} <= cells:
+            return True
+    return False
 
 
-def _starts_json_lines(path: Path, start: bytes) -> bool:
+def _is_json_lines(path: Path, start: bytes) -> bool:
+    if path.suffix.lower() in _LINES_SUFFIXES:
+        return True
     if not re.match(rb'(?:\xef\xbb\xbf)?\{ ?"', start):
         return False
     with path.open("rb") as file:
@@ -99,16 +132,13 @@ def _starts_json_lines(path: Path, start: bytes) -> bool:
         return first.rstrip().endswith(b"}") and file.read(100).lstrip().startswith(b"{")
 
 
-def _in_json_lines(place: _Place) -> Iterator[Source]:
-    if not json_lines.holds_papers(place.path):
-        yield place.source(is_table=True)
-        return
+def _in_bundle(place: _Place, pieces: Iterable[bundles.Piece]) -> Iterator[Source]:
     stem = layouts.paper_name(place.apparent)
-    for line in json_lines.lines_of(place.path):
+    for piece in pieces:
         yield place.source(
-            origin=f"{clean(place.origin)}, line {line.number}",
-            name=line.paper_name or f"{stem}-{line.number}",
-            span=(line.offset, line.length),
+            origin=f"{clean(place.origin)}, {piece.place}",
+            name=piece.name or f"{stem}-{piece.number}",
+            span=piece.span,
         )
 
 

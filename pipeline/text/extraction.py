@@ -1,5 +1,7 @@
 """From a Document to its numbered sentences."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pipeline.readers.document import Document
@@ -7,8 +9,10 @@ from pipeline.text.cleaning import clean
 from pipeline.text.coverage import coverage_fault
 from pipeline.text.hyphens import HyphenMender
 from pipeline.text.mending import join_cut_paragraphs, tidy_spacing
-from pipeline.text.sections import section_of
+from pipeline.text.sections import OTHER, section_of
 from pipeline.text.sentences import split_sentences
+
+LONGEST_ABSTRACT = 40
 
 
 @dataclass(slots=True)
@@ -49,6 +53,19 @@ def extract(document: Document) -> Extraction:
         (sentence.text for sentence in sentences if sentence.part in introduction),
     )
     return Extraction(sentences, outline, fault)
+
+
+def doubt_about_sections(extraction: Extraction, keywords: Mapping[str, str]) -> str:
+    """What suggests that a paper's headings were missed, or "" if nothing does."""
+    if not any(extraction.outline):
+        return "has no headings, so runs take every sentence."
+    sections = [section_of(headings, keywords) for headings in extraction.outline]
+    sizes = Counter(sections[sentence.part] for sentence in extraction.sentences)
+    if set(sizes) == {OTHER}:
+        return "has no heading with a section keyword, so a run by section takes none of it."
+    if sizes["abstract"] > LONGEST_ABSTRACT:
+        return f"has an abstract of {sizes['abstract']:,} sentences. Was a heading missed?"
+    return ""
 
 
 def _mended(parts: list[list[str]]) -> list[list[str]]:

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pipeline.readers.floats import CAPTION, is_float
-from pipeline.readers.outline import is_usual_heading, split_number
+from pipeline.readers.outline import is_reference_heading, is_usual_heading, split_number
 from pipeline.readers.pdf.columns import Column
 from pipeline.readers.pdf.lines import Line
 from pipeline.text.mending import is_unfinished
@@ -14,6 +14,7 @@ from pipeline.text.mending import is_unfinished
 _BOLD = re.compile(r"bold|black|heavy|demi|medi|cmbx|sfbx|[-.]b[di]?\b|tbi?$", re.I)
 _LETTERED = re.compile(r"[A-H]\.? (?=[A-Z])")
 _FORMULA_NUMBER = re.compile(r"\(\d{1,3}(?:\.\d+)?[a-z]?\)$")
+_INTRODUCTION = re.compile(r"(?:[1I]\.? )?(?:Introduction|INTRODUCTION)")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -48,7 +49,7 @@ def body_of(pages: list[list[Column]]) -> Body:
     columns = [column for page in pages[: len(pages) // 2 + 1] for column in page]
     columns = columns or [column for page in pages for column in page]
     sizes: Counter[float] = Counter()
-    for line in (line for column in columns for line in column.lines):
+    for line in _main_text([line for column in columns for line in column.lines]):
         sizes[line.size] += line.fonts.total() if line.widest_gap < 2 else 0
     size = sizes.most_common(1)[0][0]
     lines = [[line for line in column.lines if abs(line.size - size) < 0.3] for column in columns]
@@ -61,6 +62,13 @@ def body_of(pages: list[list[Column]]) -> Body:
         leading=max(steps, key=steps.__getitem__, default=1.2 * size),
         width=widths[len(widths) * 6 // 10],
     )
+
+
+def _main_text(lines: list[Line]) -> list[Line]:
+    """In a short paper, the abstract or the references can outweigh what lies between them."""
+    start = next((n for n, line in enumerate(lines) if _INTRODUCTION.fullmatch(line.text)), 0)
+    main = list(takewhile(lambda line: not is_reference_heading(line.text), lines[start:]))
+    return main if len(main) > 3 else lines
 
 
 def blocks_of(column: Column, page: int, body: Body) -> list[Block]:

@@ -75,10 +75,15 @@ def _remove_line_numbers(page: Page) -> None:
         bare = [line for line, _ in stack if line.text.isdigit()]
         counted = [line for line, n in stack if values & {n - 1, n + 1, n - 5, n + 5}]
         numbers = bare if len(bare) > len(stack) / 2 else counted
-        if is_even and _stands_clear(numbers, page):
+        if is_even and (_is_small_print(numbers, page) or _stands_clear(numbers, page)):
             for line in numbers:
                 line.text = _LEADING_NUMBER.sub("", line.text, count=1)
     page.lines = [line for line in page.lines if line.text]
+
+
+def _is_small_print(stack: list[Line], page: Page) -> bool:
+    longest = max(page.lines, key=lambda line: len(line.text))
+    return all(line.text.isdigit() and line.size < 0.7 * longest.size for line in stack)
 
 
 def _stands_clear(stack: list[Line], page: Page) -> bool:

@@ -21,7 +21,10 @@ def encoding_of(path: Path, name: str) -> str:
             if encoding == "cp1252":
                 _refuse_mixture(path, name)
             return encoding
-    raise Refusal(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {_SAVE_AGAIN}")
+    raise Refusal(
+        f"{name} is not text in UTF-8, UTF-16 or Windows-1252, or it holds a NUL character. "
+        + _SAVE_AGAIN
+    )
 
 
 def _is_text_in(path: Path, encoding: str) -> bool:

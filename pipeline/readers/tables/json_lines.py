@@ -17,8 +17,16 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambd
 
 
 def is_json_lines(path: Path, encoding: str) -> bool:
+    return _opens_with(r'\s*\{\s*["}]', path, encoding)
+
+
+def is_json_list(path: Path, encoding: str) -> bool:
+    return _opens_with(r'\s*\[\s*\{\s*"', path, encoding)
+
+
+def _opens_with(pattern: str, path: Path, encoding: str) -> bool:
     with path.open(encoding=encoding) as file:
-        return bool(re.match(r'\s*\{\s*["}]', file.read(4096)))
+        return bool(re.match(pattern, file.read(4096)))
 
 
 def json_lines_grid(path: Path, encoding: str, name: str) -> Grid:

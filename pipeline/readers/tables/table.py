@@ -8,7 +8,7 @@ from pipeline.readers.tables.delimited import delimited_grids
 from pipeline.readers.tables.encoding import encoding_of
 from pipeline.readers.tables.grid import Grid
 from pipeline.readers.tables.header import Header, find_header
-from pipeline.readers.tables.json_lines import is_json_lines, json_lines_grid
+from pipeline.readers.tables.json_lines import is_json_lines, is_json_list, json_lines_grid
 
 LARGEST_INTEGER = 2**31 - 1
 ColumnMapping = Mapping[str, str]
@@ -134,4 +134,6 @@ def _grids(path: Path, name: str) -> list[Grid]:
     encoding = encoding_of(path, name)
     if is_json_lines(path, encoding):
         return [json_lines_grid(path, encoding, name)]
+    if is_json_list(path, encoding):
+        raise Refusal(f"{name} is one JSON list. Save it with an object on each line, or as CSV.")
     return delimited_grids(path, encoding, name)

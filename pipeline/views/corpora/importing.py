@@ -21,7 +21,7 @@ from pipeline.labels.label_table import optional_columns, required_columns
 from pipeline.labels.pass_files import holds_pass_files
 from pipeline.labels.pass_layout import PASS_FILE
 from pipeline.models import Corpus
-from pipeline.readers.json_lines import holds_papers
+from pipeline.readers.sources import is_table
 from pipeline.views.corpora.forms import LabelsForm, MetadataForm, PapersForm, SourceForm
 from pipeline.views.corpora.mapping import Columns, start_import
 
@@ -35,7 +35,7 @@ def import_papers(request: HttpRequest) -> HttpResponse:
             arguments = form.job_arguments() | {"by_id": request.user.pk}
             first, *others = arguments["paths"]
             columns = None
-            if not others and _is_table(Path(first)):
+            if not others and Path(first).is_file() and is_table(Path(first)):
                 columns = Columns(first, ["text"], SENTENCE_COLUMNS, ["id"])
             title = f"Import papers into “{corpus}”"
             return start_import(request, title, papers_job, columns, **arguments)
@@ -98,13 +98,6 @@ def _form(kind: type[SourceForm], request: HttpRequest) -> SourceForm:
     if request.method == "POST":
         return kind(request.POST, request.FILES)
     return kind(initial={"corpus": request.GET.get("corpus", "")})
-
-
-def _is_table(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    suffix = path.suffix.lower()
-    return suffix in (".csv", ".tsv", ".xlsx") or (suffix == ".jsonl" and not holds_papers(path))
 
 
 def _names() -> list[str]:
