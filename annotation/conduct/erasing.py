@@ -1,6 +1,8 @@
 """Erasing someone who withdraws consent. Only the fact of it stays, with no name."""
 
+import re
 import secrets
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -8,11 +10,13 @@ from django.db.models import QuerySet
 from annotation.conduct.excluding import EXCLUDED, RESTORED
 from annotation.conduct.leftovers import discard_leftovers, refuse_while_busy
 from annotation.conduct.standing import hold_open, lock_batches
-from annotation.models import Exposure, Judgement, Participant, Study
+from annotation.models import Exposure, Judgement, Participant, Ruling, SetAsideJudgement, Study
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account, AuditEntry, SignInLink
+from pipeline.corpora.summary import counted
 
+BLOT = "[erased]"
 BEYOND_REACH = (
     "Backups, and exports or workbooks that were downloaded or written elsewhere, still hold "
     "their work. Replace those yourself."
@@ -51,10 +55,13 @@ def _erase(participant: Participant, by: Account | None) -> int:
     judged = Judgement.objects.filter(assignment__batch__participant=participant, is_current=True)
     count = judged.count()
     _forget(AuditEntry.objects.filter(subject=audit.subject_of(study), person=participant.account))
+    _blot_out(participant.account.username, study)
     highest = max(study.highest_erased_number, participant.number)
     Study.objects.filter(pk=study.pk).update(highest_erased_number=highest)
     participant.delete()
-    audit.log(by, f"Erased a person who withdrew consent, and their {count:,} judgements", study)
+    audit.log(
+        by, f"Erased a person who withdrew consent, with {counted(count, 'judgement')}", study
+    )
     return count
 
 
@@ -62,6 +69,26 @@ def _forget(entries: QuerySet[AuditEntry]) -> None:
     for action in (EXCLUDED, RESTORED):
         entries.filter(action__startswith=action).update(action=action)
     entries.update(person=None)
+
+
+def _blot_out(name: str, study: Study) -> None:
+    """Takes the name out of what was typed about others: reasons, notes and comments."""
+    named = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
+    typed: list[tuple[QuerySet[Any], str]] = [
+        (study.participants.all(), "exclusion_reason"),
+        (Ruling.objects.filter(item__study=study), "note"),
+        (Judgement.objects.filter(assignment__batch__participant__study=study), "comment"),
+        (SetAsideJudgement.objects.filter(participant__study=study), "comment"),
+    ]
+    for rows, column in typed:
+        for pk, text in list(rows.exclude(**{column: ""}).values_list("pk", column)):
+            if named.search(text):
+                rows.filter(pk=pk).update(**{column: named.sub(BLOT, text)})
+    for entry in AuditEntry.objects.filter(subject=audit.subject_of(study)):
+        action, colon, reason = entry.action.partition(": ")
+        if action in (EXCLUDED, RESTORED) and named.search(reason):
+            entry.action = action + colon + named.sub(BLOT, reason)
+            entry.save(update_fields=["action"])
 
 
 def _strip(account: Account) -> None:

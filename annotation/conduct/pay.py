@@ -43,7 +43,7 @@ def payments(study: Study) -> list[Payment]:
     whose = "assignment__batch__participant"
     current = Judgement.objects.filter(assignment__batch__participant__study=study, is_current=True)
     elsewhere = current.exclude(source=Judgement.Source.BROWSER)
-    untimed = dict(elsewhere.values_list(whose).annotate(Count("*")))
+    untimed = dict(elsewhere.values_list(whose).annotate(Count("pk")))
     people = study.participants.select_related("account").annotate(answers=Sum("batches__answered"))
     return [Payment(p, p.answers or 0, untimed.get(p.pk, 0)) for p in people.order_by("number")]
 

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation.conduct.standing import hold_open
-from annotation.models import Assignment, Batch, Participant, Protocol, Study
+from annotation.models import Assignment, Batch, Exposure, Participant, Protocol, Study
 from annotation.studies.batches import batch_for, seat_in
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
@@ -27,7 +27,10 @@ def repeatable(study: Study) -> QuerySet[Batch]:
 
 @transaction.atomic
 def start_repeat(participant: Participant, modules: Collection[str], by: Account | None) -> int:
-    """Repeats the handed-in batches of `modules` (by default, all). Gives the number of items."""
+    """Repeats the handed-in batches of `modules` (by default, all). Gives the number of items.
+
+    Sentences that the person has since verified are left out, as they cannot be blind to them.
+    """
     study = participant.study
     hold_open(study)
     batches = repeatable(study).filter(participant=participant).order_by("pk")
@@ -37,11 +40,18 @@ def start_repeat(participant: Participant, modules: Collection[str], by: Account
     if not batches:
         raise Refusal(f"{participant} has no handed-in independent batch to repeat.")
     repeated = Assignment.objects.filter(batch__participant=participant, round=REPEAT)
-    count = 0
+    exposures = Exposure.objects.filter(account=participant.account_id).values("fingerprint")
+    count = exposed = 0
     for first in batches.filter(module__in=modules or study.modules):
         seats = first.assignments.exclude(item__in=repeated.values("item")).select_related("item")
-        second = batch_for(participant, first.protocol, first.module, REPEAT)
-        count += len(seat_in(second, [(seat.item, seat.seat) for seat in seats]))
+        blind = [(seat.item, seat.seat) for seat in seats.exclude(item__fingerprint__in=exposures)]
+        exposed += seats.count() - len(blind)
+        if blind:
+            count += len(
+                seat_in(batch_for(participant, first.protocol, first.module, REPEAT), blind)
+            )
+    if exposed and not count:
+        raise Refusal(f"{participant} has since been shown the model’s answers to those items.")
     if not count:
         raise Refusal(f"{participant} already has a second round of those batches.")
     audit.log(by, f"Started a second round of {count:,} items", study, participant.account)

@@ -16,8 +16,10 @@ from annotation.studies.dealing import Panel, Seating, deal
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from pipeline.corpora.summary import counted
 
 HALF_FINISHED = "Part of a set of linked items, left unfinished and handed on whole."
+REDONE = "Handed on to be judged again."
 
 Unit = tuple[str, ...]
 Unfinished = dict[tuple[str, Unit], dict[int, list[Assignment]]]
@@ -31,13 +33,11 @@ class Handover:
     set_aside: int = 0
 
     def __str__(self) -> str:
-        lines = [f"{account} takes over {count:,} items." for account, count in self.moved.items()]
+        lines = [f"{who} takes over {counted(n, 'item')}." for who, n in self.moved.items()]
         if self.set_aside:
-            lines.append(
-                f"{self.set_aside:,} answers from half-finished pairs are set aside, to be redone."
-            )
+            lines.append(f"Set aside, to be redone: {counted(self.set_aside, 'answer')}.")
         if self.left_empty:
-            lines.append(f"{self.left_empty:,} seats are empty. Assign more people to fill them.")
+            lines.append(f"Left empty, for you to assign: {counted(self.left_empty, 'seat')}.")
         return " ".join(lines) or "Nothing was left to hand over."
 
 
@@ -49,13 +49,19 @@ class _Vacancy(Panel):
 
 
 @transaction.atomic
-def replace(leaver: Participant, successors: Sequence[Account], by: Account | None) -> Handover:
-    """Seats that no successor may take are left empty, as all are when none is named."""
+def replace(
+    leaver: Participant, successors: Sequence[Account], by: Account | None, redo_all: bool = False
+) -> Handover:
+    """Seats that no successor may take are left empty, as all are when none is named.
+
+    With `redo_all`, the finished seats of an excluded person move too.
+    """
     study = leaver.study
     hold_open(study)
     lock_batches(study)
-    _check(leaver, successors)
-    unfinished = _unfinished(leaver)
+    leaver.refresh_from_db(fields=["has_left", "exclusion_reason"])
+    _check(leaver, successors, redo_all)
+    unfinished = _unfinished(leaver, redo_all)
     allocations = [
         Allocation(protocol, list(_inherited(study, protocol, unfinished, successors)))
         for protocol in Protocol.values
@@ -67,23 +73,27 @@ def replace(leaver: Participant, successors: Sequence[Account], by: Account | No
             f"None of {leaver}’s items can go to {', '.join(map(str, successors))}: they already "
             "judge the same items, or could not be blind to them. Choose someone else."
         )
+    reason = REDONE if redo_all else HALF_FINISHED
     handover = Handover(
         moved=Counter({account: loads[account.pk] for account in successors}),
         left_empty=len(freed) - loads.total(),
-        set_aside=sum(_release(batch, freed) for batch in leaver.batches.all()),
+        set_aside=sum(_release(batch, freed, reason) for batch in leaver.batches.all()),
     )
     leaver.batches.filter(size=0).delete()
     leaver.has_left = True
     leaver.save(update_fields=["has_left"])
-    audit.log(by, f"Recorded a drop-out, which freed {len(freed):,} seats", study, leaver.account)
+    action = "Handed on all of an excluded person’s work" if redo_all else "Recorded a drop-out"
+    audit.log(by, f"{action}, which freed {counted(len(freed), 'seat')}", study, leaver.account)
     for allocation in allocations:
         apply_allocation(study, allocation, by)
     return handover
 
 
-def _check(leaver: Participant, successors: Sequence[Account]) -> None:
+def _check(leaver: Participant, successors: Sequence[Account], redo_all: bool) -> None:
     gone = leaver.study.participants.filter(has_left=True).values_list("account_id", flat=True)
-    if leaver.account_id in gone:
+    if redo_all and not leaver.exclusion_reason:
+        raise Refusal(f"Exclude {leaver}, with a reason, before their finished work is redone.")
+    if leaver.has_left and not redo_all:
         raise Refusal(f"{leaver} has already left this study.")
     for account in successors:
         if account.pk == leaver.account_id:
@@ -97,7 +107,7 @@ def _check(leaver: Participant, successors: Sequence[Account]) -> None:
         raise Refusal(f"{person} is excluded, so their work would enter no figure.")
 
 
-def _unfinished(leaver: Participant) -> Unfinished:
+def _unfinished(leaver: Participant, redo_all: bool) -> Unfinished:
     scheme = leaver.study.scheme
     held = Assignment.objects.filter(batch__participant=leaver, round=1, item__is_catch=False)
     linked = defaultdict(list)
@@ -105,7 +115,7 @@ def _unfinished(leaver: Participant) -> Unfinished:
         linked[seat.protocol, scheme.unit(seat.item.module), seat.item.sentence_id].append(seat)
     unfinished: Unfinished = defaultdict(dict)
     for (protocol, unit, sentence_id), seats in linked.items():
-        if not all(seat.is_answered for seat in seats):
+        if redo_all or not all(seat.is_answered for seat in seats):
             unfinished[protocol, unit][sentence_id] = seats
     return unfinished
 
@@ -134,7 +144,7 @@ def _inherited(
             yield Seating(dealt.account_id, dealt.item, numbers[dealt.item.pk])
 
 
-def _release(batch: Batch, freed: list[Assignment]) -> int:
+def _release(batch: Batch, freed: list[Assignment], reason: str) -> int:
     """Repeats of a freed item go with it, and so do unanswered repeats and catch trials."""
     item_ids = [a.item_id for a in freed if a.protocol == batch.protocol and a.is_answered]
     seats = batch.assignments.filter(Q(is_answered=False) | Q(item__in=item_ids))
@@ -149,4 +159,4 @@ def _release(batch: Batch, freed: list[Assignment]) -> int:
             ],
             ignore_conflicts=True,
         )
-    return unseat(batch, seats, HALF_FINISHED)
+    return unseat(batch, seats, reason)

@@ -43,9 +43,17 @@ class ReplaceForm(forms.Form):
         required=False,
         help_text="Names, with commas between. Name nobody to leave the seats empty for now.",
     )
+    redo_all = forms.BooleanField(
+        label="Have their finished work judged again too",
+        required=False,
+        help_text="They are excluded, so their seats count as empty. This frees those seats. "
+        "Their judgements are set aside for good, and restoring them no longer brings them back.",
+    )
 
     def __init__(self, data: Any, leaver: Participant) -> None:
         super().__init__(data)
+        if not leaver.exclusion_reason:
+            del self.fields["redo_all"]
         out = leaver.study.participants.filter(
             Q(has_left=True) | Q(pk=leaver.pk) | ~Q(exclusion_reason="")
         )
@@ -92,7 +100,8 @@ def replace_person(request: HttpRequest, pk: int, person_pk: int) -> HttpRespons
         with refusals_on(form), transaction.atomic():
             newcomers = map(account_named, comma_separated(form.cleaned_data["newcomers"]))
             successors = list(dict.fromkeys([*form.cleaned_data["people"], *newcomers]))
-            handover = replace(person, successors, account_of(request))
+            redo_all = form.cleaned_data.get("redo_all", False)
+            handover = replace(person, successors, account_of(request), redo_all)
             messages.success(request, f"{person} has left the study. {handover}")
             if unseen := [str(account) for account in successors if not account.has_password]:
                 messages.info(request, f"Send {', '.join(unseen)} a link from the People page.")
@@ -144,7 +153,7 @@ def erase_person(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
                 count = erase_everywhere(person.account, by)
             done = f"Erased, with {counted(count, 'judgement')}. Their seats are empty."
             messages.success(request, f"{done} {BEYOND_REACH}")
-            return redirect(f"{person.study.get_absolute_url()}annotators/")
+            return redirect("study_annotators", pk)
     context = {
         **_about(person),
         "form": form,

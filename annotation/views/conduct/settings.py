@@ -106,4 +106,4 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
     standing.delete_study(study, account_of(request))
     messages.success(request, f"Deleted “{study}”.")
-    return redirect("/studies/")
+    return redirect("studies")
