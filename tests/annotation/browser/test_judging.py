@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 from annotation.models import Item, Judgement
 from tests.factories import batch_of, make_run, make_study
 
-expect.set_options(timeout=20_000)
-
 
 def open_screen(page, batch):
     page.goto(f"{batch.get_absolute_url()}judge/")

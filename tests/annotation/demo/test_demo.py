@@ -1,0 +1,34 @@
+from annotation.models import Judgement, Study
+from nlpgen_site.models import Account
+from pipeline.models import Corpus, Run, Sentence
+from tests.factories import make_study
+
+
+def test_the_demo_can_be_tried_and_removed_leaving_real_work(nlpgen, pi, pi_client):
+    own = make_study(verification="vera")
+    sentences = Sentence.objects.count()
+    nlpgen("demo")
+    nlpgen("demo")
+    assert Study.objects.count() == 1 + 3
+    assert set(Judgement.objects.values_list("source", flat=True)) == {"simulated"}
+    finished = pi_client.get("/").context["simulated"]
+    assert "Simulated judgements" in pi_client.get(finished.get_absolute_url()).text
+
+    for protocol in ("verification", "independent"):
+        start = pi_client.post(f"/demo/try/{protocol}/", follow=True)
+        assert start.context["batch"].protocol == protocol
+        assert pi_client.get("/studies/").status_code == 403
+        pi_client.post("/demo/back/")
+        assert pi_client.get("/studies/").status_code == 200
+
+    pi_client.post("/demo/remove/")
+    nlpgen("demo")  # As the next `up --demo` does.
+    assert list(Study.objects.all()) == [own]
+    assert (Corpus.objects.count(), Run.objects.count()) == (1, 1)
+    assert Sentence.objects.count() == sentences
+    assert {account.username for account in Account.objects.all()} == {"pi", "vera"}
+
+
+def test_only_a_visiting_pi_has_a_way_back(pi, client_of):
+    annotator = client_of(Account.objects.create_user("demo-verification", is_demo=True))
+    assert annotator.post("/demo/back/").status_code == 404
