@@ -23,7 +23,9 @@ MEASURES = {
 }
 
 
-def report_text(name: str, figures: StudyFigures, groups: Groups | None = None) -> str:
+def report_text(
+    name: str, figures: StudyFigures, groups: Groups | None = None, further: str = ""
+) -> str:
     filled, seats = figures.seats()
     title = f"{name}: {filled:,} of {seats:,} seats filled. {marks(figures)}".strip()
     if not seats:
@@ -37,6 +39,7 @@ def report_text(name: str, figures: StudyFigures, groups: Groups | None = None) 
         _anchoring(figures),
         _alt_tests(figures),
         *_fragments(figures, groups),
+        further,
         _cautions(figures),
         "Brackets hold 95% intervals. A dash is undefined; --format json gives the reason.",
     ]

@@ -11,6 +11,8 @@ from annotation.stats.cautions import cautions
 from annotation.stats.figure import Figure
 from annotation.stats.fragments.figures import Groups, fragment_figures
 from annotation.stats.fragments.report import fragments_data
+from annotation.stats.kappa_report import kappas_data
+from annotation.stats.kappas import codings_of
 from annotation.stats.modules import ModuleFigures
 from annotation.stats.reliability import LabelFigures
 from annotation.stats.study import StudyFigures
@@ -39,6 +41,7 @@ def report(tables: StudyTables, intervals: bool = True, groups: Groups | None = 
         "between_protocols": flat(same_final_label=figures.same_final_label),
         "anchoring": {name: _anchoring(found) for name, found in figures.anchoring.items()},
         "fragments": {f.module.name: fragments_data(f) for f in fragment_figures(figures, groups)},
+        "kappas": kappas_data(codings_of(figures)),
         "warnings": [asdict(caution) for caution in cautions(figures)],
     }
 

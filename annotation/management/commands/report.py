@@ -22,15 +22,24 @@ class Command(command.Command):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        from annotation.figures.kappa_text import kappa_text
+        from annotation.figures.places import places_of
         from annotation.figures.text import report_text
         from annotation.stats.fragments.figures import Groups
+        from annotation.stats.kappa_report import areas_data
+        from annotation.stats.kappas import codings_of
         from annotation.stats.report import report
         from annotation.stats.study import StudyFigures
 
         study = named(Study, options["study"])
         tables = tables_of(study)
         groups = Groups(options["reference_group"], options["other_group"], options["plurality"])
+        figures = StudyFigures(tables)
+        codings = codings_of(figures)
+        places = places_of(study) if codings else {}
         if options["format"] == "json":
-            self.write_json(report(tables, groups=groups))
+            areas = {"areas": areas_data(codings, places)} if codings else {}
+            self.write_json(report(tables, groups=groups) | areas)
         else:
-            self.stdout.write(report_text(study.name, StudyFigures(tables), groups))
+            kappas = kappa_text(codings, places, tables.has_model)
+            self.stdout.write(report_text(study.name, figures, groups, kappas))

@@ -1,11 +1,21 @@
 from django.urls import include, path
 
-from annotation.views.figures import charts, dashboard, fragments, items, labels, modules, scores
+from annotation.views.figures import (
+    charts,
+    dashboard,
+    fragments,
+    items,
+    kappas,
+    labels,
+    modules,
+    scores,
+)
 
 figures = [
     path("", modules.modules, name="study_figures"),
     path("modules/<slug:name>/", modules.module, name="module_figures"),
     path("anchoring/", modules.anchoring, name="study_anchoring"),
+    path("reproducibility/", kappas.kappas, name="study_kappas"),
     path("stand-in/", modules.stand_in, name="study_stand_in"),
     path("labels/", labels.labels, name="study_labels"),
     path("labels/<int:place>/", labels.label, name="label_figures"),

@@ -1,0 +1,28 @@
+"""Reproducibility and stability, by answer and by area of the paper."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotation.figures.kappa_text import agreement_rows
+from annotation.figures.places import places_of
+from annotation.models import Study
+from annotation.stats.areas import AREAS, by_area
+from annotation.stats.kappas import codings_of
+from annotation.stats.study import StudyFigures
+from annotation.views.figures.pages import with_figures
+
+
+@with_figures
+def kappas(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpResponse:
+    codings = codings_of(figures)
+    places = places_of(study) if codings else {}
+    blocks = [
+        {
+            "coding": coding,
+            "rows": agreement_rows(coding, figures.tables.has_model),
+            "areas": [(AREAS[area], part) for area, part in by_area(coding, places).items()],
+        }
+        for coding in codings
+    ]
+    context = {"study": study, "figures": figures, "blocks": blocks}
+    return render(request, "figures/kappas.html", context)
