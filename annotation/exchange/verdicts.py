@@ -8,7 +8,7 @@ from annotation.models import Item, Judgement, Protocol
 from annotation.studies.judging import Verdict, checked_verdict, subject_text
 from nlpgen_site.errors import Refusal
 from pipeline.readers.tables.cells import column_key, shortened
-from pipeline.schemes.answers import from_cell, read_yes_no
+from pipeline.schemes.answers import from_cell, read_yes_no, to_cell
 from pipeline.schemes.module import Answer, Kind, Module
 
 CORRECT, INCORRECT, CANNOT_JUDGE = "Correct", "Incorrect", "Cannot judge"
@@ -28,9 +28,14 @@ def verdict_in(given: Given, module: Module, item: Item) -> Verdict:
     return checked_verdict(module, given.protocol, item, Verdict(value, correction, given.comment))
 
 
+def value_as_cell(module: Module, value: Answer | None) -> str:
+    """As a judgement table holds it."""
+    return _unlike_options(module, "cannot_judge") if value is None else to_cell(value)
+
+
 def value_in_words(module: Module, protocol: str, value: Answer | None) -> str:
     if value is None:
-        return CANNOT_JUDGE
+        return _unlike_options(module, CANNOT_JUDGE)
     if protocol == Protocol.VERIFICATION:
         return CORRECT if value else INCORRECT
     return answer_in_words(module, value)
@@ -45,8 +50,17 @@ def answer_in_words(module: Module, answer: Answer | None) -> str:
     return module.option(answer).name if module.is_categorical else str(answer)
 
 
+def _unlike_options(module: Module, cannot_judge: str) -> str:
+    """A scheme may have an answer of the same name."""
+    return f"({cannot_judge})" if _is_option(module, cannot_judge) else cannot_judge
+
+
+def _is_option(module: Module, cell: str) -> bool:
+    return cell.casefold() in (option.name.casefold() for option in module.options)
+
+
 def _value(given: Given, module: Module, item: Item) -> Answer | None:
-    is_option = given.protocol == Protocol.INDEPENDENT and given.value in module.values
+    is_option = given.protocol == Protocol.INDEPENDENT and _is_option(module, given.value)
     if column_key(given.value) == column_key(CANNOT_JUDGE) and not is_option:
         return None
     if given.protocol == Protocol.INDEPENDENT:

@@ -3,6 +3,8 @@
 from annotation.models import Participant
 
 ID, ANSWER, CORRECTION, COMMENT = "ID", "Your answer", "Correction", "Comment"
+PAPER, MODEL_ANSWER, REASONING = "Paper", "Model’s answer", "Model’s reasoning"
+_OWN = (ID, ANSWER, CORRECTION, COMMENT, PAPER)
 
 
 def row_id(participant: Participant, key: str) -> str:
@@ -11,4 +13,6 @@ def row_id(participant: Participant, key: str) -> str:
 
 
 def input_heading(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+    heading = name.replace("_", " ").capitalize()
+    is_taken = heading.casefold().startswith(tuple(own.casefold() for own in _OWN))
+    return f"Shown {heading.lower()}" if is_taken else heading

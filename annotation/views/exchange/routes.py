@@ -1,3 +1,16 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotation.views.exchange import exporting, importing
+
+EXPORT = "studies/<int:pk>/export/"
+
+urlpatterns = [
+    path(EXPORT, exporting.export, name="study_export"),
+    path(f"{EXPORT}judgements.csv", exporting.judgements, name="study_judgements"),
+    path(f"{EXPORT}report.txt", exporting.report_file, {"format": "txt"}, "study_report_text"),
+    path(f"{EXPORT}report.json", exporting.report_file, {"format": "json"}, "study_report_json"),
+    path(f"{EXPORT}workbooks/", exporting.workbooks, name="study_workbooks"),
+    path(f"{EXPORT}upload/", importing.upload, name="upload_judgements"),
+    path("studies/import/", importing.import_study, name="import_study"),
+    path("jobs/<int:pk>/overwrite/", importing.overwrite, name="overwrite_judgements"),
+]

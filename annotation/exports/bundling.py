@@ -1,0 +1,155 @@
+"""Writes a study's audited set as one zip."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from annotation.exports import layout
+from annotation.exports.card import TABLES, people_note
+from annotation.exports.documents import documents
+from annotation.exports.formats import write_parquet, write_workbook
+from annotation.exports.items import audited_sheet, items_sheet
+from annotation.exports.judgements import judgement_sheets
+from annotation.exports.labels import LabelSnapshot
+from annotation.exports.methods import methods_sentences
+from annotation.exports.provenance import provenance_of
+from annotation.exports.sheets import Marks, Row, Sheet
+from annotation.figures.charts import study_charts
+from annotation.figures.loading import tables_of
+from annotation.figures.wording import marks
+from annotation.models import Study
+from annotation.stats.report import report
+from annotation.stats.study import StudyFigures
+from nlpgen_site import audit
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+from nlpgen_site.progress import Progress, silent
+from pipeline.engines.llm.prompts import prompt
+from pipeline.tables import write_csv
+
+_ALREADY_COMPRESSED = (".parquet", ".xlsx")
+
+
+@dataclass(frozen=True)
+class Exported:
+    rows: Mapping[str, int]
+    marks: str
+    sha256: str
+    """Of the zip, for a paper to quote: the hashes inside cannot vouch for themselves."""
+
+    def __str__(self) -> str:
+        rows = ", ".join(f"{name} {size:,}" for name, size in self.rows.items())
+        return "\n".join(filter(None, (f"Rows: {rows}.", self.marks, f"SHA-256: {self.sha256}")))
+
+
+def export_study(
+    study: Study,
+    path: Path,
+    options: layout.Options | None = None,
+    by: Account | None = None,
+    progress: Progress = silent,
+) -> Exported:
+    """The file appears, or replaces an older one, only once it is whole."""
+    options = options or layout.Options()
+    if path.is_dir():
+        raise Refusal(f"{path} is a folder. Name a file to write.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Beside the target, because the system's temporary folder may be held in memory.
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as name:
+        scratch = Path(name)
+        figures, sheets = _contents(study, options, scratch / "labels", progress)
+        facts = provenance_of(study, figures.tables, sheets, options)
+        folder = scratch / "set"
+        progress(0, None, "Working out the figures")
+        for file, content in _small_files(study, facts, figures).items():
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            (folder / file).write_bytes(content.encode() if isinstance(content, str) else content)
+        _write_tables(folder, sheets, _about(facts, figures), progress)
+        _pack(folder, scratch / "set.zip", progress)
+        (scratch / "set.zip").replace(path)
+    audit.log(by, f"Exported the audited set. {people_note(options)}", study)
+    return Exported(facts.rows, marks(figures), _sha256(path))
+
+
+def _contents(
+    study: Study, options: layout.Options, spool: Path, progress: Progress
+) -> tuple[StudyFigures, list[Sheet]]:
+    tables = tables_of(study, pseudonymous=not options.names)
+    sheets = [
+        *judgement_sheets(study, tables, options),
+        items_sheet(study, tables),
+        audited_sheet(study, tables, options),
+    ]
+    if study.run is None:
+        return StudyFigures(tables), sheets
+    labels = LabelSnapshot(study.run, spool, options.reasoning, progress)
+    figures = StudyFigures(replace(tables, signature_counts=labels.signature_counts))
+    reliabilities = {label.name: label.reliability.value for label in figures.labels}
+    return figures, [*sheets, labels.sheet(reliabilities, Marks(study))]
+
+
+def _small_files(
+    study: Study, facts: layout.Provenance, figures: StudyFigures
+) -> dict[str, str | bytes]:
+    tables = figures.tables
+    return {
+        layout.PROVENANCE: facts.model_dump_json(indent=2),
+        layout.SCHEME: study.scheme_version.definition,
+        layout.REPORT: json.dumps(report(tables), indent=2, ensure_ascii=False, allow_nan=False),
+        **{
+            f"prompts/{module.name}.md": prompt(module, {n: f"<{n}>" for n in module.reads})
+            for module in tables.scheme.modules
+        },
+        **documents(facts, figures),
+        **{f"charts/{name}.pdf": chart for name, chart in study_charts(tables).items()},
+    }
+
+
+def _about(facts: layout.Provenance, figures: StudyFigures) -> list[str]:
+    return [
+        f"Audited set: {facts.study.name}. {marks(figures)}",
+        " ".join(methods_sentences(facts, figures)),
+        *(f"{name.capitalize()}: {TABLES[name]}" for name in facts.rows),
+        people_note(facts.options),
+        "This workbook is for reading. It shortens very long texts; the Parquet files do not.",
+    ]
+
+
+def _write_tables(folder: Path, sheets: list[Sheet], about: list[str], progress: Progress) -> None:
+    done, total = 0, 3 * sum(sheet.size for sheet in sheets)
+
+    def watched(sheet: Sheet, file: str) -> Sheet:
+        def rows() -> Iterator[Row]:
+            nonlocal done
+            for row in sheet.rows():
+                done += 1
+                progress(done, total, f"Writing {file}")
+                yield row
+
+        return replace(sheet, rows=rows)
+
+    for sheet in sheets:
+        as_csv, as_parquet = layout.csv_name(sheet.name), layout.parquet_name(sheet.name)
+        write_csv(folder / as_csv, list(sheet.columns), watched(sheet, as_csv).rows())
+        write_parquet(folder / as_parquet, watched(sheet, as_parquet))
+    write_workbook(folder / layout.WORKBOOK, about, [watched(s, layout.WORKBOOK) for s in sheets])
+
+
+def _pack(folder: Path, target: Path, progress: Progress) -> None:
+    files = {f.relative_to(folder).as_posix(): f for f in sorted(folder.rglob("*")) if f.is_file()}
+    hashes = {name: _sha256(file) for name, file in files.items()}
+    manifest = layout.Manifest(format=layout.FORMAT, sha256=hashes)
+    with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=3) as archive:
+        archive.writestr(layout.MANIFEST, manifest.model_dump_json(indent=2))
+        for done, (name, file) in enumerate(files.items()):
+            progress(done, len(files), f"Packing {name}")
+            archive.write(file, name, ZIP_STORED if file.suffix in _ALREADY_COMPRESSED else None)
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

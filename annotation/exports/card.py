@@ -1,0 +1,106 @@
+"""The dataset card: what the audited set is, in the form that Hugging Face reads."""
+
+import re
+from collections.abc import Sequence
+
+from annotation.exports import layout
+from annotation.exports.methods import methods_sentences
+from annotation.figures.wording import marks
+from annotation.stats.cautions import cautions
+from annotation.stats.study import StudyFigures
+from pipeline.latex import Table
+
+TABLES = {
+    layout.JUDGEMENTS: "One row a judgement. Under verification, value says whether the model is "
+    "correct; under the independent protocol it is the answer.",
+    layout.UNCOUNTED: "Judgements that enter no figure: of catch trials, or by excluded people.",
+    layout.ITEMS: "Each question as it was shown. Only verifiers saw the model’s answer and "
+    "reasoning.",
+    layout.AUDITED: "Each item’s audited answer and its source, beside the PI’s ruling and each "
+    "protocol’s majority.",
+    layout.LABELS: "Every sentence that the run labelled. Its reliability is R(L), the estimated "
+    "chance that verifiers would accept every answer behind its final label.",
+}
+_OTHER_FILES = (
+    (layout.WORKBOOK, "The same tables, for reading"),
+    (layout.REPORT, "Every figure, with its n and interval"),
+    ("tables/, charts/", "LaTeX tables and PDF charts"),
+    (layout.METHODS, "The methods paragraph"),
+    (layout.PROVENANCE, "The model, settings, seed, strata, exclusions and versions"),
+    (f"{layout.SCHEME}, prompts/", "The scheme, and each module’s prompt"),
+    (layout.MANIFEST, "The format’s version, and the SHA-256 of every other file"),
+)
+_MARKUP = re.compile(r"[\\`*<>\[\]|&]|(?<!\w)_|_(?!\w)")
+
+
+def dataset_card(facts: layout.Provenance, figures: StudyFigures, tables: Sequence[Table]) -> str:
+    own = [(f"{name}.csv", f"{size:,}", TABLES.get(name, "")) for name, size in facts.rows.items()]
+    licences = [(name or "Not recorded", f"{n:,}") for name, n in facts.licences.items()]
+    warnings = [
+        "- " + plain(f"{caution.module}: {caution.text}" if caution.module else caution.text)
+        for caution in cautions(figures)
+    ]
+    parts = (
+        _front_matter(facts),
+        f"# Audited set: {plain(facts.study.name)}",
+        f"**{marks(figures)}**" if marks(figures) else "",
+        "\n".join(map(plain, methods_sentences(facts, figures))),
+        "## Tables",
+        _table(("File", "Rows", "Holds"), own),
+        "Each is also in `parquet/`, with the exact text. In a CSV, a cell that a spreadsheet "
+        "would run as a formula has an apostrophe before it.",
+        '```python\nfrom datasets import load_dataset\n\nload_dataset("FOLDER", "audited")\n```',
+        _table(("Other files", "Hold"), _OTHER_FILES),
+        "To check the hashes and work out the figures again, run `nlpgen verify_export FILE.zip`.",
+        "## Figures",
+        *(f"{plain(t.caption)}\n\n{_table(_headings(t), _rows(t))}" for t in tables),
+        "## Limits",
+        "\n".join(warnings) or "No figure carries a warning.",
+        "## People",
+        people_note(facts.options),
+        "## Licences",
+        "The sentences are quoted from papers, and stay under each paper’s own licence, which is "
+        "on every row. Check those before you share the text. The study’s authors choose the "
+        "licence of the judgements and labels.",
+        _table(("Licence", "Papers"), licences),
+    )
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def people_note(options: layout.Options) -> str:
+    names = "their account names" if options.names else "pseudonyms"
+    comments = "included as written" if options.comments else "left out"
+    return f"Annotators go by {names}. Their comments are {comments}."
+
+
+def plain(text: str) -> str:
+    """Markdown that shows `text` as it is."""
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def _front_matter(facts: layout.Provenance) -> str:
+    lines = ["---", "task_categories:", "- text-classification", "tags:", "- nlpgen"]
+    if facts.study.simulated:
+        lines.append("- synthetic")
+    lines.append("configs:")
+    # A table with no rows would fail to load.
+    for name in filter(facts.rows.get, facts.rows):
+        lines += [f"- config_name: {name}", f"  data_files: {layout.parquet_name(name)}"]
+        lines += ["  default: true"] if name == layout.AUDITED else []
+    return "\n".join([*lines, "---"])
+
+
+def _headings(table: Table) -> list[str]:
+    groups = [title for title, span in table.groups for _ in range(span)] or [""] * len(
+        table.header
+    )
+    return [f"{g}: {h}" if g else h for g, h in zip(groups, table.header, strict=True)]
+
+
+def _rows(table: Table) -> list[Sequence[str]]:
+    return [*table.rows, *([table.total] if table.total else [])]
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(map(plain, line))} |" for line in lines)

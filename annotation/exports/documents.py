@@ -1,0 +1,19 @@
+"""The files that put a study's figures into words. The check writes them again to compare."""
+
+from annotation.exports import layout
+from annotation.exports.card import dataset_card, plain
+from annotation.exports.methods import methods_sentences
+from annotation.figures.paper_tables import tables_from
+from annotation.stats.study import StudyFigures
+from pipeline.latex import escape, latex_document, latex_table
+
+
+def documents(facts: layout.Provenance, figures: StudyFigures) -> dict[str, str]:
+    tables, methods = tables_from(figures), methods_sentences(facts, figures)
+    return {
+        layout.CARD: dataset_card(facts, figures, tables),
+        layout.METHODS: "".join(f"{plain(sentence)}\n" for sentence in methods),
+        "methods.tex": "".join(f"{escape(sentence)}\n" for sentence in methods),
+        **{f"tables/{table.name}.tex": latex_table(table) for table in tables},
+        "tables/all.tex": latex_document(tables),
+    }

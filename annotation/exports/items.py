@@ -1,0 +1,75 @@
+"""A study's items: as annotators saw them, and with their audited answers."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from annotation.exports.layout import AUDITED, ITEMS, Options
+from annotation.exports.sheets import Marks, Row, Sheet
+from annotation.models import Item, Ruling, Study
+from annotation.stats.audited import Audited, audited_answers
+from annotation.stats.tables import PROTOCOLS, ItemRow, StudyTables
+from nlpgen_site.chunks import chunked
+from pipeline.schemes.answers import to_cell
+
+_KEY: dict[str, type] = {"module": str, "paper": str, "index": int}
+AUDIT_COLUMNS = ("model_answer", "audited_answer", "source", "ruling", *PROTOCOLS)
+
+
+def items_sheet(study: Study, tables: StudyTables) -> Sheet:
+    marks, items = Marks(study), [item for item in tables.items if not item.is_catch]
+    inputs = list(dict.fromkeys(n for m in tables.modules for n in tables.scheme.module(m).reads))
+
+    def rows() -> Iterator[Row]:
+        for item, (shown, reasoning, in_cohort) in _with(items, "inputs", "reasoning", "in_cohort"):
+            yield [
+                *item.key,
+                *(shown.get(name) or None for name in inputs),
+                to_cell(item.answer) or None,
+                reasoning or None,
+                in_cohort,
+                *(item.seats.get(protocol, 0) for protocol in PROTOCOLS),
+                *marks.of(item.paper, item.module),
+            ]
+
+    columns = {
+        **_KEY,
+        **{f"shown_{name}": str for name in inputs},
+        "model_answer": str,
+        "model_reasoning": str,
+        "in_cohort": bool,
+        **{f"{protocol}_seats": int for protocol in PROTOCOLS},
+        **marks.columns,
+    }
+    return Sheet(ITEMS, columns, len(items), rows)
+
+
+def audited_sheet(study: Study, tables: StudyTables, options: Options) -> Sheet:
+    marks, audited = Marks(study), audited_answers(tables, study.reference)
+    rulings = Ruling.objects.filter(item__study=study).order_by("pk")
+    notes = dict(rulings.values_list("item", "note"))
+
+    def rows() -> Iterator[Row]:
+        for item, (text,) in _with([found.item for found in audited.values()], "sentence__text"):
+            yield [
+                *item.key,
+                text,
+                *(cell or None for cell in audit_cells(audited[item.key])),
+                *([notes.get(item.id) or None] if options.comments else []),
+                *marks.of(item.paper, item.module),
+            ]
+
+    texts = ["text", *AUDIT_COLUMNS, *(["ruling_note"] if options.comments else [])]
+    return Sheet(AUDITED, _KEY | dict.fromkeys(texts, str) | marks.columns, len(audited), rows)
+
+
+def audit_cells(found: Audited) -> list[str]:
+    """Under `AUDIT_COLUMNS`."""
+    answers = (found.ruling, found.verification, found.independent)
+    return [to_cell(found.item.answer), to_cell(found.answer), found.source, *map(to_cell, answers)]
+
+
+def _with(items: list[ItemRow], *fields: str) -> Iterator[tuple[ItemRow, list[Any]]]:
+    for chunk in chunked(items):
+        stored = Item.objects.filter(pk__in=[item.id for item in chunk])
+        found = {pk: values for pk, *values in stored.values_list("pk", *fields)}
+        yield from ((item, found[item.id]) for item in chunk)

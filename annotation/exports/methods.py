@@ -1,0 +1,152 @@
+"""A methods paragraph that states only what the study's records show."""
+
+from collections.abc import Iterable, Iterator
+
+from annotation.exports.layout import LABELS, Provenance, RunFacts
+from annotation.stats.study import StudyFigures
+from annotation.stats.tables import INDEPENDENT, VERIFICATION
+from pipeline.corpora.summary import counted
+
+_TASKS = {
+    VERIFICATION: "saw the model’s answer and any reasoning, and said whether it was correct",
+    INDEPENDENT: "gave their own answer",
+}
+
+
+def methods_sentences(facts: Provenance, figures: StudyFigures) -> list[str]:
+    sentences = (
+        *_labelling(facts, figures),
+        *_sample(facts, figures),
+        *_judging(facts, figures),
+        *_conduct(facts, figures),
+        *_measures(facts, figures),
+    )
+    return [" ".join(sentence.split()) for sentence in sentences]
+
+
+def _labelling(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
+    if facts.study.simulated:
+        yield "The judgements described here are simulated: no person made them."
+    papers = f"a corpus of {counted(facts.study.papers, 'paper')}"
+    scheme = (
+        f"the scheme {facts.scheme.name} ({counted(len(figures.tables.scheme.modules), 'module')})"
+    )
+    if facts.run is None:
+        yield f"Sentences from {papers} were annotated under {scheme}, with no model."
+        return
+    sentences = counted(facts.rows.get(LABELS, 0), "sentence")
+    yield f"We labelled {sentences} from {papers} under {scheme}, {_labeller(facts.run)}."
+    if by_rules := facts.run.settings.get("rule_modules"):
+        yield f"The rule baseline, not the model, answered {_listed(by_rules)}."
+    if facts.run.state != "done":
+        yield "The run had not finished when these figures were worked out."
+
+
+def _labeller(run: RunFacts) -> str:
+    model = run.settings.get("model")
+    if run.baseline:
+        return "with NLPGen’s rule baseline, not a language model"
+    if run.engine == "trained":
+        return f"with the trained classifier {model}"
+    if run.engine != "llm":
+        return f"with labels made elsewhere{f' by {model}' if model else ''} and imported"
+    passes = run.settings.get("passes", 1)
+    most = "" if run.settings.get("all_passes") else "up to "
+    vote = f"a vote of {most}{passes} passes" if passes > 1 else "one pass"
+    return f"with {model} at temperature {run.settings.get('temperature', 0):g} and {vote} a module"
+
+
+def _sample(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
+    study = facts.study
+    items = [item for item in figures.tables.items if not item.is_catch]
+    how = {
+        "balanced": f"balanced over each module’s answers (up to {study.size} items a module)",
+        "random": "drawn at random",
+        "papers": f"made of {counted(len({item.paper for item in items}), 'whole paper')}, "
+        "drawn at random and judged in reading order",
+    }.get(study.design, "drawn elsewhere")
+    seed = "" if study.seed is None else f", with seed {study.seed}"
+    yield (
+        f"The sample was {how}{seed}; it has {counted(len(items), 'item')} on "
+        f"{counted(len({item.sentence for item in items}), 'sentence')}, for "
+        f"{counted(len(study.modules), 'module')}."
+    )
+    if short := sum(stratum.drawn < stratum.wanted for stratum in facts.strata):
+        yield f"Strata that were too small ({short} of {len(facts.strata)}) were taken whole."
+    if study.leaves_out:
+        yield f"The sentences of {counted(len(study.leaves_out), 'pilot')} were left out."
+
+
+def _judging(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
+    tables = figures.tables
+    sampled = {item.key for item in tables.items if not item.is_catch}
+    kept = [
+        j for j in tables.judgements if j.item in sampled and j.annotator not in tables.excluded
+    ]
+    for protocol in figures.protocols:
+        given = [j for j in kept if j.protocol == protocol and j.round == 1]
+        seats = {panel.seats for panels in figures.panels[protocol].values() for panel in panels}
+        span = counted(max(seats), "seat")
+        span = span if len(seats) == 1 else f"{min(seats)} to {span}"
+        who = "simulated annotator" if facts.study.simulated else "annotator"
+        yield (
+            f"Under the {protocol} protocol, {counted(len({j.annotator for j in given}), who)} "
+            f"{_TASKS[protocol]} ({counted(len(given), 'judgement')}, {span} an item)."
+        )
+        if protocol == INDEPENDENT and given and facts.run:
+            blind = sum(j.is_blind for j in given)
+            some = {0: "none", len(given): "all"}.get(blind, f"{blind:,}")
+            yield f"NLPGen enforced blindness to the model’s answer for {some} of these."
+    if repeats := sum(j.round > 1 for j in kept):
+        yield f"Later rounds added {counted(repeats, 'judgement')}, used only to measure stability."
+    filled, all_seats = figures.seats()
+    if not kept:
+        yield "No judgement has been made yet."
+    elif filled < all_seats:
+        yield f"The figures are provisional: {filled:,} of {all_seats:,} seats are filled."
+
+
+def _conduct(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
+    study = facts.study
+    if study.practice:
+        mark = f", with a pass mark of {study.pass_mark}%" if study.pass_mark else ""
+        yield f"Annotators who judged in the browser were set practice items first{mark}."
+    if study.catch_trials:
+        yield f"We kept {counted(study.catch_trials, 'catch trial')} out of every figure."
+    if facts.exclusions:
+        yield f"We excluded the judgements of {counted(len(facts.exclusions), 'annotator')}."
+    if study.erased_annotators:
+        yield "The judgements of anyone who withdrew consent were erased."
+    rulings = len(figures.tables.rulings)
+    first = f"a PI’s ruling ({counted(rulings, 'item')}), else " if rulings else ""
+    order = sorted(figures.protocols, key=lambda protocol: protocol != study.reference)
+    if majorities := ", else ".join(f"the {protocol} majority" for protocol in order):
+        yield f"An item’s audited answer is {first}{majorities}."
+
+
+def _measures(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
+    if facts.run:
+        yield (
+            "An item is decided when more than half of its seats are on one side, and accuracy is "
+            "the share of decided items that side with the model, with Wilson’s 95% interval."
+        )
+    implied = VERIFICATION in figures.protocols
+    yield (
+        "Agreement is Krippendorff’s α, with a 95% bootstrap interval over items"
+        f"{'; under verification it is over the labels that the verdicts imply' * implied}."
+    )
+    for protocol in figures.protocols:
+        ranges = []
+        for name, measure in (("accuracy", "accuracy"), ("α", "alpha")):
+            found = (getattr(by[protocol], measure).value for by in figures.modules.values())
+            if values := [value for value in found if value is not None]:
+                low, high = f"{min(values):.3f}", f"{max(values):.3f}"
+                ranges.append(f"{name} was {low if low == high else f'from {low} to {high}'}")
+        if ranges:
+            yield f"Over the modules, under the {protocol} protocol, {_listed(ranges)}."
+    yield f"The figures were worked out with NLPGen {facts.versions.get('nlpgen', '')}."
+
+
+def _listed(names: Iterable[str]) -> str:
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last

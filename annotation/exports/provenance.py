@@ -1,0 +1,108 @@
+"""How a study came about, gathered from the database."""
+
+import platform
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict
+from importlib.metadata import version
+
+from django.utils import timezone
+
+from annotation.exports import layout
+from annotation.exports.sheets import Sheet
+from annotation.models import Participant, Study
+from annotation.stats.tables import StudyTables
+from pipeline.models import Run
+
+LIBRARIES = ("nlpgen", "krippendorff", "numpy", "scipy", "spacy", "pyarrow")
+SHORTEST_NAME = 2
+
+
+def provenance_of(
+    study: Study, tables: StudyTables, sheets: Iterable[Sheet], options: layout.Options
+) -> layout.Provenance:
+    scheme = study.scheme_version
+    licences = Counter(study.corpus.papers.values_list("licence", flat=True))
+    return layout.Provenance(
+        exported_at=timezone.now(),
+        options=options,
+        study=_study(study, tables, licences.total()),
+        scheme=layout.SchemeFacts(name=scheme.name, version=scheme.version, digest=scheme.digest),
+        run=_run(study.run) if study.run else None,
+        strata=[layout.StratumFacts(**asdict(stratum)) for stratum in tables.strata],
+        exclusions=_exclusions(study, options),
+        licences=dict(sorted(licences.items())),
+        rows={sheet.name: sheet.size for sheet in sheets},
+        versions={name: version(name) for name in LIBRARIES}
+        | {"python": platform.python_version()},
+    )
+
+
+def _study(study: Study, tables: StudyTables, papers: int) -> layout.StudyFacts:
+    return layout.StudyFacts(
+        name=study.name,
+        corpus=study.corpus.name,
+        papers=papers,
+        modules=study.modules,
+        design=study.design,
+        size=study.size,
+        seed=study.seed,
+        reference=study.reference,
+        leaves_out=sorted(study.leaves_out.values_list("name", flat=True)),
+        simulated=study.is_simulated,
+        practice=study.asks_practice,
+        pass_mark=study.pass_mark,
+        consent_versions=study.consent_texts.count(),
+        catch_trials=sum(item.is_catch for item in tables.items),
+        erased_annotators=bool(study.highest_erased_number),
+        created_at=study.created_at,
+        closed_at=study.closed_at,
+    )
+
+
+def _run(run: Run) -> layout.RunFacts:
+    return layout.RunFacts(
+        name=run.name,
+        engine=run.engine,
+        baseline=run.is_baseline,
+        state=run.state,
+        settings=_without_addresses(run.settings),
+        created_at=run.created_at,
+    )
+
+
+def _without_addresses(settings: dict) -> dict:
+    """A server's address bears on no answer, and would tell a reviewer whose lab this is."""
+    return {
+        name: _without_addresses(value) if isinstance(value, dict) else value
+        for name, value in settings.items()
+        if name != "url"
+    }
+
+
+def _exclusions(study: Study, options: layout.Options) -> list[layout.Exclusion]:
+    people = list(study.participants.select_related("account").order_by("number"))
+    return [
+        layout.Exclusion(annotator=person.account.username, reason=person.exclusion_reason)
+        if options.names
+        else layout.Exclusion(
+            annotator=person.pseudonym, reason=_pseudonymous(person.exclusion_reason, people)
+        )
+        for person in people
+        if person.exclusion_reason
+    ]
+
+
+def _pseudonymous(text: str, people: list[Participant]) -> str:
+    pseudonyms = {
+        name.lower(): person.pseudonym
+        for person in people
+        for name in (person.account.username, person.account.email)
+        if len(name) >= SHORTEST_NAME
+    }
+    if not pseudonyms:
+        return text
+    names = "|".join(map(re.escape, sorted(pseudonyms, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<!\w)(?:{names})(?!\w)", re.IGNORECASE)
+    return pattern.sub(lambda found: pseudonyms.get(found[0].lower(), "[name]"), text)

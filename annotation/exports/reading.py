@@ -1,0 +1,142 @@
+"""An audited set's CSV files as the tables that the statistics take. It needs no database."""
+
+import csv
+import io
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeVar
+
+from annotation.exchange.verdicts import value_as_cell
+from annotation.exports import layout
+from annotation.exports.opening import Files
+from annotation.stats.tables import (
+    PROTOCOLS,
+    VERIFICATION,
+    ItemKey,
+    ItemRow,
+    JudgementRow,
+    StratumRow,
+    StudyTables,
+)
+from nlpgen_site.errors import Refusal
+from pipeline.readers.tables.cells import guarded, shortened
+from pipeline.schemes import signature
+from pipeline.schemes.answers import comparable, to_cell
+from pipeline.schemes.module import Answer, Kind, Module
+from pipeline.schemes.scheme import Scheme
+
+Cells = dict[str, str]
+Read = TypeVar("Read")
+_TRUTH = {"True": True, "False": False}
+
+
+def tables_in(files: Files, facts: layout.Provenance) -> StudyTables:
+    scheme = files.parsed(layout.SCHEME, Scheme)
+    items = list(read_rows(files, layout.ITEMS, partial(_item, scheme)))
+    known, seen = {item.key for item in items}, set()
+
+    def judgement(row: Cells) -> JudgementRow:
+        given = _judgement(scheme, row)
+        seat = given.item, given.protocol, given.round, given.annotator
+        if given.item not in known:
+            raise Refusal(f"its item is not in {layout.csv_name(layout.ITEMS)}.")
+        if seat in seen:
+            raise Refusal("this annotator has judged this item in an earlier row.")
+        seen.add(seat)
+        return given
+
+    rulings = read_rows(files, layout.AUDITED, partial(_ruling, scheme))
+    signatures = read_rows(files, layout.LABELS, partial(signature_of, scheme))
+    return StudyTables(
+        scheme=scheme,
+        modules=[scheme.module(name).name for name in facts.study.modules],
+        items=items,
+        judgements=list(read_rows(files, layout.JUDGEMENTS, judgement)),
+        strata=[StratumRow(**stratum.model_dump()) for stratum in facts.strata],
+        signature_counts=Counter(signatures if facts.run else ()),
+        rulings={key: ruling for key, ruling in rulings if ruling is not None},
+        excluded={exclusion.annotator for exclusion in facts.exclusions},
+        design=facts.study.design,
+        is_simulated=facts.study.simulated,
+        is_baseline=bool(facts.run and facts.run.baseline),
+    )
+
+
+def read_rows(files: Files, table: str, read: Callable[[Cells], Read]) -> Iterator[Read]:
+    """Strict and exact, unlike the reader of users' tables: not even a space is dropped."""
+    name, number = layout.csv_name(table), 1
+    with files.open(name) as file:
+        lines = csv.reader(io.TextIOWrapper(file, "utf-8-sig", newline=""))
+        try:
+            header = next(lines, [])
+            for cells in lines:
+                number += 1
+                if len(cells) != len(header):
+                    raise Refusal(f"it has {len(cells)} cells, not {len(header)}.")
+                yield read(dict(zip(header, map(_unguarded, cells), strict=True)))
+        except KeyError as error:
+            raise Refusal(f"{name}, row {number}: it lacks {error}.") from None
+        except (Refusal, ValueError, TypeError, csv.Error) as error:
+            raise Refusal(f"{name}, row {number}: {error}") from None
+
+
+def key_of(row: Cells) -> ItemKey:
+    return row["module"], row["paper"], int(row["index"])
+
+
+def signature_of(scheme: Scheme, row: Cells) -> str:
+    return "".join([signature.mark(m, _answer(m, row[m.name])) for m in scheme.modules])
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and guarded(cell[1:]) == cell else cell
+
+
+def _item(scheme: Scheme, row: Cells) -> ItemRow:
+    seats = {protocol: int(row[f"{protocol}_seats"]) for protocol in PROTOCOLS}
+    answer = _answer(scheme.module(row["module"]), row["model_answer"])
+    return ItemRow(*key_of(row), answer, {p: count for p, count in seats.items() if count})
+
+
+def _ruling(scheme: Scheme, row: Cells) -> tuple[ItemKey, Answer | None]:
+    return key_of(row), _answer(scheme.module(row["module"]), row["ruling"])
+
+
+def _judgement(scheme: Scheme, row: Cells) -> JudgementRow:
+    module, protocol, cell = scheme.module(row["module"]), row["protocol"], row["value"]
+    if protocol not in PROTOCOLS:
+        raise Refusal(f"{shortened(protocol)} is not a protocol.")
+    value: Answer | None = None
+    if cell != value_as_cell(module, None):
+        value = _truth(cell) if protocol == VERIFICATION else _answer(module, cell)
+    return JudgementRow(
+        item=key_of(row),
+        protocol=protocol,
+        annotator=row["annotator"],
+        value=value,
+        correction=_answer(module, row["correction"]),
+        round=int(row["round"]),
+        is_blind=_truth(row["blind"]),
+    )
+
+
+def _truth(cell: str) -> bool:
+    if cell not in _TRUTH:
+        raise Refusal(f"{shortened(cell)} is neither True nor False.")
+    return _TRUTH[cell]
+
+
+def _answer(module: Module, cell: str) -> Answer | None:
+    if not cell:
+        return None
+    if module.kind is Kind.YES_NO:
+        return _truth(cell)
+    if module.kind is Kind.FRAGMENTS:
+        fragments = json.loads(cell)
+        comparable(module, list(fragments))  # Fails here, where the row can be named.
+        return list(fragments)
+    if module.is_categorical and cell not in map(to_cell, module.values):
+        raise Refusal(f"{shortened(cell)} is not an answer to {module.name}.")
+    return cell

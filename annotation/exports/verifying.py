@@ -1,0 +1,63 @@
+"""Checks an audited set: its hashes, and its figures against its tables."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from annotation.exports import layout
+from annotation.exports.comparing import Findings, compare_document, compare_report
+from annotation.exports.documents import documents
+from annotation.exports.opening import Files, hash_differences, manifest_of, opened
+from annotation.exports.reading import tables_in
+from annotation.exports.table_checks import check_audited, check_labels, check_parquet
+from annotation.figures.wording import marks
+from annotation.stats.report import report
+from annotation.stats.study import StudyFigures
+from nlpgen_site.errors import Refusal
+from nlpgen_site.progress import Progress, silent
+
+
+def verify_export(path: Path, progress: Progress = silent) -> Findings:
+    """It goes on past a changed file, to tell which figures the change bears on."""
+    with opened(path) as files:
+        manifest = manifest_of(files)
+        findings = Findings(files=len(manifest.sha256))
+        findings.differences += hash_differences(files, manifest, progress)
+        with _noting(findings):
+            _check_contents(files, findings, progress)
+    findings.differences = list(dict.fromkeys(findings.differences))
+    return findings
+
+
+def _check_contents(files: Files, findings: Findings, progress: Progress) -> None:
+    facts = files.parsed(layout.PROVENANCE, layout.Provenance)
+    if hashlib.sha256(files.text(layout.SCHEME).encode()).hexdigest() != facts.scheme.digest:
+        raise Refusal(f"{layout.SCHEME} is not the scheme that {layout.PROVENANCE} names.")
+    for table, size in facts.rows.items():
+        with _noting(findings):
+            check_parquet(files, table, size, progress)
+    progress(0, None, "Working out the figures")
+    figures = StudyFigures(tables_in(files, facts))
+    findings.notes += filter(None, [marks(figures)])
+    with _noting(findings):
+        same_numpy = facts.versions.get("numpy") == version("numpy")
+        stored = files.parsed(layout.REPORT, dict)
+        compare_report(stored, report(figures.tables), same_numpy, findings)
+    with _noting(findings):
+        check_audited(files, figures, facts.study.reference)
+    if facts.run:
+        with _noting(findings):
+            check_labels(files, figures)
+    for name, fresh in documents(facts, figures).items():
+        if name in files.names:
+            compare_document(name, files.text(name), fresh, findings)
+
+
+@contextmanager
+def _noting(findings: Findings) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        findings.differences.append(str(refusal))

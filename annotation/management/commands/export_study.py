@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotation.exports.layout import Options
+from annotation.models import Study
+from nlpgen_site import command
+from nlpgen_site.lookup import named
+
+
+class Command(command.Command):
+    help = "Writes a study’s audited set: one zip that a reviewer can check."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--study", required=True)
+        parser.add_argument("--output", required=True, type=Path, metavar="F.zip")
+        for option, effect in (
+            ("--names", "give annotators’ account names, not pseudonyms"),
+            ("--comments", "include annotators’ comments and the notes on rulings"),
+            ("--reasoning", "include the reasoning for every sentence, not only the sample’s"),
+        ):
+            parser.add_argument(option, action="store_true", help=effect)
+
+    def handle(self, **options: Any) -> None:
+        from annotation.exports.bundling import export_study
+
+        study, path = named(Study, options["study"]), options["output"]
+        with self.progress("Exporting") as progress:
+            exported = export_study(study, path, Options.model_validate(options), None, progress)
+        self.stdout.write(f"Wrote {path}.\n{exported}")

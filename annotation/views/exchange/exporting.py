@@ -1,0 +1,91 @@
+"""The Export tab, and what can be had from it."""
+
+from collections import Counter
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from annotation.exchange.jobs import workbooks_job
+from annotation.exchange.workbooks.exporting import unfinished_batches
+from annotation.exports.jobs import export_job, file_name
+from annotation.exports.judgements import judgement_sheets
+from annotation.exports.layout import Options
+from annotation.figures.loading import tables_of
+from annotation.figures.text import report_text
+from annotation.models import Study
+from annotation.stats.report import report
+from annotation.stats.study import StudyFigures
+from annotation.studies.blindness import waiting_on
+from annotation.views.exchange.forms import ExportForm, UploadForm
+from annotation.views.figures.pages import with_figures
+from nlpgen_site.access import account_of, pi_only
+from nlpgen_site.jobs import start_job
+from nlpgen_site.models import Job
+from pipeline.tables import csv_response
+
+RECENT_JOBS = 5
+
+
+@pi_only
+def export(request: HttpRequest, pk: int) -> HttpResponse:
+    study = get_object_or_404(Study, pk=pk)
+    form = ExportForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return export_tab(request, study, UploadForm())
+    by, title = account_of(request), f"Export the audited set of “{study}”"
+    job = start_job(title, export_job, by, study_id=pk, options=form.cleaned_data, by_id=by.pk)
+    return redirect(job)
+
+
+def export_tab(request: HttpRequest, study: Study, upload: UploadForm) -> HttpResponse:
+    form, batches = ExportForm(), list(unfinished_batches(study))
+    if study.run is None:
+        del form.fields["reasoning"]
+    ready = Counter(str(batch.participant) for batch in batches if not waiting_on(batch))
+    jobs = Job.objects.filter(work__startswith="annotation.ex", arguments__study_id=study.pk)
+    context = {
+        "study": study,
+        "form": form,
+        "upload": upload,
+        "unanswered": sum(batch.size - batch.answered for batch in batches),
+        "has_annotators": study.participants.exists(),
+        "ready": sorted(ready.items()),
+        "ready_count": ready.total(),
+        "waiting_count": len(batches) - ready.total(),
+        "jobs": jobs.defer("outcome").order_by("-pk")[:RECENT_JOBS],
+    }
+    return render(request, "exchange/export.html", context)
+
+
+@pi_only
+@require_POST
+def workbooks(request: HttpRequest, pk: int) -> HttpResponse:
+    study, by = get_object_or_404(Study, pk=pk), account_of(request)
+    names = [name for name in request.POST.getlist("annotator") if name]
+    title = f"Write workbooks for “{study}”"
+    return redirect(start_job(title, workbooks_job, by, study_id=pk, annotators=names, by_id=by.pk))
+
+
+@pi_only
+def judgements(request: HttpRequest, pk: int) -> HttpResponseBase:
+    """For the PI's own use, so with names and comments."""
+    study = get_object_or_404(Study, pk=pk)
+    sheet = judgement_sheets(study, tables_of(study), Options(names=True, comments=True))[0]
+    return csv_response(file_name(study, "judgements.csv"), list(sheet.columns), sheet.rows())
+
+
+@with_figures
+def report_file(
+    request: HttpRequest, study: Study, figures: StudyFigures, format: str
+) -> HttpResponse:
+    if format == "json":
+        response: HttpResponse = JsonResponse(
+            report(figures.tables), json_dumps_params={"indent": 2}
+        )
+    else:
+        response = HttpResponse(report_text(study.name, figures), "text/plain; charset=utf-8")
+    name = file_name(study, f"report.{format}")
+    response["Content-Disposition"] = content_disposition_header(True, name) or "attachment"
+    return response
