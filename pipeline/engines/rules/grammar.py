@@ -2,10 +2,27 @@
 
 from spacy.tokens import Doc, Token
 
+from pipeline.engines.rules.findings import word_set
+
 FINITE_TAGS = ("VBP", "VBZ", "VBD", "MD")
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 _PRESENT_MODALS = ("can", "ca", "cannot", "may", "must")
 _CLAUSE_BREAKS = (";", ":")
+_ALSO_NOUNS = word_set(
+    "address benefit boost cause decrease degrade drop gain help hurt improve increase lead match "
+    "matter outperform result show support work yield"
+)
+
+
+def restore_lost_verb(doc: Doc) -> None:
+    """The tagger reads "fine-tuning the model results in gains" as having no verb at all."""
+    if any(token.tag_ in FINITE_TAGS for token in doc):
+        return
+    for token in doc[1:-2]:
+        follows_a_subject = token.nbor(-1).pos_ in ("NOUN", "PROPN", "ADV")
+        if follows_a_subject and token.lower_.removesuffix("s") in _ALSO_NOUNS:
+            token.tag_, token.pos_ = ("VBZ" if token.lower_.endswith("s") else "VBP"), "VERB"
+            return
 
 
 def subject_of(verb: Token) -> Token | None:

@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from nlpgen_site.errors import Refusal
+from pipeline.engines.rules.grammar import restore_lost_verb
 
 KEPT_PARSES = 5_000
 MOST_WORDS_KNOWN = 250_000
@@ -32,6 +33,7 @@ class Parser:
                 self._parses.clear()
             new = [text for text in dict.fromkeys(texts) if text not in self._parses]
             for text, doc in zip(new, self._nlp.pipe(map(self._one_sentence, new)), strict=True):
+                restore_lost_verb(doc)
                 doc.tensor = doc.tensor[:0].copy()
                 self._parses[text] = doc
             for text in texts:

@@ -55,11 +55,18 @@ def sentence_embedded(doc: Doc, context: str) -> Finding:
 def get_target_sent(doc: Doc, context: str) -> Finding:
     verb, complements = _reporting_verb(doc), _complements(doc)
     # A noun's clause counts only inside a frame: "this speaks to the fact that…".
-    framed = [pair for pair in complements if verb is not None and pair[0].i >= verb.i]
+    framed = [
+        (head, clause)
+        for head, clause in complements
+        if verb is not None and head.i >= verb.i and (head == verb or not _is_aside(head))
+    ]
     reported = [pair for pair in framed if pair[0] == verb] or framed
     if reported and any(child.dep_ == "neg" for child in reported[0][0].children):
         reason = f"“{reported[0][0].text}” is negated, so its clause is not what the authors claim"
         return Finding(doc.text, "denied clause", reason)
+    if reported and _is_question(reported[0][1]):
+        reason = f"“{shortened(reported[0][1].text)}” is a question, not a sentence that is claimed"
+        return Finding(doc.text, "reported question", reason)
     if reported and (target := _as_sentence(reported[0][1])):
         reason = f"the target is the clause that completes “{reported[0][0].text}”"
         return Finding(target, "reported clause", reason)
@@ -88,6 +95,15 @@ def _is_main(verb: Token) -> bool:
     while verb.dep_ == "conj":
         verb = verb.head
     return verb.dep_ not in _SUBORDINATE and (verb.dep_ != "ccomp" or stands_alone(verb))
+
+
+def _is_aside(head: Token) -> bool:
+    """As "ensuring" is in "we propose a model which works by ensuring that…"."""
+    return head.pos_ == "VERB" and not _is_main(head)
+
+
+def _is_question(clause: Span) -> bool:
+    return clause[0].lower_ in ("how", "why", "whether", "which", "where")
 
 
 def _that_follows(token: Token) -> bool:
@@ -143,8 +159,10 @@ def _after_colon(doc: Doc) -> Span | None:
         return None
     rest = doc[colon.i + 1 :]
     for token in rest:
-        is_clause = token.dep_ in SUBJECTS and token.head.i > colon.i
-        if is_clause and token.head.dep_ not in _SUBORDINATE and finite_part(token.head):
+        verb = token.head
+        # The parser often hangs the whole clause on the noun before the colon.
+        is_main = verb.dep_ not in _SUBORDINATE or (verb.dep_ == "acl" and verb.head.i < colon.i)
+        if token.dep_ in SUBJECTS and verb.i > colon.i and is_main and finite_part(verb):
             return rest
     return None
 

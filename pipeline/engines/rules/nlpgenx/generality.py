@@ -31,7 +31,8 @@ _EXACT_FREQUENCY = Cue(
 )
 _PARTICULAR = Cue(THIS_WORK, PAPER_PART, r"\d[\d.]* ?(?:%|percent|(?:\w+ )?points?)", r"\d*\.\d+")
 _ANNOUNCING = word_set(
-    "introduce present propose describe release develop contribute report perform conduct provide"
+    "introduce present propose describe release develop contribute report perform conduct provide "
+    "show demonstrate"
 )
 
 _QUANTIFIER_PHRASE = Cue(
@@ -125,11 +126,16 @@ def quantified(doc: Doc, context: str) -> Finding:
     return Finding(False, "no quantifier", reason)
 
 
+def _makes_a_comparative(token: Token) -> bool:
+    """As in "more general graphs", where the parser often ties "more" to the noun."""
+    return token.lower_ in ("more", "less") and token.nbor().tag_ == "JJ"
+
+
 def _quantifies_a_noun(token: Token) -> bool:
     head = token.head
     if head.i <= token.i or token.nbor().text == "-":
         return False
-    if token.lower_ in _ALSO_GRADE and token.pos_ == "ADV":
+    if token.lower_ in _ALSO_GRADE and (token.pos_ == "ADV" or _makes_a_comparative(token)):
         return False
     is_noun = head.pos_ in ("NOUN", "PROPN", "NUM") or (head.lower_ == "other" and token.i > 0)
     return is_noun and head.lower_ != "other" and token.dep_ in ("det", "predet", "amod", "nummod")

@@ -8,7 +8,7 @@ from pipeline.engines.rules.nlpgenx.study import AUTHORS, PAPER_PART, THIS_WORK
 
 _MAKING = word_set("introduce propose present release develop contribute describe offer publish")
 _FINDING = word_set(
-    "show find observe demonstrate conclude see notice argue attribute confirm prove suspect "
+    "show find observe demonstrate conclude see note notice argue attribute confirm prove suspect "
     "hypothesise hypothesize conjecture speculate discover achieve obtain"
 )
 _SPEAKERS = word_set("we i paper work study article")
@@ -34,7 +34,7 @@ _CONTRIBUTION = Cue(
     r"(?:publicly|freely) available at|(?:code|data) (?:is|are) available",
 )
 _EVIDENCE = Cue(
-    r"(?:results?|experiments?|findings?|analys[ie]s|evaluations?|comparison|^this)"
+    r"(?:results?|experiments?|findings?|analys[ie]s|evaluations?|comparison|case stud\w+|^this)"
     r"(?: [\w,()-]+){0,14}? (?:show|suggest|indicat|demonstrat|confirm|reveal|impl[yi])\w*",
     rf"{PAPER_PART} \w+ that|(?:can be|is) (?:seen|observed)|it turns out",
     r"(?:this|which) (?:\w+ ){1,3}(?:because|due to|attributable to|attributed to|explained by)",
@@ -65,8 +65,9 @@ _PRIOR_WORK = Cue(
 _OWN_THING = Cue(r"our (?!knowledge)[\w-]+", r"the proposed [\w-]+")
 _APPRAISAL = Cue(
     r"effective\w*|efficient\w*|robust\w*|useful|able to|advantages?|benefits?|limit\w+|fails?",
-    r"better|best|superior|novel|successful\w*|well|accurate\w*|suitable|only|cannot|not|never",
-    r"provides|allows|enables|avoids|new|challenging|misses|struggles",
+    r"better|best|superior|novel|successful\w*|(?<!as )well|accurate\w*|suitable",
+    r"only|cannot|not|never",
+    r"provides|allows|enables|avoids|(?<=our )new|challenging|misses|struggles",
     r"can|could|may|might|achieve|improve|works|offers|results?|findings?|\d+\.\d+",
 )
 

@@ -18,6 +18,7 @@ CASES = {
         (False, "future work", "We plan to add speech."),
         (False, "prior work", "Marsh et al. (2011) achieved high recall on tweets."),
         (False, "method", "We train each tagger for ten epochs."),
+        (False, "method", "Our tagger reads letters as well as words."),
         (False, "incomplete", "and on the second half of the"),
     ],
     "is_reporting_clause": [
@@ -32,7 +33,7 @@ CASES = {
         (
             True,
             "clause after a colon",
-            "The logs reveal a pattern: users often change their queries.",
+            "The logs reveal a pattern: users rephrase their queries.",
         ),
         (False, "no complement clause", "We built a parser that handles tweets."),
     ],
@@ -43,6 +44,7 @@ CASES = {
         (False, "exact frequency", "The filter never removes a correct pair."),
         (False, "particular event", "The second run scored higher."),
         (False, "particular result", "The tagger reaches 94% accuracy."),
+        (False, "announcement", "We also show gains in fluency."),
         (False, "announcement", "We introduce a tagger for recipes."),
     ],
     "ref_study_population": [
@@ -60,6 +62,7 @@ CASES = {
         (True, "present main verb", "Models that were trained on news are brittle."),
         (True, "present main verb", "The tagger converged quickly and remains stable."),
         (True, "present main verb", "A larger beam may hurt fluency."),
+        (True, "present main verb", "Adding tags to a neural DST model results in fewer errors."),
         (False, "past main verb", "The readers ignored words that are rare."),
         (False, "other modal", "A larger beam could hurt fluency."),
         (False, "other modal", "The corpus will help teachers."),
@@ -68,6 +71,7 @@ CASES = {
         (True, "quantifier before a noun", "Most errors involve names."),
         (True, "quantifying phrase", "The filter keeps fewer than 40% of pairs."),
         (False, "not before a noun", "Greedy search is the most stable option."),
+        (False, "not before a noun", "The parser is extended for more general dependency graphs."),
         (False, "no quantifier", "Pruning costs 0.4 points on 12 languages."),
     ],
     "contains_hedging": [
@@ -92,15 +96,16 @@ TARGETS = [
     ),
     ("Our probes indicate that word2vec ignores order.", "word2vec ignores order."),
     (
-        "The logs reveal a pattern: users often change their queries.",
-        "Users often change their queries.",
+        "The logs reveal a pattern: users rephrase their queries.",
+        "Users rephrase their queries.",
     ),
     ("We find that beams help, and we release our code.", "Beams help."),
-    ("We do not claim that parsing is solved.", "We do not claim that parsing is solved."),
-    (
-        "Figure 3 illustrates the effect of beam size.",
-        "Figure 3 illustrates the effect of beam size.",
-    ),
+]
+UNFRAMED = [
+    "We do not claim that parsing is solved.",
+    "Figure 3 illustrates the effect of beam size.",
+    "We show how we can use these tags to find names.",
+    "We propose a model which avoids loops by ensuring that its states are distinct.",
 ]
 
 
@@ -127,6 +132,11 @@ def test_it_answers_and_names_the_rule_that_fired(answer, module, expected, rule
 @pytest.mark.parametrize(("text", "target"), TARGETS)
 def test_it_removes_the_frame(answer, text, target):
     assert answer("get_target_sent", text).answer == target
+
+
+@pytest.mark.parametrize("text", UNFRAMED)
+def test_it_leaves_what_reports_no_sentence(answer, text):
+    assert answer("get_target_sent", text).answer == text
 
 
 def test_the_context_can_decide(answer):
