@@ -72,6 +72,8 @@ def _opinion(module: Module, item: Item, seat: Assignment, said: Judgement | Non
     judged = JudgementRow(row.key, seat.protocol, str(person), said.value, said.correction)
     answer = implied_answer(module, row, judged)
     words = value_in_words(module, seat.protocol, said.value)
+    if isinstance(said.value, list):
+        words = in_words(module, said.value)
     if seat.protocol == Protocol.VERIFICATION and module.is_categorical and answer is not None:
         words += f", so {module.option(answer).name}"
     return Opinion(person, seat.protocol, seat.is_flagged, words, said.comment, answer)

@@ -3,6 +3,7 @@
 from annotation.exports import layout
 from annotation.exports.card import dataset_card, plain
 from annotation.exports.methods import methods_sentences
+from annotation.figures.fragment_tables import marked_fragment_tables
 from annotation.figures.paper_tables import tables_from
 from annotation.stats.study import StudyFigures
 from pipeline.latex import escape, latex_document, latex_table
@@ -10,6 +11,7 @@ from pipeline.latex import escape, latex_document, latex_table
 
 def documents(facts: layout.Provenance, figures: StudyFigures) -> dict[str, str]:
     tables, methods = tables_from(figures), methods_sentences(facts, figures)
+    tables += marked_fragment_tables(figures)
     return {
         layout.CARD: dataset_card(facts, figures, tables),
         layout.METHODS: "".join(f"{plain(sentence)}\n" for sentence in methods),

@@ -1,9 +1,16 @@
 """Tables 1 to 5 of Wilbur, Rzhetsky and Shatkay (2006), for the page, the terminal and LaTeX."""
 
 from collections.abc import Iterator
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
-from annotation.stats.fragments.figures import FragmentFigures, PairFigures
+from annotation.figures.wording import marks
+from annotation.stats.fragments.figures import (
+    FragmentFigures,
+    Groups,
+    PairFigures,
+    fragment_figures,
+)
+from annotation.stats.study import StudyFigures
 from nlpgen_site.templatetags.formats import figure as number
 from pipeline.latex import Table
 
@@ -23,6 +30,15 @@ def fragment_tables(found: FragmentFigures) -> dict[str, Table]:
         "Individual scores": _scores(found),
     }
     return {title: table for title, table in tables.items() if table.rows and found.annotators}
+
+
+def marked_fragment_tables(figures: StudyFigures, groups: Groups | None = None) -> list[Table]:
+    """To be read away from the study, so each caption says if it is simulated or provisional."""
+    return [
+        replace(table, caption=f"{table.caption} {marks(figures)}".strip())
+        for found in fragment_figures(figures, groups)
+        for table in fragment_tables(found).values()
+    ]
 
 
 def _distribution(found: FragmentFigures) -> Table:
@@ -52,12 +68,14 @@ def _distribution(found: FragmentFigures) -> Table:
 def _pairs(found: FragmentFigures, rule: str) -> Table:
     def row(name: str, pair: PairFigures) -> list[str]:
         agreed = [getattr(dimension, rule) for dimension in pair.dimensions]
-        return [name, f"{agreed[0].n:,}", *(number(f.value) for f in (pair.size, *agreed))]
+        sizes = [f"{pair.size.n:,}", number(pair.size.value), f"{agreed[0].n:,}"]
+        return [name, *sizes, *(number(figure.value) for figure in agreed)]
 
+    titles = [dimension.title for dimension in found.module.dimensions]
     return Table(
         f"{found.module.name}-pairs-{rule}",
         f"The share of sentences with the same tags in the same order. {_RULES[rule]}",
-        ["Pair", "Sentences", SIZE, *(dimension.title for dimension in found.module.dimensions)],
+        ["Pair", "Sentences", SIZE, "Compared", *titles],
         [row(" and ".join(names), pair) for names, pair in found.pairs.items()],
         total=row("All pairs of people", found.pooled) if len(found.people) > 2 else (),
     )

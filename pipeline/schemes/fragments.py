@@ -46,7 +46,8 @@ def fragments_in_words(module: Module, fragments: list[Fragment]) -> Described:
     for fragment, tags in zip(fragments, fragment_tags(module, fragments), strict=True):
         named = list(zip(module.dimensions, tags, strict=True))
         listed = "; ".join(f"{d.title.lower()} {', '.join(chosen)}" for d, chosen in named)
-        lines.append(f"“{fragment['text']}” ({listed})")
+        # The tags come first, since a list that shortens this already shows the sentence.
+        lines.append(f"{listed}: “{fragment['text']}”")
         badges = " ".join(_badge(dimension, chosen) for dimension, chosen in named)
         blocks.append(f'<span class="fragment"><q>{escape(fragment["text"])}</q> {badges}</span>')
     described = Described("\n".join(lines))

@@ -17,6 +17,7 @@ from annotation.desk.window import shown_inputs
 from annotation.exchange.verdicts import answer_in_words
 from annotation.models import Item, Study
 from annotation.studies.judging import LONGEST_COMMENT, subject_text
+from annotation.templatetags.figures import briefly
 from annotation.views.conduct.common import answer_field, posted
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.forms import refusals_on
@@ -74,7 +75,7 @@ def queue(request: HttpRequest, pk: int) -> HttpResponse:
     rows = []
     for dispute in page:
         module, item = study.scheme.module(dispute.module), items[dispute.item_id]
-        answers = (answer_in_words(module, answer) for answer in (item.answer, dispute.ruling))
+        answers = ("" if a is None else briefly(a, module) for a in (item.answer, dispute.ruling))
         rows.append((dispute, module, subject_text(item.inputs), *answers))
     still_open = [dispute for dispute in everything if dispute.ruling is None]
     context = {

@@ -13,6 +13,7 @@ from annotation.conduct.typed_answers import typed_answer
 from annotation.exchange.verdicts import answer_in_words
 from annotation.models import PracticeItem, Study
 from annotation.studies.judging import subject_text
+from annotation.templatetags.figures import briefly
 from annotation.views.conduct.common import answer_field, lines, module_of, posted
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.forms import refusals_on
@@ -161,7 +162,7 @@ def _item_page(
 
 
 def _shown(module: Module, item: PracticeItem) -> tuple[PracticeItem, str, str]:
-    return item, subject_text(item.inputs), answer_in_words(module, item.answer)
+    return item, subject_text(item.inputs), briefly(item.answer, module)
 
 
 def _back_to(study: Study, module: str) -> HttpResponse:

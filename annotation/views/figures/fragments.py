@@ -1,12 +1,9 @@
 """Agreement on fragments, between the groups that the PI chooses."""
 
-from dataclasses import replace
-
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
-from annotation.figures.fragment_tables import fragment_tables
-from annotation.figures.wording import marks
+from annotation.figures.fragment_tables import fragment_tables, marked_fragment_tables
 from annotation.models import Study
 from annotation.stats.fragments.figures import MODEL, Groups, fragment_figures
 from annotation.stats.study import StudyFigures
@@ -43,16 +40,14 @@ def fragments(request: HttpRequest, study: Study, figures: StudyFigures) -> Http
 def download(
     request: HttpRequest, study: Study, figures: StudyFigures, name: str, format: str
 ) -> HttpResponseBase:
-    measured = fragment_figures(figures, _groups(request))
-    tables = {t.name: t for found in measured for t in fragment_tables(found).values()}
+    tables = {table.name: table for table in marked_fragment_tables(figures, _groups(request))}
     if name not in tables or format not in ("csv", "tex"):
         raise Http404
     table = tables[name]
     if format == "csv":
         return csv_response(f"{name}.csv", table.header, filter(None, [*table.rows, table.total]))
-    marked = replace(table, caption=f"{table.caption} {marks(figures)}")
     saved = {"Content-Disposition": f'attachment; filename="{name}.tex"'}
-    return HttpResponse(latex_table(marked), "application/x-tex; charset=utf-8", headers=saved)
+    return HttpResponse(latex_table(table), "application/x-tex; charset=utf-8", headers=saved)
 
 
 def _groups(request: HttpRequest) -> Groups:

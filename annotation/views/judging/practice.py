@@ -62,5 +62,6 @@ def _screen(
         "answer": answer,
         "is_over": is_over,
         "right_answer": in_words(module, item.answer) if answer else "",
+        "own_answer": in_words(module, answer.value) if answer and not answer.is_right else "",
     }
     return render(request, "judging/practice.html", context)

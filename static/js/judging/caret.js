@@ -4,6 +4,7 @@
 import { keyButton, make } from "./dom.js";
 
 const ENDS_A_CLAUSE = /[,;:–—]$/;
+const IN_BRACKETS = /[([][^)\]]*$/;
 
 export function caret(onChoose, onClose) {
   const slider = make("input", { type: "range", min: 1, ariaLabel: "Where to cut" });
@@ -31,7 +32,12 @@ export function caret(onChoose, onClose) {
     return round.find((word) => word > 0 && test(word));
   }
 
-  const opensClause = (word) => ENDS_A_CLAUSE.test(cutting.words[word - 1]) || cutting.isCut(word);
+  // A comma inside brackets is most often a citation's.
+  function opensClause(word) {
+    const before = cutting.words.slice(0, word).join(" ");
+    return cutting.isCut(word) || (ENDS_A_CLAUSE.test(before) && !IN_BRACKETS.test(before));
+  }
+
   const opensWith = (letters) => (word) =>
     [cutting.words[word], cutting.words[word].replace(/^\p{P}+/u, "")].some((spelling) =>
       spelling.toLowerCase().startsWith(letters),
@@ -40,10 +46,9 @@ export function caret(onChoose, onClose) {
   // A letter goes on spelling the word if it can, and otherwise starts another.
   function spell(letter) {
     const at = slider.valueAsNumber;
-    const isNew = !typed;
-    const further = typed ? find(at, 1, opensWith(typed + letter)) : undefined;
+    const further = find(at, 1, opensWith(typed + letter));
     typed = further ? typed + letter : letter;
-    return further ?? find(isNew ? at : at + 1, 1, opensWith(letter));
+    return further ?? find(at + 1, 1, opensWith(letter));
   }
 
   function choose() {

@@ -97,6 +97,9 @@ export function mount({ dimensions }, submit) {
     active = place;
     if (cutting.missing(place).length) cutting.inherit(place);
     draw();
+    const { start } = cutting.fragments[place];
+    const end = cutting.fragments[place + 1]?.start ?? spans.length;
+    for (const word of [end - 1, start]) spans[word].scrollIntoView({ block: "nearest" });
     const tags = cutting.fragments[place].tags.map(
       (own, at) => `${dimensions[at].title} ${listed(own) || "not chosen"}.`,
     );
