@@ -8,7 +8,7 @@ from django.db import transaction
 
 from annotation.models import Study
 from annotation.studies.assigning import assign_by_module, plan_assignment
-from nlpgen_site.accounts.links import issue_link
+from nlpgen_site.accounts.links import first_links
 from nlpgen_site.accounts.people import account_named
 from nlpgen_site.models import Account
 
@@ -67,6 +67,4 @@ def assign_and_invite(
     """Gives the number of seats filled, and a link for each person who has no way in yet."""
     who = {account_named(name): modules for name, modules in roster.items()}
     allocation = assign_by_module(study, protocol, who, seats, by)
-    newcomers = Account.objects.filter(pk__in=[a.pk for a in who], last_login=None, link=None)
-    links = [(account, issue_link(account, by)) for account in newcomers.order_by("pk")]
-    return len(allocation.seatings), links
+    return len(allocation.seatings), first_links(who, by)

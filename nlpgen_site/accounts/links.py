@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.conf import settings
@@ -36,6 +37,12 @@ def issue_link(account: Account, by: Account | None, asks_for_password: bool = T
     )
     audit.log(by, "Issued a sign-in link", account, person=account)
     return reverse("use_link", args=[token])
+
+
+def first_links(accounts: Iterable[Account], by: Account | None) -> list[tuple[Account, str]]:
+    """The path of a link for each of them who has no way in yet."""
+    newcomers = Account.objects.filter(pk__in=[a.pk for a in accounts], last_login=None, link=None)
+    return [(account, issue_link(account, by)) for account in newcomers.order_by("pk")]
 
 
 def absolute_url(path: str, request: HttpRequest | None = None) -> str:
