@@ -64,6 +64,15 @@ def set_up_django() -> None:
 
 
 @contextmanager
+def empty_installation() -> Iterator[None]:
+    """Sets Django up on a temporary home. A database at DATABASE_URL must be empty."""
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["NLPGEN_HOME"] = home
+        set_up_django()
+        yield
+
+
+@contextmanager
 def installation(scale: float = 1, judged: bool = True) -> Iterator[None]:
     """Sets Django up on NLPGEN_HOME, or on a temporary home, and builds what is not there yet."""
     with tempfile.TemporaryDirectory() as home:
@@ -83,7 +92,7 @@ def build(scale: float = 1, judged: bool = True) -> None:
     from annotation.studies.simulation import simulate_judgements
     from nlpgen_site.models import Account
 
-    study = draw_sample(STUDY, _labelled_corpus(round(PAPERS * scale), round(SENTENCES * scale)))
+    study = draw_sample(STUDY, labelled_corpus(round(PAPERS * scale), round(SENTENCES * scale)))
     if not Account.objects.filter(username=PI).exists():
         Account.objects.create_user(PI, is_pi=True)
     for protocol, names in ANNOTATORS.items():
@@ -96,7 +105,7 @@ def _agreement(protocol: str, item) -> float:
     return 0.95 if protocol == "verification" else 0.62 + 0.33 * random.Random(item.module).random()
 
 
-def _labelled_corpus(papers: int, sentences: int):
+def labelled_corpus(papers: int, sentences: int):
     from nlpgen_site.chunks import chunked
     from pipeline.bulk import insert_rows
     from pipeline.models import Corpus, Paper, Run, Sentence
