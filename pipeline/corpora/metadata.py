@@ -17,6 +17,7 @@ from pipeline.models import Corpus, Paper
 from pipeline.readers.layouts import paper_name
 from pipeline.readers.tables import ColumnMapping, MissingColumns, Row, Table, open_table
 from pipeline.readers.tables.cells import shortened
+from pipeline.text.cleaning import clean
 
 DETAILS = ("title", "venue", "year", "track", "citations")
 _NO_NUMBER = {"", "na", "n/a", "#n/a", "nan", "none", "null", "-", "–", "—"}
@@ -79,7 +80,7 @@ def import_metadata(
 
 
 def _details(row: Row) -> Details:
-    details: Details = {name: row[name] for name in ("title", "venue", "track") if row[name]}
+    details: Details = {n: clean(row[n]) for n in ("title", "venue", "track") if row[n]}
     if row["track"]:
         details["track_is_inferred"] = False
     if row["year"].casefold() not in _NO_NUMBER:

@@ -38,6 +38,8 @@ def whole_number(text: str) -> int:
         if text.count(separator) == 1 and (separator == "." or text.endswith(",000")):
             raise ValueError("could be a decimal or be in thousands; write it with digits only")
         return int(text.replace(separator, ""))
+    if re.fullmatch(r"\d([.,]\d+)?[eE]\+?\d+", text):
+        raise ValueError("has an exponent, so it may have been rounded; write it with digits only")
     raise ValueError("is not a whole number of 0 or more")
 
 

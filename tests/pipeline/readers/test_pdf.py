@@ -1,0 +1,138 @@
+import pytest
+
+from benchmarks.pdf_accuracy import compare
+from nlpgen_site.errors import Refusal
+from tests.papers import document_in, sentences_in, write
+
+LEFT, RIGHT = 60, 310
+FIRST = [
+    "Owls hunt at night, when the fields are dark and",
+    "quiet and the mice come out of their holes to eat.",
+    "Very little is known about how they get the infor-",
+    "mation that they need to strike at what they have",
+    "heard. We watched ten barn owls for a whole year",
+    "and wrote down all that they did while they were",
+]
+SECOND = [
+    "awake and on the wing over the fields near by us.",
+    "They turned their heads before each of the dives,",
+    "and they seldom missed the mouse that they chose.",
+    "Rain made them stay at home for the entire night.",
+]
+LAST = [
+    "Owls hear well enough to hunt with no light at all,",
+    "which no other bird in the same fields can also do.",
+]
+
+
+def pdf(*pages, trailer=""):
+    """Each page is a list of (x, y from the top, size, is bold, text)."""
+    fonts = "".join(
+        f"/F{n} <</Type/Font/Subtype/Type1/BaseFont/{name}>>"
+        for n, name in enumerate(("Times-Roman", "Times-Bold"))
+    )
+    kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
+    for page in pages:
+        stream = "\n".join(
+            f"BT /F{is_bold:d} {size} Tf {x} {842 - y} Td ({text}) Tj ET"
+            for x, y, size, is_bold, text in page
+        )
+        objects += [
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects) + 2} 0 R"
+            f"/Resources<</Font<<{fonts}>>>>>>",
+            f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
+        ]
+    text, index = "%PDF-1.4\n", "0000000000 65535 f \n"
+    for number, body in enumerate(objects, 1):
+        index += f"{len(text):010} 00000 n \n"
+        text += f"{number} 0 obj\n{body}\nendobj\n"
+    size = len(objects) + 1
+    ending = f"trailer\n<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{len(text)}\n%%EOF"
+    return f"{text}xref\n0 {size}\n{index}{ending}".encode("latin-1")
+
+
+def lines(x, y, texts, size=11):
+    return [(x, y + 13 * n, size, False, text) for n, text in enumerate(texts)]
+
+
+def heading(x, y, text):
+    return (x, y, 12, True, text)
+
+
+def two_columns(line_numbers_at=None):
+    first = [
+        (220, 100, 16, True, "How owls hunt"),
+        (250, 125, 11, False, "Some University"),
+        heading(LEFT, 170, "Abstract"),
+        *lines(LEFT, 190, ["We show that owls \xaend all of their prey by ear alone."], 10),
+        heading(LEFT, 225, "1 Introduction"),
+        *lines(LEFT, 245, FIRST),
+        *lines(LEFT, 740, ["1 This note stands at the foot of the left column."], 9),
+        *lines(RIGHT, 190, ["Figure 1: An owl, drawn from life by a field hand."]),
+        *lines(RIGHT, 245, SECOND),
+    ]
+    second = [
+        heading(LEFT, 170, "2 Conclusion"),
+        *lines(LEFT, 190, LAST),
+        heading(LEFT, 240, "References"),
+        *lines(LEFT, 260, ["Ann Lee. 2001. The owls of the fields and woods."]),
+    ]
+    pages = [first, second]
+    for number, page in enumerate(pages):
+        page += [
+            (200, 40, 11, False, "Proceedings of the Owl Society"),
+            (295, 800, 11, False, number + 1),
+        ]
+        if line_numbers_at:
+            page += lines(line_numbers_at, 245, range(100 + 20 * number, 120 + 20 * number), 6)
+    return pdf(*pages)
+
+
+@pytest.mark.parametrize("line_numbers_at", [None, 30, 292, 560])
+def test_only_the_prose_is_read_and_in_order(tmp_path, line_numbers_at):
+    path = write(tmp_path / "owls", two_columns(line_numbers_at))
+    assert document_in(path).title == "How owls hunt"
+    found = sentences_in(path)
+    assert [section for section, _ in found] == ["abstract", *["introduction"] * 5, "conclusion"]
+    assert " ".join(text for _, text in found) == " ".join(
+        ["We show that owls find all of their prey by ear alone.", *FIRST, *SECOND, *LAST]
+    ).replace("infor- ", "infor")
+
+
+def test_an_abstract_may_outweigh_the_body(tmp_path):
+    page = [
+        heading(LEFT, 170, "Abstract"),
+        *lines(LEFT, 190, [*FIRST, *SECOND], 10),
+        heading(LEFT, 350, "1 Introduction"),
+        *lines(LEFT, 370, [*SECOND[1:], *LAST]),
+    ]
+    found = sentences_in(write(tmp_path / "owls.pdf", pdf(page)))
+    assert found[-1] == ("introduction", " ".join(LAST))
+
+
+LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<01><01>]"
+
+
+@pytest.mark.parametrize(
+    ("cause", "content"),
+    [
+        ("scanned", pdf([], [(295, 800, 11, False, "2")])),
+        ("locked with a password", pdf(lines(LEFT, 200, FIRST), trailer=LOCK)),
+        ("damaged", two_columns()[:80]),
+    ],
+    ids=["scanned", "locked", "damaged"],
+)
+def test_refusals(tmp_path, cause, content):
+    with pytest.raises(Refusal, match=cause):
+        document_in(write(tmp_path / "owls.pdf", content))
+
+
+def test_real_papers_against_their_tei(shared):
+    folder = shared / "data/papers"
+    counts = [
+        compare(path, folder / "tei" / f"{path.stem}.tei.xml") for path in folder.glob("pdf/*.pdf")
+    ]
+    common, wanted, found = map(sum, zip(*counts, strict=True))
+    assert common / wanted >= 0.88
+    assert common / found >= 0.85
