@@ -13,6 +13,7 @@ from pipeline.schemes.module import Answer, Module
 
 
 class Cause(models.TextChoices):
+    UNDECIDED = "undecided", "No majority"
     SPLIT = "split", "Split"
     REJECTED = "rejected", "Rejected"
     FLAGGED = "flagged", "Flagged"
@@ -56,7 +57,9 @@ def disputes(study: Study) -> list[Dispute]:
 
 def _causes(module: Module, panels: list[Panel], is_flagged: bool) -> list[Cause]:
     majorities = {comparable(module, p.majority) for p in panels if p.majority is not None}
+    is_complete = bool(panels) and all(panel.filled == panel.seats for panel in panels)
     applies = {
+        Cause.UNDECIDED: is_complete and not majorities,
         Cause.SPLIT: len(majorities) > 1 or any(panel.is_split for panel in panels),
         Cause.REJECTED: any(panel.accepted is False for panel in panels),
         Cause.FLAGGED: is_flagged,

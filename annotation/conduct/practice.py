@@ -11,6 +11,7 @@ from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from pipeline.schemes.answers import checked
+from pipeline.schemes.module import Module
 from pipeline.schemes.scheme import Practice
 from pipeline.text.squash import squash
 
@@ -27,11 +28,16 @@ class Drafter:
     def is_sampled(self, text: str) -> bool:
         return squash(text) in self._sampled
 
+    def module_called(self, name: str) -> Module:
+        """By its name or its title, as a table may spell either."""
+        for module in map(self.study.scheme.module, self.study.modules):
+            if squash(name) in map(squash, (module.name, module.title)):
+                return module
+        known = ", ".join(self.study.modules)
+        raise Refusal(f"This study has no module “{name}”. It has: {known}.")
+
     def draft(self, given: Practice, heading: str = "") -> PracticeItem:
         scheme = self.study.scheme
-        if given.module not in self.study.modules:
-            known = ", ".join(self.study.modules)
-            raise Refusal(f"This study has no module “{given.module}”. It has: {known}.")
         if self.is_sampled(given.sentence):
             raise Refusal("That sentence is in the sample, so practising on it would give it away.")
         module = scheme.module(given.module)
@@ -80,8 +86,8 @@ def add_practice(
     hold_open(study)
     if replacing:
         study.practice_items.filter(module__in={draft.module for draft in drafts}).delete()
-    known = set(map(_identity, study.practice_items.all()))
-    new = {_identity(draft): draft for draft in drafts if _identity(draft) not in known}
+    known = set(map(identity, study.practice_items.all()))
+    new = {identity(draft): draft for draft in drafts if identity(draft) not in known}
     if not new:
         raise Refusal("The study already has practice on those sentences.")
     PracticeItem.objects.bulk_create(new.values(), batch_size=500)
@@ -92,10 +98,11 @@ def add_practice(
 
 @transaction.atomic
 def change_practice(item: PracticeItem, draft: PracticeItem, by: Account | None) -> None:
-    """It becomes the PI's own. Earlier answers to it stay as they were marked."""
+    """A new sentence or answer makes it the PI's own. Earlier answers stay as they were marked."""
     hold_open(item.study)
+    if (identity(draft), draft.answer) != (identity(item), item.answer):
+        item.is_model_labelled = False
     item.inputs, item.answer, item.explanation = draft.inputs, draft.answer, draft.explanation
-    item.is_model_labelled = False
     item.save()
     audit.log(by, f"Changed a practice item of {item.module}", item.study)
 
@@ -107,5 +114,5 @@ def remove_practice(item: PracticeItem, by: Account | None) -> None:
     audit.log(by, f"Removed a practice item of {item.module}", item.study)
 
 
-def _identity(item: PracticeItem) -> tuple[str, str]:
+def identity(item: PracticeItem) -> tuple[str, str]:
     return item.module, squash(subject_text(item.inputs))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from annotation.conduct.practice import Drafter, add_practice
+from annotation.conduct.practice import Drafter, add_practice, identity
 from annotation.conduct.typed_answers import typed_answer
 from annotation.models import PracticeItem, Study
 from annotation.studies.judging import subject_text
@@ -11,6 +11,7 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from pipeline.readers.tables import Row, open_table
 from pipeline.schemes.answers import to_cell
+from pipeline.schemes.module import Answer
 from pipeline.schemes.scheme import Practice
 
 REQUIRED, OPTIONAL = ("module", "sentence", "answer", "explanation"), ("context", "heading")
@@ -35,10 +36,14 @@ def import_practice(study: Study, path: Path, replacing: bool, by: Account | Non
     table, drafter = open_table(path, REQUIRED, OPTIONAL), Drafter(study)
     shipped = {(p.module, p.sentence, to_cell(p.answer)) for p in study.scheme.practice}
     drafts: list[PracticeItem] = []
+    first_of: dict[tuple[str, str], tuple[int, Answer]] = {}
     for row in table:
         if len(drafts) == MOST_ROWS:
             raise Refusal(f"{table.name} has more than {MOST_ROWS:,} practice items.")
         draft = _draft(drafter, row)
+        number, answer = first_of.setdefault(identity(draft), (row.number, draft.answer))
+        if answer != draft.answer:
+            raise row.refuse(f"Row {number} has the same sentence, with another answer.")
         # A trip through a spreadsheet does not make the scheme's items a person's work.
         draft.is_model_labelled = (draft.module, row["sentence"], to_cell(draft.answer)) in shipped
         drafts.append(draft)
@@ -48,13 +53,14 @@ def import_practice(study: Study, path: Path, replacing: bool, by: Account | Non
 
 
 def _draft(drafter: Drafter, row: Row) -> PracticeItem:
-    module, sentence, cell, explanation = map(row.filled, REQUIRED)
+    name, sentence, cell, explanation = map(row.filled, REQUIRED)
     try:
+        module = drafter.module_called(name)
         given = Practice(
-            module=module,
+            module=module.name,
             sentence=sentence,
             context=row["context"],
-            answer=typed_answer(drafter.study.scheme.module(module), cell, sentence),
+            answer=typed_answer(module, cell, sentence),
             explanation=explanation,
         )
         return drafter.draft(given, row["heading"])

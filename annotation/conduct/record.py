@@ -10,6 +10,7 @@ from annotation.figures.live import current_figures
 from annotation.models import Batch, Judgement, Participant, Protocol, SetAsideJudgement
 from annotation.stats.annotators import annotator_summaries
 from annotation.stats.figure import Figure, share
+from pipeline.schemes.module import Module
 
 
 @dataclass
@@ -48,7 +49,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class PracticeResult:
-    module: str
+    module: Module
     attempts: list[tuple[int, int]]
     """How many were right, and how many were answered."""
 
@@ -83,7 +84,10 @@ def practice_results(participant: Participant) -> list[PracticeResult]:
     for module, attempt, is_right in answers.values_list("item__module", "attempt", "is_right"):
         marks[module][attempt][is_right] += 1
     return [
-        PracticeResult(module, [(tried[True], tried.total()) for tried in marks[module].values()])
+        PracticeResult(
+            participant.study.scheme.module(module),
+            [(tried[True], tried.total()) for tried in marks[module].values()],
+        )
         for module in participant.study.modules
         if module in marks
     ]

@@ -103,7 +103,8 @@ def ruling(request: HttpRequest, pk: int, item_pk: int) -> HttpResponse:
             answer = typed_answer(module, typed, subject_text(item.inputs))
             rule(item, answer, sent["note"], account_of(request))
             if sent["next"]:
-                return redirect(reverse("ruling", args=[pk, sent["next"]]) + wanted.query)
+                query = {**wanted.chosen, "saved": "1"}
+                return redirect(reverse("ruling", args=[pk, sent["next"]], query=query))
             messages.success(request, "The ruling is stored, and it was the last in this list.")
             return redirect(reverse("adjudication", args=[pk]) + wanted.query)
     history = list(item.rulings.select_related("by").order_by("-pk"))

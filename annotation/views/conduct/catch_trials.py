@@ -39,6 +39,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
     current = Q(assignments__judgements__is_current=True)
     stored = study.items.filter(is_catch=True).annotate(
+        given=Count("assignments", distinct=True),
         answers=Count("assignments", current),
         caught=Count("assignments", current & Q(assignments__judgements__value=False)),
     )

@@ -19,6 +19,7 @@ from annotation.models import Participant
 from annotation.studies.batches import reopen
 from annotation.views.conduct.common import cleaned, posted
 from nlpgen_site.access import account_of, pi_only
+from nlpgen_site.accounts.links import LIFETIME, absolute_url, first_links
 from nlpgen_site.accounts.people import account_named
 from nlpgen_site.command import comma_separated
 from nlpgen_site.errors import Refusal
@@ -79,7 +80,7 @@ def participant(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
     context = {
         **_about(person),
         "total": total,
-        "batches": batches,
+        "batches": [(b, person.study.scheme.module(b.module), tally) for b, tally in batches],
         "size": sum(batch.size for batch, _ in batches),
         "answered": sum(batch.answered for batch, _ in batches),
         "agreement": record.agreement_of(person),
@@ -103,8 +104,10 @@ def replace_person(request: HttpRequest, pk: int, person_pk: int) -> HttpRespons
             redo_all = form.cleaned_data.get("redo_all", False)
             handover = replace(person, successors, account_of(request), redo_all)
             messages.success(request, f"{person} has left the study. {handover}")
-            if unseen := [str(account) for account in successors if not account.has_password]:
-                messages.info(request, f"Send {', '.join(unseen)} a link from the People page.")
+            paths = first_links(successors, account_of(request))
+            if links := [(account, absolute_url(path, request)) for account, path in paths]:
+                context = {**_about(person), "links": links, "days": LIFETIME.days}
+                return render(request, "conduct/replace.html", context)
             return _back_to(person)
     left = sum(batch.size - batch.answered for batch in person.batches.filter(round=1))
     return render(request, "conduct/replace.html", {**_about(person), "form": form, "left": left})

@@ -1,0 +1,75 @@
+import io
+
+import pytest
+from django.core.management import call_command
+
+from annotation.models import Judgement
+from annotation.studies.assigning import assign
+from nlpgen_site.accounts.links import issue_link
+from nlpgen_site.models import AuditEntry
+from tests.factories import accounts, batch_of, judge, make_study
+
+NAME = "wilhelmina"
+
+
+@pytest.fixture
+def pages(pages_of):
+    pages = pages_of(make_study(seats=2, modules=["is_vague"], verification=f"vic {NAME}"))
+    pages.post("training/", text="We keep your answers.")
+    batch = batch_of(NAME, "is_vague")
+    batch.participant.acceptances.create(consent=pages.study.consent_texts.get())
+    seat = batch.assignments.first()
+    judge(seat, True, comment="A private remark")
+    judge(seat, False, comment="A private remark, revised")
+    judge(batch_of("vic", "is_vague").assignments.first(), True, comment=f"I asked {NAME}.")
+    pages.post(f"{pages.person(NAME)}exclude/", reason="A private illness")
+    pages.post(f"{pages.person('vic')}exclude/", reason=f"Copied from {NAME.title()}")
+    pages.post(f"adjudication/{seat.item_id}/", choice="Yes", note=f"{NAME} is right")
+    return pages
+
+
+def database():
+    dump = io.StringIO()
+    call_command("dumpdata", "annotation", "nlpgen_site", stdout=dump)
+    return dump.getvalue().lower()
+
+
+def erase(pages, reach, name=NAME):
+    return pages.post(f"{pages.person(NAME)}erase/", reach=reach, name=name)
+
+
+def test_erasing_an_account_leaves_no_name_or_words_anywhere(pages, pi, client_of):
+    [account] = accounts(NAME)
+    account.email = "private@example.org"
+    account.save()
+    issue_link(account, pi)
+    make_study(pages.study.run, "other", modules=["is_vague"], verification=NAME)
+    theirs = client_of(account)
+    assert NAME in database() and "private" in database()
+
+    assert "Erased, with 1 judgement." in erase(pages, "everywhere").text
+    assert NAME not in database() and "private" not in database()
+    assert theirs.get("/batches/").status_code == 302
+    assert Judgement.objects.get().comment == "I asked [erased]."
+    assert pages.log[-1] == "Erased a person who withdrew consent, with 1 judgement"
+    assert AuditEntry.objects.latest("pk").action == "Erased an account’s personal details"
+
+
+def test_erasing_from_one_study_spares_the_others_and_frees_the_seats(pages):
+    other = make_study(pages.study.run, "other", modules=["is_vague"], verification=NAME)
+    erase(pages, "study")
+    log = pages.client.get("/log/", {"subject": f"study:{pages.study.pk}"}).text
+    assert NAME not in log.lower() and "private" not in database()
+    assert str(other.participants.get()) == NAME
+
+    assign(pages.study, "verification", accounts("nell"))
+    newcomer = batch_of("nell", "is_vague")
+    assert (newcomer.size, newcomer.participant.pseudonym) == (10, "A3")
+
+
+def test_nothing_is_erased_without_the_name_or_past_a_closed_study(pages, pages_of):
+    assert "Nothing was erased" in erase(pages, "study", name="vic").text
+    other = make_study(pages.study.run, "other", modules=["is_vague"], verification=NAME)
+    pages_of(other).post("settings/close/")
+    assert "“other” is closed" in erase(pages, "everywhere").text
+    assert Judgement.objects.count() == 3
