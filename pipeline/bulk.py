@@ -11,6 +11,7 @@ def insert_rows(
     columns: Sequence[str],
     rows: Sequence[Sequence[object]],
     replacing_on: Sequence[str] = (),
+    skip_known: bool = False,
 ) -> None:
     """Values must be as the database takes them. `replacing_on` names a unique set of columns."""
     connection = connections[router.db_for_write(model)]
@@ -23,5 +24,7 @@ def insert_rows(
         changed = [quote(column) for column in columns if column not in replacing_on]
         updates = ", ".join(f"{column} = excluded.{column}" for column in changed)
         sql += f" ON CONFLICT ({', '.join(map(quote, replacing_on))}) DO UPDATE SET {updates}"
+    elif skip_known:
+        sql += " ON CONFLICT DO NOTHING"
     with transaction.atomic(connection.alias, savepoint=False), connection.cursor() as cursor:
         cursor.executemany(sql, rows)  # type: ignore[arg-type]

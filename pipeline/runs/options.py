@@ -25,8 +25,8 @@ class ModelOptions(BaseModel):
     """The modules that the rule engine answers instead."""
 
 
-CHANGEABLE = {"url", "concurrency"}
-"""These do not bear on the answers, so a resumed run may have others."""
+CHANGEABLE = {"url", "concurrency", "max_tokens"}
+"""These do not bear on an answer that was given, so a resumed run may have others."""
 
 
 def model_options(given: dict[str, Any]) -> ModelOptions:

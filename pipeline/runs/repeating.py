@@ -49,7 +49,7 @@ def start_or_resume(request: Request) -> Run:
     if request.trial:
         raise Refusal(f"The run “{run.name}” is past its trial. Choose another name to try.")
     if run.engine == Run.Engine.LLM:
-        reconnect(run, request.given.get("url", ""), "", request.given.get("concurrency"), None)
+        reconnect(run, None, **{n: request.given[n] for n in CHANGEABLE & request.given.keys()})
     if run.state == Run.State.DONE and failed(run).exists():
         retry_failed(run, None, queued=request.queued)
     else:

@@ -36,9 +36,8 @@ def trial_lines(run: Run) -> Iterator[str]:
     for one in tried:
         yield f"{one.passage.paper}, sentence {one.passage.index}: {_plain(one.passage.text)}"
         for exchange in one.exchanges:
-            said = exchange.vote.reasoning or (exchange.calls[-1].text if exchange.calls else "")
             yield f"  {exchange.module.name}: {_plain(exchange.answer)}"
-            yield f"      {_plain(said)}"
+            yield f"      {_plain(exchange.explanation)}"
         yield f"  → {one.result.label}\n" if one.result.label else ""
     if cost := project(run, tried):
         yield (

@@ -17,7 +17,7 @@ BASELINE_WARNING = (
     "right, so draw no findings from its labels."
 )
 ADVICE = {
-    "truncated": "The reply ran out of tokens. A new run can allow more.",
+    "truncated": "The reply ran out of tokens. Raise the run’s token limit, and retry.",
     "unreadable": "No reply ended in an answer that the scheme allows.",
     "overlong": "The prompt is longer than the model can read.",
     "rejected": "The server refused the request.",
@@ -69,7 +69,7 @@ def status_of(run: Run) -> Status:
             answers[name][answer] += count
     labelled = labels.total() - labels[""]
     causes = Counter(dict(failed(run).values_list("failure").annotate(Count("pk")).order_by()))
-    pace = pace_of(run.pace) if run.state == Run.State.RUNNING else None
+    pace = pace_of(run.pace) if run.state == Run.State.RUNNING and not run.hold_up else None
     rate = pace.sentences_a_second if pace and not run.is_trial else 0
     return Status(
         complete=signatures.total(),

@@ -45,21 +45,23 @@ def retry_failed(run: Run, by: Account | None, *, queued: bool) -> None:
     run.refresh_from_db()
 
 
-def reconnect(run: Run, url: str, key: str, concurrency: int | None, by: Account | None) -> None:
+def reconnect(
+    run: Run, by: Account | None, url: str = "", key: str = "", **limits: int | None
+) -> None:
     """Checks the run's server, or another that serves the same model, and uses it from now on."""
     kept_url, kept = kept_key(run)
     if not url or url == run.settings["url"]:
         url, key = kept_url, key or kept
-    if concurrency is None:
-        concurrency = run.settings["concurrency"]
-    options = model_options({**run.settings, "url": url, "concurrency": concurrency})
-    earlier = run.settings["url"]
+    given = {name: limit for name, limit in limits.items() if limit is not None}
+    options = model_options({**run.settings, **given, "url": url})
+    earlier = run.settings.copy()
     run.settings |= checked_options(options, key).model_dump()
     keep_key(run, url, key)
     with transaction.atomic():
         run.save(update_fields=["settings"])
-        if run.settings["url"] != earlier:
-            log(by, f"Moved the run “{run.name}” from {earlier} to {run.settings['url']}", run)
+        for name, words in (("url", "server"), ("max_tokens", "token limit")):
+            if (old := earlier[name]) != (new := run.settings[name]):
+                log(by, f"Changed the {words} of the run “{run.name}” from {old} to {new}", run)
 
 
 def set_archived(run: Run, by: Account | None, archived: bool) -> None:

@@ -39,6 +39,11 @@ class Exchange:
         return f"Failed: {self.vote.passes[-1].failure if self.vote.passes else 'missing'}"
 
     @property
+    def explanation(self) -> str:
+        """The reasoning, or what came instead of an answer."""
+        return self.vote.reasoning or (self.calls[-1].text if self.calls else "")
+
+    @property
     def prompt(self) -> str:
         return prompt(self.module, self.inputs)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nlpgen_site.chunks import chunked
+from pipeline.bulk import insert_rows
 from pipeline.engines.llm.responses import Response
 from pipeline.models import Reply
 
@@ -51,19 +52,8 @@ class ReplyStore:
 
 
 def store_replies(replies: list[Stored]) -> None:
-    rows = [
-        Reply(
-            key=reply.key,
-            pass_number=reply.pass_number,
-            origin=reply.origin,
-            attempt=reply.attempt,
-            status=reply.response.status,
-            seconds=reply.response.seconds,
-            body=zlib.compress(reply.response.body, 3),
-        )
-        for reply in replies
-    ]
-    Reply.objects.bulk_create(rows, ignore_conflicts=True)
+    if replies:
+        insert_rows(Reply, COLUMNS, [_row(reply) for reply in replies], skip_known=True)
 
 
 def replies_to(keys: list[str]) -> dict[str, list[Stored]]:
@@ -82,6 +72,12 @@ def replies_from(origin: str) -> Iterator[Stored]:
     while rows := list(asked.filter(pk__gt=last).values_list("pk", *COLUMNS)[:1000]):
         last = rows[-1][0]
         yield from (_stored(*row[1:]) for row in rows)
+
+
+def _row(reply: Stored) -> tuple[object, ...]:
+    response = reply.response
+    place = (reply.key, reply.pass_number, reply.origin, reply.attempt)
+    return (*place, response.status, response.seconds, zlib.compress(response.body, 3))
 
 
 def _stored(

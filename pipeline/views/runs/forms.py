@@ -35,6 +35,9 @@ class ServerForm(forms.Form):
     concurrency = forms.IntegerField(
         label="Calls at once", required=False, min_value=1, help_text="For each worker."
     )
+    max_tokens = forms.IntegerField(
+        label="Token limit", required=False, min_value=1, help_text="For one reply."
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -90,7 +93,6 @@ class RunForm(ServerForm):
     model = forms.CharField(required=False, help_text="Leave it empty if the server has just one.")
     passes = forms.IntegerField(required=False, min_value=1, help_text="Votes on each answer.")
     temperature = forms.FloatField(required=False, min_value=0)
-    max_tokens = forms.IntegerField(label="Most tokens in a reply", required=False, min_value=1)
     reasoning_effort = forms.ChoiceField(
         required=False, choices=EFFORTS, help_text="The NLPGenX paper used high."
     )
@@ -115,7 +117,8 @@ class RunForm(ServerForm):
         server = default_server()
         usual = {"scheme": DEFAULT_SCHEME, "engine": "llm" if server["url"] else "rules"}
         super().__init__(data, initial=ModelOptions().model_dump() | server | usual | initial)
-        schemes = {name: current_version(name).scheme for name in scheme_names()}
+        names = sorted(scheme_names(), key=lambda name: not name.startswith(DEFAULT_SCHEME))
+        schemes = {name: current_version(name).scheme for name in names}
         self.fields["scheme"].choices = [  # type: ignore[attr-defined]
             (name, _described(name, scheme.summary or scheme.title))
             for name, scheme in schemes.items()

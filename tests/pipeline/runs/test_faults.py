@@ -160,6 +160,18 @@ def test_the_same_line_asks_again_only_for_what_failed(annotate, server):
     assert [(call.sentence, call.module) for call in server.calls] == [(AWKWARD, "is_vague")] * 2
 
 
+def test_a_higher_token_limit_mends_only_the_truncated(annotate, server):
+    def respond(call):
+        is_cut = call.sentence == AWKWARD and call.body["max_tokens"] < 500
+        return completion("It is", "length") if is_cut else NO
+
+    server.respond = respond
+    assert failures(annotate("--max-tokens", "100")) == {AWKWARD: "truncated"}
+    server.calls.clear()
+    assert completed(annotate("--max-tokens", "500")).count() == 6
+    assert [call.sentence for call in server.calls] == [AWKWARD] * 2
+
+
 def test_a_split_with_a_failed_pass_is_a_tie(annotate, server):
     Sentence.objects.exclude(index=0).delete()
     server.respond = lambda c: {0: NO, 1: "Answer: Yes"}.get(c.repeat + 2 * c.is_structured, "Hmm.")
