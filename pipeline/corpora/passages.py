@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
+from django.db.models import OuterRef, Subquery
+
 from nlpgen_site.chunks import chunked
 from pipeline.models import Paper, Sentence
 from pipeline.text.passage import Passage
@@ -19,7 +21,7 @@ def passages_of_papers(paper_ids: Iterable[int]) -> Iterator[Passage]:
         columns = rows.values_list("paper_id", "part", "pk", "index", "section", "text")
         for (paper_id, part), sentences in groupby(columns, itemgetter(0, 1)):
             paper = papers[paper_id]
-            headings = paper.outline[part] if part < len(paper.outline) else []
+            heading = _heading(paper, part)
             texts: dict[int, str] = {}
             for _, _, sentence_id, index, section, text in sentences:
                 before = range(index - CONTEXT_SENTENCES, index)
@@ -30,15 +32,31 @@ def passages_of_papers(paper_ids: Iterable[int]) -> Iterator[Passage]:
                     section=section,
                     text=text,
                     context=" ".join(texts[place] for place in before if place in texts),
-                    heading=headings[-1] if headings else "",
+                    heading=heading,
                 )
                 texts[index] = text
 
 
 def passages(sentence_ids: Iterable[int]) -> dict[int, Passage]:
-    wanted = set(sentence_ids)
-    paper_ids: set[int] = set()
-    for chunk in chunked(wanted):
-        paper_ids.update(Sentence.objects.filter(pk__in=chunk).values_list("paper_id", flat=True))
-    found = passages_of_papers(sorted(paper_ids))
-    return {passage.sentence_id: passage for passage in found if passage.sentence_id in wanted}
+    """Reads only these sentences and their context, however many papers they are spread over."""
+    neighbours = Sentence.objects.filter(paper=OuterRef("paper"), part=OuterRef("part"))
+    before = [
+        Subquery(neighbours.filter(index=OuterRef("index") - back).values("text"))
+        for back in range(CONTEXT_SENTENCES, 0, -1)
+    ]
+    found = {}
+    for chunk in chunked(set(sentence_ids)):
+        rows = Sentence.objects.filter(pk__in=chunk).order_by("paper_id", "index")
+        papers = Paper.objects.filter(pk__in=rows.values("paper")).only("name", "outline").in_bulk()
+        columns = rows.values_list("paper_id", "part", "pk", "index", "section", "text", *before)
+        for paper_id, part, pk, index, section, text, *earlier in columns:
+            paper, context = papers[paper_id], " ".join(filter(None, earlier))
+            found[pk] = Passage(
+                pk, paper.name, index, section, text, context, _heading(paper, part)
+            )
+    return found
+
+
+def _heading(paper: Paper, part: int) -> str:
+    headings = paper.outline[part] if part < len(paper.outline) else []
+    return headings[-1] if headings else ""
