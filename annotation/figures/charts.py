@@ -11,7 +11,8 @@ from annotation.stats.tables import INDEPENDENT, VERIFICATION, StudyTables
 from nlpgen_site.templatetags.formats import figure as number
 from pipeline.charts import COLOURS, LINE, MUTED, Chart, new_chart, rendered
 
-STYLES = {VERIFICATION: (COLOURS[0], "o"), INDEPENDENT: (COLOURS[1], "D")}
+STYLES = {VERIFICATION: (COLOURS[0], COLOURS[0]), INDEPENDENT: (COLOURS[1], "white")}
+"""Each protocol's colour, and what its dots are filled with."""
 INCHES_A_ROW = 0.27
 
 
@@ -104,7 +105,7 @@ def _rows(figures: StudyFigures, names: Sequence[str], label: str) -> tuple[Char
 def _dots(
     axes: Axes, figures: Sequence[Figure], protocol: str, shift: float = 0, legend: str = ""
 ) -> None:
-    colour, marker = STYLES[protocol]
+    colour, filling = STYLES[protocol]
     rows = [
         (row + shift, f.value, f.interval) for row, f in enumerate(figures) if f.value is not None
     ]
@@ -112,7 +113,8 @@ def _dots(
         if interval:
             axes.plot(interval, [row, row], color=colour, linewidth=1.1)
     values, places = [value for _, value, _ in rows], [row for row, _, _ in rows]
-    axes.plot(values, places, marker, color=colour, markersize=5, label=legend, clip_on=False)
+    style = {"markersize": 5, "markeredgewidth": 1.3, "clip_on": False}
+    axes.plot(values, places, "o", color=colour, markerfacecolor=filling, label=legend, **style)
 
 
 def _points(gap: Figure) -> str:

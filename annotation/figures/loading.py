@@ -1,9 +1,13 @@
 """Reads a study from the database into the plain tables that the statistics take."""
 
 from collections import Counter
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any
 
-from django.db.models import Count
+import orjson
+from django.db.models import Count, TextField
+from django.db.models.functions import Cast
 
 from annotation.models import Judgement, Ruling, Study
 from annotation.stats.tables import ItemRow, JudgementRow, StratumRow, StudyTables
@@ -14,7 +18,9 @@ def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
     """Annotators go by their account names, or by their pseudonyms."""
     people = list(study.participants.select_related("account"))
     names = {p.pk: p.pseudonym if pseudonymous else p.account.username for p in people}
-    items = _items(study)
+    # Few distinct values occur, and decoding every one would take a third of the time.
+    read = cache(lambda text: None if text is None else orjson.loads(text))
+    items = _items(study, read)
     keys = {item.id: item.key for item in items}
     judged = Judgement.objects.filter(
         assignment__batch__participant__in=list(names), is_current=True
@@ -22,8 +28,8 @@ def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
         "assignment__item_id",
         "assignment__protocol",
         "assignment__batch__participant_id",
-        "value",
-        "correction",
+        _raw("value"),
+        _raw("correction"),
         "assignment__round",
         "is_blind",
     )
@@ -35,7 +41,9 @@ def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
         items=items,
         # An item that was added between the two queries has to wait for the next reading.
         judgements=[
-            JudgementRow(keys[item], protocol, names[who], value, correction, round, is_blind)
+            JudgementRow(
+                keys[item], protocol, names[who], read(value), read(correction), round, is_blind
+            )
             for item, protocol, who, value, correction, round, is_blind in judged
             if item in keys
         ],
@@ -67,9 +75,15 @@ def _signature_counts(run_id: int, *version: object) -> Counter[str]:
     return counts
 
 
-def _items(study: Study) -> list[ItemRow]:
-    rows = study.items.values_list(
-        "module", "sentence__paper__name", "sentence__index", "answer", "seats", "is_catch", "pk"
-    )
+def _items(study: Study, read: Callable[[str | None], Any]) -> list[ItemRow]:
+    place = ("module", "sentence__paper__name", "sentence__index")
+    rows = study.items.values_list(*place, _raw("answer"), _raw("seats"), "is_catch", "pk")
     # Sorted here, because database collations differ.
-    return sorted((ItemRow(*row) for row in rows), key=lambda item: item.key)
+    return [
+        ItemRow(module, paper, index, read(answer), read(seats), is_catch, pk)
+        for module, paper, index, answer, seats, is_catch, pk in sorted(rows)
+    ]
+
+
+def _raw(json_field: str) -> Cast:
+    return Cast(json_field, TextField())

@@ -1,7 +1,8 @@
 """Agreement on any table of item, annotator and value."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +33,7 @@ class RatingsReport:
     cohen_kappas: dict[agreement.Pair, Figure]
     alphas_without: dict[str, Figure]
     alt_test: AltTest | None
+    warnings: list[str]
 
     def data(self) -> Data:
         return {
@@ -41,6 +43,7 @@ class RatingsReport:
             **flat(
                 alpha=self.alpha, fleiss_kappa=self.fleiss_kappa, raw_agreement=self.raw_agreement
             ),
+            "warnings": self.warnings,
             "prevalence": self.prevalence,
             "cohen_kappa": kappa_data(self.cohen_kappas),
             "alpha_without": {name: found.value for name, found in self.alphas_without.items()},
@@ -81,7 +84,20 @@ def ratings_report(
         cohen_kappas=agreement.cohen_kappas(units) if is_small else {},
         alphas_without=agreement.alphas_without(units, level) if is_small else {},
         alt_test=alt_test(answered, epsilon, level != "nominal") if model else None,
+        warnings=list(_warnings({*shares, *(label for _, label in answered)})),
     )
+
+
+def _warnings(labels: Set[Hashable]) -> Iterator[str]:
+    """Values that may not be meant as categories of their own."""
+    spellings = defaultdict(list)
+    for label in sorted(label for label in labels if isinstance(label, str)):
+        spellings[label.casefold()].append(f"“{label}”")
+        if label.casefold() in NO_NUMBER:
+            yield f"“{label}” counts as a value. If it means that there is none, leave it empty."
+    for alike in spellings.values():
+        if len(alike) > 1:
+            yield f"{' and '.join(alike)} count as different values."
 
 
 def _read(path: Path, level: Level, order: Sequence[str]) -> list[dict[str, Hashable]]:

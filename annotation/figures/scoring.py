@@ -1,6 +1,6 @@
 """Finds a study's sentences in another run, and scores that run's answers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from annotation.models import Study
@@ -12,11 +12,10 @@ from annotation.stats.study import StudyFigures
 from annotation.stats.tables import SentenceKey
 from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
-from pipeline.corpora.passages import passages_of_papers
-from pipeline.models import Run
+from pipeline.corpora.passages import passages
+from pipeline.models import Run, Sentence
 from pipeline.runs.results import answers_of
 from pipeline.schemes.module import Module
-from pipeline.text.passage import Passage
 from pipeline.text.squash import squash
 
 FINAL_LABEL = "final label"
@@ -53,7 +52,7 @@ def scores_data(scores: Scores) -> Data:
             "mcnemar_p": score.p_value,
             "other_inputs": score.other_inputs,
             "unanswered": len(score.unanswered),
-            "unaudited": score.unaudited,
+            "unaudited": len(score.unaudited),
         }
         for name, score in scores.rows.items()
     }
@@ -80,7 +79,7 @@ def _notes(study: Study, figures: StudyFigures, run: Run, rows: dict[str, Score]
             "which favours that run."
         )
     if differing := sum(score.other_inputs for score in rows.values() if score.module):
-        yield f"For {differing:,} items this run read another input than the one that was judged."
+        yield f"For {differing:,} items this run read a different input from the annotators."
     if unanswered := sum(len(score.unanswered) for score in rows.values() if score.module):
         yield f"{unanswered:,} items are left out, because this run lacks or never asked them."
 
@@ -99,10 +98,12 @@ def _other_run(study: Study, run: Run) -> OtherRun:
         )
     items = list(
         study.items.filter(is_catch=False).values_list(
-            "module", "sentence__paper__name", "sentence__index", "fingerprint", "inputs"
+            "module", "sentence__paper__name", "sentence__index", "inputs"
         )
     )
-    found = _passages(run, {(paper, index): mark for _, paper, index, mark, _ in items})
+    ids = _sentence_ids(study, run)
+    by_id = passages(ids.values())
+    found = {key: by_id[pk] for key, pk in ids.items()}
     results = {
         result.sentence_id: result
         for chunk in chunked({passage.sentence_id for passage in found.values()})
@@ -113,34 +114,42 @@ def _other_run(study: Study, run: Run) -> OtherRun:
         raise Refusal(f"The run “{run.name}” has labelled none of this study’s sentences.")
     answers = {key: answers_of(scheme, result) for key, result in labelled.items()}
     other_inputs = set()
-    for name, paper, index, _, judged in items:
+    for name, paper, index, judged in items:
         if name in modules and (paper, index) in answers:
             at = found[paper, index]
             read = scheme.inputs(
                 scheme.module(name), answers[paper, index], at.text, at.context, at.heading
             )
-            if _squashed(read.values()) != _squashed(judged.values()):
+            if read != judged and _squashed(read.values()) != _squashed(judged.values()):
                 other_inputs.add((name, paper, index))
     labels = {key: result.label for key, result in labelled.items()}
     return OtherRun(modules, answers, labels, other_inputs)
 
 
-def _passages(run: Run, fingerprints: dict[SentenceKey, int]) -> dict[SentenceKey, Passage]:
+def _sentence_ids(study: Study, run: Run) -> dict[SentenceKey, int]:
     """The same text in the same paper, preferably at the same index: the corpus may be another."""
-    paper_ids = [
-        pk
-        for chunk in chunked({paper for paper, _ in fingerprints})
-        for pk in run.corpus.papers.filter(name__in=chunk).values_list("pk", flat=True)
-    ]
-    wanted: dict[int, list[SentenceKey]] = {}
-    for key, fingerprint in fingerprints.items():
-        wanted.setdefault(fingerprint, []).append(key)
-    found: dict[SentenceKey, Passage] = {}
-    for passage in passages_of_papers(paper_ids):
-        for key in wanted.get(fingerprint_of(passage.paper, passage.text), ()):
-            if key not in found or key[1] == passage.index:
-                found[key] = passage
-    return found
+    items = study.items.filter(is_catch=False)
+    place = ("sentence__paper__name", "sentence__index")
+    if run.corpus_id == study.corpus_id:
+        return {(paper, index): pk for paper, index, pk in items.values_list(*place, "sentence")}
+    wanted = {
+        (paper, index): mark for paper, index, mark in items.values_list(*place, "fingerprint")
+    }
+    found = {
+        (paper, index): pk
+        for paper, index, pk, text in _sentences(run, wanted)
+        if (paper, index) in wanted and fingerprint_of(paper, text) == wanted[paper, index]
+    }
+    moved = wanted.keys() - found.keys()
+    elsewhere = {fingerprint_of(paper, text): pk for paper, _, pk, text in _sentences(run, moved)}
+    return found | {key: elsewhere[wanted[key]] for key in moved if wanted[key] in elsewhere}
+
+
+def _sentences(run: Run, keys: Iterable[SentenceKey]) -> Iterator[tuple[str, int, int, str]]:
+    """All those of the papers that `keys` name, in the run's corpus."""
+    for names in chunked({paper for paper, _ in keys}, 100):
+        found = Sentence.objects.filter(paper__corpus=run.corpus_id, paper__name__in=names)
+        yield from found.order_by("pk").values_list("paper__name", "index", "pk", "text")
 
 
 def _alike(first: Module, second: Module) -> bool:

@@ -12,6 +12,7 @@ from annotation.stats.cautions import cautions
 from annotation.stats.fragments.figures import Groups, fragment_figures
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT
+from nlpgen_site.templatetags.formats import UNDEFINED
 from nlpgen_site.templatetags.formats import figure as number
 
 WIDTH = 100
@@ -47,12 +48,13 @@ def report_text(
 
 
 def scores_text(scores: Scores) -> str:
-    header = ["", "Items", "Acc", "First run", "Corpus", "Other input", "Unanswered"]
+    header = ["", "Items", "Acc", "κ", "First run", "Corpus", "Other input", "Unanswered"]
     rows = [
         [
             name,
             str(score.accuracy.n),
             with_bounds(score.accuracy),
+            number(score.kappa.value),
             number(score.first_accuracy.value),
             with_bounds(score.corpus_accuracy),
             str(score.other_inputs),
@@ -60,6 +62,9 @@ def scores_text(scores: Scores) -> str:
         ]
         for name, score in scores.rows.items()
     ]
+    # A study without a run has no first run and no strata.
+    kept = [place for place in range(len(header)) if any(row[place] != UNDEFINED for row in rows)]
+    header, *rows = ([row[place] for place in kept] for row in (header, *rows))
     table = columns(f"{scores.run.name} against the audited answers", header, rows)
     return "\n\n".join([table, _bullets(scores.notes)]).strip()
 

@@ -46,10 +46,12 @@ def cohen_kappas(units: Iterable[Unit]) -> dict[Pair, Figure]:
     return {pair: _cohen_kappa(tables[pair]) for pair in sorted(tables)}
 
 
-def alphas_without(units: Sequence[Unit], level: Level = "nominal") -> dict[str, Figure]:
+def alphas_without(
+    units: Sequence[Unit], level: Level = "nominal", interval: bool = False
+) -> dict[str, Figure]:
     """α with each annotator left out in turn."""
     return {
-        name: alpha((_without(unit, name) for unit in units), level)
+        name: alpha((_without(unit, name) for unit in units), level, interval)
         for name in sorted({name for unit in units for name in unit})
     }
 

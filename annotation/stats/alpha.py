@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
+from functools import lru_cache
 from typing import Literal
 
 import krippendorff
@@ -23,6 +24,15 @@ ONE_VALUE = "Every label is the same, so agreement cannot be told from chance."
 
 def alpha(units: Iterable[Unit], level: Level = "nominal", interval: bool = False) -> Figure:
     pairable = Counter(tuple(unit.values()) for unit in units if len(unit) > 1)
+    return _alpha(frozenset(pairable.items()), level, interval)
+
+
+# On a live dashboard, most modules are as they were a moment ago.
+@lru_cache(maxsize=256)
+def _alpha(
+    seen: frozenset[tuple[tuple[Hashable, ...], int]], level: Level, interval: bool
+) -> Figure:
+    pairable = Counter(dict(seen))
     n = pairable.total()
     if not n:
         return undefined(NO_PAIRS)
@@ -96,7 +106,27 @@ def _bootstrap(
         return None
     chance = np.random.default_rng(SEED)
     blocks = math.ceil(RESAMPLES * max(counts.shape) / MOST_CELLS)
-    resamples = (chance.multinomial(n, weights / n, -(-RESAMPLES // blocks)) for _ in range(blocks))
-    alphas = np.concatenate([weighted_alphas(counts, drawn, values, level) for drawn in resamples])
-    low, high = np.quantile(alphas[np.isfinite(alphas)], TAILS)
-    return holding(value, low, high, floor=-1.0)
+    # The lower end allows for one split item more: without it, few disagreements give too
+    # narrow an interval, and none give [1, 1].
+    padded = np.vstack([counts, _split_item(counts, weights)])
+    lows, highs = [], []
+    for _ in range(blocks):
+        drawn = chance.multinomial(n, weights / n, -(-RESAMPLES // blocks))
+        with_split = np.column_stack([drawn, chance.poisson(1, len(drawn))])
+        lows.append(weighted_alphas(padded, with_split, values, level))
+        highs.append(weighted_alphas(counts, drawn, values, level))
+    return holding(value, _quantile(lows, TAILS[0]), _quantile(highs, TAILS[1]), floor=-1.0)
+
+
+def _split_item(counts: NDArray, weights: NDArray) -> NDArray:
+    """An item of the usual size on which one person gives the second commonest label."""
+    totals = weights @ counts
+    commonest, second = np.argsort(-totals, kind="stable")[:2]
+    item = np.zeros_like(totals)
+    item[commonest], item[second] = round(totals.sum() / weights.sum()) - 1, 1
+    return item
+
+
+def _quantile(blocks: list[NDArray], share: float) -> float:
+    alphas = np.concatenate(blocks)
+    return float(np.quantile(alphas[np.isfinite(alphas)], share))

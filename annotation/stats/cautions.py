@@ -49,7 +49,7 @@ def cautions(figures: StudyFigures) -> list[Caution]:
         found += _anchored(name, by_protocol)
         for measured in by_protocol.values():
             found += [
-                Caution(kind, f"Under {measured.protocol}, {text}", name)
+                Caution(kind, f"Under the {measured.protocol} protocol, {text}", name)
                 for kind, text in _of_module(measured)
             ]
     return sorted(found, key=lambda c: (list(TITLES).index(c.kind), c.module, c.text))
@@ -128,7 +128,8 @@ def _of_module(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
         yield "few_items", f"the figures rest on only {decided} of the {FEW_ITEMS} items they need."
     elif thin:
         names = ", ".join(f"“{figures.module.option(answer).name}”" for answer in thin)
-        yield "few_items", f"fewer than {FEW_ITEMS} decided items have the model’s answer {names}."
+        which = "each of the model’s answers" if len(thin) == len(figures.by_answer) else names
+        yield "few_items", f"the accuracy on {which} rests on fewer than {FEW_ITEMS} items."
     commonest = max(figures.prevalence.values(), default=0)
     alpha, raw = figures.alpha.value, figures.raw_agreement.value
     if commonest >= SKEWED_SHARE and alpha is not None and alpha < WEAK_ALPHA:

@@ -124,14 +124,24 @@ class ModuleFigures:
         """For written answers, agreement on siding with the model, where there is one."""
         if not self.panels:
             return undefined(self.why_empty)
-        if not self.module.is_categorical and self.has_model:
-            return agreement.raw_agreement(panel.sides for panel in self.panels)
-        return agreement.raw_agreement(self.units)
+        is_categorical = self.module.is_categorical
+        return agreement.raw_agreement(panel.compared(is_categorical) for panel in self.panels)
 
     @cached_property
     def prevalence(self) -> dict[Category, float]:
         shares = agreement.prevalence(panel.labels for panel in self.panels)
         return {value: shares.get(value, 0.0) for value in self.module.values if shares}
+
+    @property
+    def yes_prevalence(self) -> float | None:
+        return self.prevalence.get(True)
+
+    @cached_property
+    def majority_shares(self) -> dict[Category, Figure]:
+        """Each answer's share of the items on which one answer has a majority."""
+        found = [panel.majority for panel in self.panels if panel.majority is not None]
+        reason = "No item is decided yet."
+        return {value: share((x == value for x in found), reason) for value in self.module.values}
 
     @cached_property
     def cohen_kappas(self) -> dict[agreement.Pair, Figure]:
@@ -139,7 +149,9 @@ class ModuleFigures:
 
     @cached_property
     def alphas_without(self) -> dict[str, Figure]:
-        return {} if self._no_categories else agreement.alphas_without(self.units, self.level)
+        if self._no_categories:
+            return {}
+        return agreement.alphas_without(self.units, self.level, self.with_intervals)
 
     @cached_property
     def confusion(self) -> dict[Category, dict[Category, int]]:

@@ -1,8 +1,10 @@
 """What the people seated at one item said under one protocol, and what that decides."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 from annotation.stats.tables import (
     PROTOCOLS,
@@ -38,9 +40,14 @@ class Panel:
     def is_split(self) -> bool:
         return len(set(self.labels.values())) > 1 or len(set(self.sides.values())) > 1
 
+    def compared(self, is_categorical: bool) -> Mapping[str, Hashable]:
+        """What agreement is measured on: the labels, or for a model's writing the sides."""
+        return self.labels if is_categorical or self.item.answer is None else self.sides
+
 
 Panels = dict[str, dict[str, list[Panel]]]
 """By protocol, then module."""
+Comparer = Callable[[Answer], Hashable]
 
 
 def panels_of(tables: StudyTables, round: int = 1) -> Panels:
@@ -50,15 +57,16 @@ def panels_of(tables: StudyTables, round: int = 1) -> Panels:
         if judgement.round == round and judgement.annotator not in tables.excluded:
             said[judgement.protocol][judgement.item].append(judgement)
     modules = {name: tables.scheme.module(name) for name in tables.modules}
+    compare = {name: _comparer(module) for name, module in modules.items()}
     panels: Panels = {protocol: {name: [] for name in modules} for protocol in PROTOCOLS}
     for item in tables.items:
-        if item.is_catch or item.module not in modules:
+        if item.is_catch or (name := item.module) not in modules:
             continue
         for protocol in PROTOCOLS:
-            judgements = said[protocol].get(item.key, [])
+            judgements = said[protocol].get(item.key, ())
             if seats := max(item.seats.get(protocol, 0), len(judgements)):
-                panel = _panel(modules[item.module], item, seats, judgements)
-                panels[protocol][item.module].append(panel)
+                panel = _panel(modules[name], item, seats, judgements, compare[name])
+                panels[protocol][name].append(panel)
     return panels
 
 
@@ -73,28 +81,46 @@ def implied_answer(module: Module, item: ItemRow, judgement: JudgementRow) -> An
     return judgement.correction
 
 
-def _panel(module: Module, item: ItemRow, seats: int, judgements: Sequence[JudgementRow]) -> Panel:
-    panel = Panel(item, seats, len(judgements))
-    model = None if item.answer is None else comparable(module, item.answer)
+def _comparer(module: Module) -> Comparer | None:
+    """None where answers are compared as they are."""
+    return None if module.is_categorical else partial(comparable, module)
+
+
+def _panel(
+    module: Module,
+    item: ItemRow,
+    seats: int,
+    said: Sequence[JudgementRow],
+    compare: Comparer | None,
+) -> Panel:
+    labels: dict[str, Hashable] = {}
+    sides: dict[str, bool] = {}
+    model = compare(item.answer) if compare and item.answer is not None else item.answer
     alike: dict[Hashable, list[Answer]] = {}
-    for judgement in judgements:
+    for judgement in said:
         if judgement.value is None:
             continue
         answer = implied_answer(module, item, judgement)
-        label = model if answer is item.answer else None
+        label: Any = model if answer is item.answer else answer
         if answer is not None:
-            label = comparable(module, answer) if label is None else label
-            panel.labels[judgement.annotator] = label
+            if compare and answer is not item.answer:
+                label = compare(answer)
+            labels[judgement.annotator] = label
             alike.setdefault(label, []).append(answer)
         if judgement.protocol == VERIFICATION:
-            panel.sides[judgement.annotator] = bool(judgement.value)
+            sides[judgement.annotator] = bool(judgement.value)
         elif model is not None:
-            panel.sides[judgement.annotator] = label == model
-    with_model = sum(panel.sides.values())
-    if 2 * max(with_model, len(panel.sides) - with_model) > seats:
+            sides[judgement.annotator] = label == model
+    panel = Panel(item, seats, len(said), labels, sides)
+    with_model = sum(sides.values())
+    if 2 * with_model > seats or 2 * (len(sides) - with_model) > seats:
         panel.accepted = 2 * with_model > seats
     for answers in alike.values():
         if 2 * len(answers) > seats:
-            # Texts that count as the same may be spelt differently; row order must not choose.
-            panel.majority = max(answers, key=lambda a: (answers.count(a), str(a)))
+            panel.majority = _usual_spelling(answers) if compare else answers[0]
     return panel
+
+
+def _usual_spelling(answers: list[Answer]) -> Answer:
+    """Texts that count as the same may be spelt differently; row order must not choose."""
+    return max(answers, key=lambda answer: (answers.count(answer), str(answer)))

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from annotation.stats.figure import SEED, TAILS, Figure, Interval, holding, undefined
 from annotation.stats.modules import ModuleFigures
@@ -102,12 +104,14 @@ def _reliability(paths: Sequence[PathFigures], with_interval: bool) -> Figure:
 def _interval(
     value: float, paths: Sequence[PathFigures], factors: Mapping[tuple, Factor]
 ) -> Interval:
-    chance = np.random.default_rng(SEED)
     # One draw serves every path that shares the factor.
-    draws = {
-        key: chance.beta(f.accuracy.hits + 1, f.accuracy.n - f.accuracy.hits + 1, DRAWS)
-        for key, f in factors.items()
-    }
+    draws = {key: _draws(str(key), f.accuracy.hits, f.accuracy.n) for key, f in factors.items()}
     weighted = sum(p.count * np.prod([draws[f.key] for f in p.factors], axis=0) for p in paths)
     low, high = np.quantile(weighted / sum(path.count for path in paths), TAILS)
     return holding(value, low, high)
+
+
+@lru_cache(maxsize=64)
+def _draws(factor: str, hits: int, n: int) -> NDArray:
+    chance = np.random.default_rng([SEED, *factor.encode()])
+    return chance.beta(hits + 1, n - hits + 1, DRAWS)

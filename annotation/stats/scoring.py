@@ -45,7 +45,7 @@ class Score:
     scored: list[Scored] = field(default_factory=list)
     unanswered: list[ItemRow] = field(default_factory=list)
     """The run lacks the sentence, or did not ask the module of it."""
-    unaudited: int = 0
+    unaudited: list[ItemRow] = field(default_factory=list)
     populations: Mapping[Category, int] = field(default_factory=dict)
 
     @property
@@ -118,7 +118,7 @@ def module_scores(
             continue
         answer = other.answers.get(item.sentence, {}).get(item.module)
         if found.answer is None:
-            score.unaudited += 1
+            score.unaudited.append(item)
         elif answer is None:
             score.unanswered.append(item)
         else:
@@ -140,7 +140,11 @@ def label_score(
         sentences.setdefault(found.item.sentence, {})[found.item.module] = found
     for sentence, by_module in sentences.items():
         people = {m: a.answer for m, a in by_module.items() if a.answer is not None}
-        people |= scheme.tree.when
+        if figures.tables.has_model:
+            # As in the end-to-end check, the first run decides which sentences enter the tree.
+            people |= scheme.tree.when
+        else:
+            people = scheme.tree.when | people
         asked = [module.name for module in scheme.tree_modules if module.is_asked(people)]
         if not (label := scheme.label(people)) or not all(name in people for name in asked):
             continue

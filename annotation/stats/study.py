@@ -12,6 +12,7 @@ from annotation.stats.reliability import LabelFigures, label_figures
 from annotation.stats.shared_set import (
     NONE_SHARED,
     Outcome,
+    Sentence,
     as_module,
     composite_panels,
     outcomes,
@@ -66,7 +67,11 @@ class StudyFigures:
     @cached_property
     def outcomes(self) -> dict[str, dict[SentenceKey, Outcome]]:
         scheme = self.tables.scheme
-        return {p: outcomes(scheme, p, shared_set(scheme, self.panels[p])) for p in PROTOCOLS}
+        return {p: outcomes(scheme, p, self._shared_sets[p]) for p in PROTOCOLS}
+
+    @cached_property
+    def _shared_sets(self) -> dict[str, dict[SentenceKey, Sentence]]:
+        return {p: shared_set(self.tables.scheme, self.panels[p]) for p in PROTOCOLS}
 
     def end_to_end(self, protocol: str, label: str = "") -> Figure:
         """In all, or among the sentences to which the model gave `label`."""
@@ -75,6 +80,11 @@ class StudyFigures:
         if not self.outcomes[protocol]:
             reason = self._why_none_shared(protocol)
         return share((outcome.is_correct for outcome in found), reason)
+
+    def overall_accuracy(self, protocol: str) -> Figure:
+        """Over the items of every module together."""
+        panels = (panel for found in self.panels[protocol].values() for panel in found)
+        return share((panel.accepted for panel in panels), "No item is decided yet.")
 
     @cached_property
     def same_final_label(self) -> Figure:
@@ -117,7 +127,10 @@ class StudyFigures:
         }
 
     def _composite(self, composite: Composite, protocol: str) -> ModuleFigures:
-        shared = shared_set(self.tables.scheme, self.panels[protocol], also=composite.all_of)
+        # A composite outside the tree must be decided as well; without a tree, only it need be.
+        shared = self._shared_sets[protocol]
+        if not set(composite.all_of) <= {module.name for module in self.tables.scheme.tree_modules}:
+            shared = shared_set(self.tables.scheme, self.panels[protocol], also=composite.all_of)
         return ModuleFigures(
             module=as_module(composite),
             protocol=protocol,

@@ -1,5 +1,6 @@
 """Shows figures in templates. Django loads this at start, so it must not import NumPy."""
 
+from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 from django import template
@@ -10,8 +11,13 @@ from annotation.figures import wording
 from annotation.models import Study
 from annotation.stats.figure import Figure
 from nlpgen_site.templatetags.formats import UNDEFINED, figure, percent
+from pipeline.models import Run
 from pipeline.schemes.answers import in_words
-from pipeline.schemes.module import Answer, Module
+from pipeline.schemes.module import Answer, Conditions, Module
+
+if TYPE_CHECKING:
+    from annotation.stats.modules import ModuleFigures
+    from annotation.stats.study import StudyFigures
 
 register = template.Library()
 register.filter("bounds", wording.bounds)
@@ -23,6 +29,13 @@ def items_url(study: Study, **selection: object) -> str:
     """The list of the items behind a number."""
     given = {name: value for name, value in selection.items() if value not in ("", None)}
     return f"{study.get_absolute_url()}items/?{urlencode(given, doseq=True)}"
+
+
+@register.simple_tag
+def sentences_url(run: Run, label: str = "", when: Conditions | None = None) -> str:
+    """The run's sentences that have this label and these answers."""
+    answers = [("answer", f"{name}:{answer}") for name, answer in (when or {}).items()]
+    return f"{run.get_absolute_url()}sentences/?{urlencode([('label', label), *answers])}"
 
 
 @register.simple_tag
@@ -46,10 +59,10 @@ def measure(found: Figure, url: str = "", n: bool = True, low: float | None = No
 
 
 @register.simple_tag
-def dots(verification: Figure, independent: Figure | None = None) -> SafeString:
-    """One or two shares on a scale from 0 to 1. The numbers stand beside it, in the table."""
+def dots(verification: Figure, independent: Figure, start: float) -> SafeString:
+    """Two figures on a scale from `start` to 1. The numbers stand beside it, in the table."""
     shown = [
-        (protocol, percent(max(found.value, 0), 1))
+        (protocol, percent(max(found.value - start, 0) / (1 - start), 1))
         for protocol, found in (("independent", independent), ("verification", verification))
         if found and found.value is not None
     ]
@@ -59,6 +72,11 @@ def dots(verification: Figure, independent: Figure | None = None) -> SafeString:
         format_html('<line class="gap" x1="{}" x2="{}" y1="8" y2="8"/>', *ends) if ends[1:] else "",
         format_html_join("", '<circle class="{}" cx="{}" cy="8" r="4.5"/>', shown),
     )
+
+
+@register.filter
+def under(figures: "StudyFigures", protocol: str) -> list[tuple[str, "ModuleFigures"]]:
+    return [(name, found[protocol]) for name, found in figures.modules_and_composites.items()]
 
 
 @register.filter

@@ -24,7 +24,7 @@ def markdown(text: str) -> SafeString:
 
 @register.filter
 def figure(value: float | None, places: int = 3) -> str:
-    return UNDEFINED if value is None else f"{value:.{places}f}".replace("-", "−")
+    return UNDEFINED if value is None else f"{value:z.{places}f}".replace("-", "−")
 
 
 @register.filter

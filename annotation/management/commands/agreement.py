@@ -36,6 +36,8 @@ class Command(command.Command):
             model=options["model"].strip(),
             epsilon=EPSILON if options["epsilon"] is None else options["epsilon"],
         )
+        for warning in found.warnings:
+            self.warn(warning)
         if options["format"] == "json":
             self.write_json(found.data())
         else:

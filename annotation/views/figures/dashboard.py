@@ -3,15 +3,18 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from annotation.figures.live import current_figures, progress_of, version_of
-from annotation.figures.paper_tables import headline
 from annotation.models import Study
 from annotation.stats.cautions import Caution, cautions
 from annotation.stats.modules import ModuleFigures
 from annotation.stats.study import StudyFigures
+from annotation.stats.tables import VERIFICATION
+from annotation.templatetags.figures import items_url
 from annotation.views.figures.labels import label_table
+from annotation.views.figures.modules import module_tables
 from annotation.views.figures.pages import study_with
 from nlpgen_site.access import pi_only
 
@@ -43,11 +46,27 @@ def _context(study: Study, version: str) -> dict[str, Any]:
         "filled": filled,
         "seats": seats,
         "people": progress_of(study),
-        "headline": headline(figures),
+        "tiles": [_tile(study, figures, p) for p in figures.protocols if figures.tables.has_model],
         "cautions": _by_kind(figures),
         "lowest_alpha": _lowest_alpha(figures),
+        **module_tables(figures),
         **label_table(figures),
     }
+
+
+def _tile(study: Study, figures: StudyFigures, protocol: str) -> dict[str, Any]:
+    """The end-to-end check, or until there is one, all the answers together."""
+    if (share := figures.end_to_end(protocol)).n:
+        what, unit, url = (
+            "Final labels",
+            "sentence",
+            reverse("study_end_to_end", args=[study.pk, protocol]),
+        )
+    else:
+        what, unit, share = "Answers", "item", figures.overall_accuracy(protocol)
+        url = items_url(study, protocol=protocol, outcome="decided")
+    title = f"{what} {'upheld by verifiers' if protocol == VERIFICATION else 'reproduced blind'}"
+    return {"protocol": protocol, "title": title, "share": share, "unit": unit, "url": url}
 
 
 def _by_kind(figures: StudyFigures) -> list[list[Caution]]:

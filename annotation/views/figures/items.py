@@ -27,18 +27,20 @@ class SelectionForm(forms.Form):
     answer = forms.ChoiceField(label="Model said", required=False)
     majority = forms.ChoiceField(label="Majority said", required=False)
     annotator = forms.MultipleChoiceField(required=False, widget=forms.MultipleHiddenInput)
+    without = forms.ChoiceField(required=False, widget=forms.HiddenInput)
     text = forms.CharField(label="Sentence contains", required=False, max_length=200)
 
     def __init__(self, given: Any, study: Study, figures: StudyFigures) -> None:
         super().__init__(given)
         modules = [by[INDEPENDENT].module for by in figures.modules_and_composites.values()]
         answers = {str(option.value): option.name for m in modules for option in m.options}
-        people = study.participants.values_list("account__username", flat=True)
+        people = list(study.participants.values_list("account__username", flat=True))
         choices = {
             "module": [(module.name, module.name) for module in modules],
             "answer": answers.items(),
             "majority": answers.items(),
             "annotator": [(name, name) for name in people],
+            "without": [(name, name) for name in people],
         }
         for name, options in choices.items():
             self.fields[name].choices = [*ANY, *options]  # type: ignore[attr-defined]
@@ -63,7 +65,7 @@ def items(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpResp
     shown = [
         {
             "listed": row,
-            "module": figures.modules_and_composites[row.name][INDEPENDENT].module,
+            "module": row.module,
             "text": texts[row.item.id],
             "panels": [row.panels.get(protocol) for protocol in figures.protocols],
         }

@@ -12,7 +12,7 @@ from annotation.models import Study
 from annotation.stats.examples import path_examples
 from annotation.stats.shared_set import Outcome
 from annotation.stats.study import StudyFigures
-from annotation.stats.tables import PROTOCOLS
+from annotation.stats.tables import INDEPENDENT, PROTOCOLS, VERIFICATION
 from annotation.views.figures.pages import PAGE_SIZE, with_figures
 
 
@@ -67,30 +67,41 @@ def end_to_end(
     if protocol not in PROTOCOLS:
         raise Http404
     name = request.GET.get("label", "")
-    outcomes = [o for o in figures.outcomes[protocol].values() if name in ("", o.path.label)]
-    outcomes.sort(key=lambda outcome: outcome.is_correct)
+    others = figures.outcomes[INDEPENDENT if protocol == VERIFICATION else VERIFICATION]
+    is_paired = "both" in request.GET
+    outcomes = [
+        (outcome, others.get(sentence))
+        for sentence, outcome in figures.outcomes[protocol].items()
+        if name in ("", outcome.path.label) and (sentence in others or not is_paired)
+    ]
+    if is_paired:
+        outcomes.sort(key=lambda pair: bool(pair[1] and pair[0].human_label == pair[1].human_label))
+    else:
+        outcomes.sort(key=lambda pair: pair[0].is_correct)
     page = Paginator(outcomes, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "study": study,
         "figures": figures,
         "protocol": protocol,
         "label": name,
-        "check": figures.end_to_end(protocol, name),
+        "is_paired": is_paired,
+        "check": figures.same_final_label if is_paired else figures.end_to_end(protocol, name),
         "page": page,
         "rows": _outcome_rows(page.object_list),
     }
     return render(request, "figures/end_to_end.html", context)
 
 
-def _outcome_rows(outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:
-    items = [next(iter(outcome.panels.values())).item for outcome in outcomes]
+def _outcome_rows(outcomes: Sequence[tuple[Outcome, Outcome | None]]) -> list[dict[str, Any]]:
+    items = [next(iter(outcome.panels.values())).item for outcome, _ in outcomes]
     texts = sentence_texts(items)
     return [
         {
             "outcome": outcome,
+            "other": other,
             "item": item,
             "text": texts[item.id],
             "rejected": [p.item for p in outcome.panels.values() if p.accepted is False],
         }
-        for outcome, item in zip(outcomes, items, strict=True)
+        for (outcome, other), item in zip(outcomes, items, strict=True)
     ]

@@ -1,15 +1,19 @@
 """Figures by module: all of them side by side, one in full, and the two tests across them."""
 
+from typing import Any
+
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from annotation.figures.paper_tables import headline
 from annotation.models import Study
 from annotation.stats.alt_test import EPSILON
 from annotation.stats.cautions import cautions
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT
 from annotation.views.figures.pages import with_figures
+from pipeline.schemes.module import Kind
 
 
 class AllowanceForm(forms.Form):
@@ -23,6 +27,19 @@ class AllowanceForm(forms.Form):
     )
 
 
+def module_tables(figures: StudyFigures) -> dict[str, Any]:
+    """What figures/table4.html and figures/table7.html need."""
+    rows = headline(figures)
+    plotted = [found.accuracy.value for row in rows.values() for found in row.values()]
+    is_high = figures.tables.has_model and all(x is None or x >= 0.5 for x in plotted)
+    kinds = {figures.tables.scheme.module(name).kind for name in figures.modules}
+    return {
+        "headline": rows,
+        "scale_start": 0.5 if is_high else 0,
+        "has_yes_no": Kind.YES_NO in kinds,
+    }
+
+
 @with_figures
 def modules(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpResponse:
     measured = [found for by_protocol in figures.modules.values() for found in by_protocol.values()]
@@ -32,7 +49,7 @@ def modules(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpRe
         "has_accuracy": any(found.accuracy.value is not None for found in measured),
         "has_alpha": any(found.alpha.value is not None for found in measured),
     }
-    return render(request, "figures/modules.html", context)
+    return render(request, "figures/modules.html", context | module_tables(figures))
 
 
 @with_figures

@@ -1,5 +1,6 @@
 """Another run against the study's audited answers."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -10,8 +11,9 @@ from django.shortcuts import render
 from annotation.figures.scoring import score_run
 from annotation.figures.texts import sentence_texts
 from annotation.models import Study
-from annotation.stats.scoring import Score
+from annotation.stats.scoring import Score, Scored
 from annotation.stats.study import StudyFigures
+from annotation.stats.tables import ItemRow
 from annotation.views.figures.pages import PAGE_SIZE, with_figures
 from nlpgen_site.forms import refusals_on
 from pipeline.models import Run
@@ -39,9 +41,16 @@ def scores(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpRes
 
 
 def _items(request: HttpRequest, score: Score) -> dict[str, Any]:
-    """The wrong ones first, and the unanswered last."""
-    scored = sorted(score.scored, key=lambda s: (s.is_right, not s.has_other_input))
-    rows = [*((s.item, s) for s in scored), *((item, None) for item in score.unanswered)]
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    """The scored ones, wrong ones first, or those that `only` names."""
+    scored = [(s.item, s) for s in sorted(score.scored, key=lambda s: s.is_right)]
+    parts: dict[str, Sequence[tuple[ItemRow, Scored | None]]] = {
+        "same-input": [(item, s) for item, s in scored if not s.has_other_input],
+        "other-input": [(item, s) for item, s in scored if s.has_other_input],
+        "not-answered": [(item, None) for item in score.unanswered],
+        "not-audited": [(item, None) for item in score.unaudited],
+    }
+    only = request.GET.get("only", "")
+    page = Paginator(parts.get(only, scored), PAGE_SIZE).get_page(request.GET.get("page"))
     texts = sentence_texts(item for item, _ in page)
-    return {"page": page, "rows": [(item, texts[item.id], found) for item, found in page]}
+    rows = [(item, texts[item.id], found) for item, found in page]
+    return {"page": page, "rows": rows, "only": only.replace("-", " ") if only in parts else ""}
