@@ -65,6 +65,8 @@ def _sample(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
         "papers": f"made of {counted(len({item.paper for item in items}), 'whole paper')}, "
         "drawn at random and judged in reading order",
     }.get(study.design, "drawn elsewhere")
+    if study.design == "balanced" and not _has_categories(figures):
+        how = "drawn at random"
     seed = "" if study.seed is None else f", with seed {study.seed}"
     yield (
         f"The sample was {how}{seed}; it has {counted(len(items), 'item')} on "
@@ -124,6 +126,10 @@ def _conduct(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
         yield f"An item’s audited answer is {first}{majorities}."
 
 
+def _has_categories(figures: StudyFigures) -> bool:
+    return any(figures.tables.scheme.module(name).is_categorical for name in figures.modules)
+
+
 def _measures(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     if facts.run:
         yield (
@@ -131,10 +137,16 @@ def _measures(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
             "the share of decided items that side with the model, with Wilson’s 95% interval."
         )
     implied = VERIFICATION in figures.protocols
-    yield (
-        "Agreement is Krippendorff’s α, with a 95% bootstrap interval over items"
-        f"{'; under verification it is over the labels that the verdicts imply' * implied}."
-    )
+    if _has_categories(figures):
+        yield (
+            "Agreement is Krippendorff’s α, with a 95% bootstrap interval over items"
+            f"{'; under verification it is over the labels that the verdicts imply' * implied}."
+        )
+    if any(figures.tables.scheme.module(name).dimensions for name in figures.modules):
+        yield (
+            "Two answers in fragments agree when they have the same tags in the same order, "
+            "wherever the cuts fall (Wilbur, Rzhetsky and Shatkay 2006)."
+        )
     for protocol in figures.protocols:
         ranges = []
         for name, measure in (("accuracy", "accuracy"), ("α", "alpha")):

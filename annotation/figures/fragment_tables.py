@@ -7,9 +7,9 @@ from annotation.figures.wording import marks
 from annotation.stats.fragments.figures import (
     FragmentFigures,
     Groups,
-    PairFigures,
     fragment_figures,
 )
+from annotation.stats.fragments.measures import Agreement
 from annotation.stats.study import StudyFigures
 from nlpgen_site.templatetags.formats import figure as number
 from pipeline.latex import Table
@@ -66,10 +66,11 @@ def _distribution(found: FragmentFigures) -> Table:
 
 
 def _pairs(found: FragmentFigures, rule: str) -> Table:
-    def row(name: str, pair: PairFigures) -> list[str]:
-        agreed = [getattr(dimension, rule) for dimension in pair.dimensions]
-        sizes = [f"{pair.size.n:,}", number(pair.size.value), f"{agreed[0].n:,}"]
-        return [name, *sizes, *(number(figure.value) for figure in agreed)]
+    def row(name: str, pair: list[Agreement]) -> list[str]:
+        first = pair[0]
+        compared = first.cut_alike if rule == "lenient" else first.sentences
+        sizes = [f"{first.sentences:,}", number(first.on_size), f"{compared:,}"]
+        return [name, *sizes, *(number(getattr(dimension, rule)) for dimension in pair)]
 
     titles = [dimension.title for dimension in found.module.dimensions]
     return Table(

@@ -1,6 +1,6 @@
 """A study's independent answers to one fragments module, measured."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +9,7 @@ from typing import cast
 
 from annotation.stats.figure import Figure
 from annotation.stats.fragments import measures
-from annotation.stats.fragments.measures import Agreement, Annotation, MajorityComparison, Pair
+from annotation.stats.fragments.measures import Agreement, Annotation, MajorityComparison
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT
 from nlpgen_site.errors import Refusal
@@ -27,12 +27,6 @@ class Groups:
     """If empty, every person who is not in the reference group."""
     plurality: bool = False
     """The commonest answer counts as the majority, even if half or fewer gave it."""
-
-
-@dataclass(frozen=True)
-class PairFigures:
-    size: Figure
-    dimensions: list[Agreement]
 
 
 @dataclass
@@ -67,15 +61,19 @@ class FragmentFigures:
         }
 
     @cached_property
-    def pairs(self) -> dict[tuple[str, str], PairFigures]:
-        """Each two annotators who have a sentence in common."""
-        return {names: self._pair(shared) for names, shared in self._shared.items()}
+    def pairs(self) -> dict[tuple[str, str], list[Agreement]]:
+        """On each dimension, for each two annotators who have a sentence in common."""
+        return {
+            (one, other): [measures.agreement(shared, at) for at in self._places]
+            for one, other in combinations(self.annotators, 2)
+            if (shared := [(s[one], s[other]) for s in self._annotated[one] if other in s])
+        }
 
     @cached_property
-    def pooled(self) -> PairFigures:
-        """Over every pair of people. Pairs overlap, so its intervals would be too narrow."""
-        shared = (pairs for names, pairs in self._shared.items() if MODEL not in names)
-        return self._pair(list(chain(*shared)))
+    def pooled(self) -> list[Agreement]:
+        """Over every pair of people."""
+        pairs = [agreements for names, agreements in self.pairs.items() if MODEL not in names]
+        return [sum((pair[at] for pair in pairs), Agreement()) for at in self._places]
 
     @cached_property
     def majorities(self) -> list[MajorityComparison]:
@@ -104,20 +102,12 @@ class FragmentFigures:
         return range(len(self.module.dimensions))
 
     @cached_property
-    def _annotations(self) -> dict[str, list[Annotation]]:
-        return {who: [s[who] for s in self.sentences if who in s] for who in self.annotators}
+    def _annotated(self) -> dict[str, list[measures.Sentence]]:
+        return {who: [s for s in self.sentences if who in s] for who in self.annotators}
 
     @cached_property
-    def _shared(self) -> dict[tuple[str, str], list[Pair]]:
-        shared = defaultdict(list)
-        for sentence in self.sentences:
-            for one, other in combinations(filter(sentence.__contains__, self.annotators), 2):
-                shared[one, other].append((sentence[one], sentence[other]))
-        return {pair: shared[pair] for pair in combinations(self.annotators, 2) if pair in shared}
-
-    def _pair(self, shared: Sequence[Pair]) -> PairFigures:
-        dimensions = [measures.agreement(shared, at) for at in self._places]
-        return PairFigures(measures.size_agreement(shared), dimensions)
+    def _annotations(self) -> dict[str, list[Annotation]]:
+        return {who: [s[who] for s in own] for who, own in self._annotated.items()}
 
 
 def fragment_figures(figures: StudyFigures, groups: Groups | None = None) -> list[FragmentFigures]:

@@ -6,14 +6,13 @@ cuts need not fall in the same places. Dimensions go by their place in the schem
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from itertools import chain
+from operator import add, contains, eq
 from statistics import fmean
 
-from annotation.stats.figure import Figure, share, undefined
+from annotation.stats.figure import Figure, undefined
 from pipeline.schemes.fragments import Tags
-
-NONE_SHARED = "They annotated no sentence in common."
-NONE_ALIKE = "They cut no sentence into the same number of fragments."
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +40,34 @@ Pair = tuple[Annotation, Annotation]
 
 @dataclass(frozen=True)
 class Agreement:
-    harsh: Figure
-    """Of all sentences: unequal numbers of fragments are a disagreement."""
-    lenient: Figure
-    """Of the sentences with equal numbers of fragments."""
-    by_fragment: Figure
-    """Of the fragments of those sentences."""
+    """Table 2, for one dimension. The paper's printed figures follow the lenient rule."""
+
+    sentences: int = 0
+    cut_alike: int = 0
+    """The sentences that both cut into the same number of fragments."""
+    agreed: int = 0
+    fragments: int = 0
+    """In the sentences that were cut alike."""
+    agreed_fragments: int = 0
+
+    def __add__(self, other: "Agreement") -> "Agreement":
+        return Agreement(*map(add, astuple(self), astuple(other)))
+
+    @property
+    def on_size(self) -> float | None:
+        return _ratio(self.cut_alike, self.sentences)
+
+    @property
+    def harsh(self) -> float | None:
+        return _ratio(self.agreed, self.sentences)
+
+    @property
+    def lenient(self) -> float | None:
+        return _ratio(self.agreed, self.cut_alike)
+
+    @property
+    def by_fragment(self) -> float | None:
+        return _ratio(self.agreed_fragments, self.fragments)
 
 
 @dataclass(frozen=True)
@@ -73,21 +94,16 @@ def tag_shares(annotations: Iterable[Annotation], dimension: int) -> dict[str, f
     return {tag: count / len(fragments) for tag, count in counts.items()}
 
 
-def size_agreement(pairs: Iterable[Pair]) -> Figure:
-    """Table 2: the share of sentences that were cut into equally many fragments."""
-    return share((one.size == other.size for one, other in pairs), NONE_SHARED)
-
-
 def agreement(pairs: Sequence[Pair], dimension: int) -> Agreement:
-    """Table 2, whose printed figures follow the lenient rule."""
-    both = [(one.dimensions[dimension], other.dimensions[dimension]) for one, other in pairs]
-    alike = [(one, other) for one, other in both if len(one) == len(other)]
-    same = [a == b for one, other in alike for a, b in zip(one, other, strict=True)]
+    alike = [(one, other) for one, other in pairs if one.size == other.size]
+    firsts = [one.dimensions[dimension] for one, _ in alike]
+    seconds = [other.dimensions[dimension] for _, other in alike]
     return Agreement(
-        harsh=share((one == other for one, other in both), NONE_SHARED),
-        lenient=share((one == other for one, other in alike), NONE_ALIKE),
-        # The fragments of one sentence are not independent, so this one has no interval.
-        by_fragment=Figure(fmean(same), len(same)) if same else undefined(NONE_ALIKE),
+        sentences=len(pairs),
+        cut_alike=len(alike),
+        agreed=sum(map(eq, firsts, seconds)),
+        fragments=sum(map(len, firsts)),
+        agreed_fragments=sum(map(eq, chain(*firsts), chain(*seconds))),
     )
 
 
@@ -123,12 +139,11 @@ def compare_majorities(
 def reference_score(sentences: Iterable[Sentence], who: str, reference: Collection[str]) -> Figure:
     """Table 4: a point a dimension for agreeing with anyone in the group, other than oneself."""
     rest = set(reference) - {who}
-    compared = ((sentence[who], _by(sentence, rest)) for sentence in sentences if who in sentence)
-    points = [
-        sum(any(tags == other.on(at) for other in group) for at, tags in enumerate(own.dimensions))
-        for own, group in compared
-        if group
-    ]
+    points = []
+    for sentence in sentences:
+        if who in sentence and (group := _by(sentence, rest)):
+            given = zip(*(other.dimensions for other in group), strict=True)
+            points.append(sum(map(contains, given, sentence[who].dimensions)))
     return _mean(points, "Nobody else in the reference group annotated these sentences.")
 
 
@@ -146,7 +161,7 @@ def majority_scores(
             continue
         winners = [majority(votes, at, plurality) for at in range(len(votes[0].dimensions))]
         for who, own in sentence.items():
-            points[who].append(sum(own.on(at) == won for at, won in enumerate(winners)))
+            points[who].append(sum(map(eq, own.dimensions, winners)))
     reason = "None of these sentences was annotated by two people."
     return {who: _mean(own, reason) for who, own in points.items()}
 
@@ -157,3 +172,7 @@ def _by(sentence: Sentence, group: Collection[str]) -> list[Annotation]:
 
 def _mean(points: Sequence[int], reason: str) -> Figure:
     return Figure(fmean(points), len(points)) if points else undefined(reason)
+
+
+def _ratio(part: int, whole: int) -> float | None:
+    return part / whole if whole else None

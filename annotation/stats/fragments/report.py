@@ -3,7 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from annotation.stats.fragments.figures import FragmentFigures, PairFigures
+from annotation.stats.fragments.figures import FragmentFigures
+from annotation.stats.fragments.measures import Agreement
 from pipeline.schemes.module import Module
 
 Data = dict[str, Any]
@@ -18,7 +19,11 @@ def fragments_data(found: FragmentFigures) -> Data:
             for names, pair in found.pairs.items()
         ],
         "pooled": _pair(module, found.pooled),
-        "groups": {**asdict(found.groups), **_members(found)},
+        "groups": {
+            "reference": list(found.groups.reference),
+            "others": list(found.others),
+            "plurality": found.groups.plurality,
+        },
         "majorities": _majorities(found),
         "scores": {
             against: {who: {"score": f.value, "sentences": f.n} for who, f in scores.items()}
@@ -30,10 +35,6 @@ def fragments_data(found: FragmentFigures) -> Data:
     }
 
 
-def _members(found: FragmentFigures) -> Data:
-    return {"reference": list(found.groups.reference), "others": list(found.others)}
-
-
 def _distribution(found: FragmentFigures, who: str) -> Data:
     shares = zip(found.module.dimensions, found.tag_shares[who], strict=True)
     return {
@@ -42,13 +43,13 @@ def _distribution(found: FragmentFigures, who: str) -> Data:
     }
 
 
-def _pair(module: Module, pair: PairFigures) -> Data:
-    named = list(zip(module.dimensions, pair.dimensions, strict=True))
+def _pair(module: Module, pair: list[Agreement]) -> Data:
+    named = list(zip(module.dimensions, pair, strict=True))
     return {
-        "sentences": pair.size.n,
-        "fragment_count": pair.size.value,
+        "sentences": pair[0].sentences,
+        "fragment_count": pair[0].on_size,
         **{
-            rule: {dimension.name: getattr(agreed, rule).value for dimension, agreed in named}
+            rule: {dimension.name: getattr(agreed, rule) for dimension, agreed in named}
             for rule in ("lenient", "harsh", "by_fragment")
         },
     }

@@ -5,6 +5,7 @@ import { Cutting } from "./cutting.js";
 import { byId, keyButton, make, onClick, subjectOf } from "./dom.js";
 import { markWords, showWords, tagTable } from "./fragment-view.js";
 
+const WHOLE = "The whole sentence. Click a word to cut before it.";
 const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 
 export function mount({ dimensions }, submit) {
@@ -82,7 +83,7 @@ export function mount({ dimensions }, submit) {
     }
     rows.forEach((row, at) => row.classList.toggle("missing", Boolean(problem) && !tags[at].length));
     const whose = `Fragment ${active + 1} of ${cutting.fragments.length}`;
-    prompt.textContent = problem || (isSplit() ? whose : "The whole sentence");
+    prompt.textContent = problem || (isSplit() ? whose : WHOLE);
     prompt.classList.toggle("problem", Boolean(problem));
     const isNext = !cutting.missing(active).length && firstUntagged() >= 0;
     nextButton.querySelector("strong").textContent = isNext ? "Next fragment" : "Save and go on";
@@ -103,7 +104,7 @@ export function mount({ dimensions }, submit) {
     const tags = cutting.fragments[place].tags.map(
       (own, at) => `${dimensions[at].title} ${listed(own) || "not chosen"}.`,
     );
-    spoken.textContent = `${prompt.textContent}: ${cutting.textOf(place)} ${tags.join(" ")}`;
+    spoken.textContent = `Fragment ${place + 1}: ${cutting.textOf(place)} ${tags.join(" ")}`;
   }
 
   function choose(dimension, tag) {

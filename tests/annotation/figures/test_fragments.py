@@ -4,14 +4,15 @@ import csv
 import json
 import zipfile
 
+import openpyxl
 import pytest
 from django.core.management import CommandError
 from django.urls import reverse
 
-from annotation.models import Participant, Study
+from annotation.models import Judgement, Participant, Study
 from pipeline.models import Run, Sentence
 from tests.factories import make_corpus, make_study
-from tests.fragments import CUT, FIRST, SENTENCE, WHOLE, fragment
+from tests.fragments import CUT, FIRST, SECOND, SENTENCE, WHOLE, fragment
 from tests.model_server import MODEL, ModelServer
 
 SCHEME = ("--scheme", "five-dimensions")
@@ -153,4 +154,21 @@ def test_the_export_carries_the_measures_and_passes_its_check(nlpgen, study, tmp
     nlpgen("verify_export", tmp_path / "set.zip")
     with zipfile.ZipFile(tmp_path / "set.zip") as archive:
         assert b"All pairs of people & 6" in archive.read("tables/fragments-pairs-harsh.tex")
+        assert "α" not in archive.read("methods.md").decode()
         assert b"ann and" not in archive.read("tables/all.tex")
+
+
+def test_fragments_are_typed_into_a_workbook(nlpgen, run, tmp_path):
+    make_study(run, seats=1, independent="ann")
+    nlpgen("export_workbooks", "--study", "study", "--output", tmp_path / "books")
+    (path,) = (tmp_path / "books").glob("*.xlsx")
+    book = openpyxl.load_workbook(path)
+    typed = (
+        f"{FIRST} {{focus: S; evidence: 2; trend: +}}\n"
+        f"{SECOND} {{focus: science; polarity: N; certainty: 1; evidence: E0}}"
+    )
+    for row in book["Items"].iter_rows(min_row=2):
+        row[2].value = typed
+    book.save(path)
+    nlpgen("import_judgements", path, "--study", "study")
+    assert [judgement.value for judgement in Judgement.objects.all()] == [CUT, CUT]

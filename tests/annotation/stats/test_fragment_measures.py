@@ -1,4 +1,4 @@
-"""Cases worked out by hand from the definitions in Wilbur, Rzhetsky and Shatkay (2006)."""
+"""Cases worked out from the definitions in Wilbur, Rzhetsky and Shatkay (2006)."""
 
 from dataclasses import astuple
 
@@ -39,21 +39,21 @@ def test_tags_are_counted_over_fragments():
 
 
 def test_unequal_fragment_counts_are_left_out_or_count_against():
-    assert measures.size_agreement(pairs("a", "b")).value == 3 / 4
+    assert measures.agreement(pairs("a", "b"), FOCUS).on_size == 3 / 4
     focus = measures.agreement(pairs("a", "b"), FOCUS)
-    assert (focus.lenient.value, focus.harsh.value) == (1 / 3, 1 / 4)
-    assert (focus.by_fragment.value, focus.by_fragment.n) == (2 / 4, 4)
+    assert (focus.lenient, focus.harsh) == (1 / 3, 1 / 4)
+    assert (focus.by_fragment, focus.fragments) == (2 / 4, 4)
     polarity = measures.agreement(pairs("a", "b"), POLARITY)
-    assert (polarity.lenient.value, polarity.harsh.value) == (1, 3 / 4)
+    assert (polarity.lenient, polarity.harsh) == (1, 3 / 4)
 
 
 def test_the_order_of_tags_matters():
-    assert measures.agreement([(said("S/P M/P"), said("M/P S/P"))], FOCUS).lenient.value == 0
+    assert measures.agreement([(said("S/P M/P"), said("M/P S/P"))], FOCUS).lenient == 0
 
 
 def test_lenient_agreement_is_undefined_when_no_count_matches():
     found = measures.agreement([(said("S/P"), said("S/P S/N"))], FOCUS)
-    assert (found.harsh.value, found.lenient.value, found.by_fragment.value) == (0, None, None)
+    assert (found.harsh, found.lenient, found.by_fragment) == (0, None, None)
 
 
 @pytest.mark.parametrize(("agreed", "printed"), [(69, 0.803), (86, 1), (74, 0.861), (65, 0.757)])
@@ -61,8 +61,8 @@ def test_the_first_column_of_table_2_is_a_share_of_sentences(agreed, printed):
     """Its 0.851 of 101 sentences is 86, and each figure below is a whole number of those."""
     others = ["S/P"] * agreed + ["G/P"] * (86 - agreed) + ["S/P S/N"] * 15
     both = [(said("S/P"), said(other)) for other in others]
-    assert measures.size_agreement(both).value == pytest.approx(0.851, abs=0.0005)
-    assert measures.agreement(both, FOCUS).lenient.value == pytest.approx(printed, abs=0.0015)
+    assert measures.agreement(both, FOCUS).on_size == pytest.approx(0.851, abs=0.0005)
+    assert measures.agreement(both, FOCUS).lenient == pytest.approx(printed, abs=0.0015)
 
 
 @pytest.mark.parametrize(
