@@ -9,12 +9,13 @@ from annotation.models import Study
 from annotation.stats.areas import AREAS, by_area
 from annotation.stats.kappas import codings_of
 from annotation.stats.study import StudyFigures
+from annotation.stats.tables import INDEPENDENT
 from annotation.views.figures.pages import with_figures
 
 
 @with_figures
 def kappas(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpResponse:
-    codings = codings_of(figures)
+    codings = sorted(codings_of(figures), key=lambda coding: coding.protocol != INDEPENDENT)
     places = places_of(study) if codings else {}
     blocks = [
         {

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 
 from annotation.models import Study
 from nlpgen_site.names import LONGEST_NAME
@@ -18,7 +19,7 @@ class LearningForm(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        origins = {
+        origins: dict[tuple[str, str], QuerySet[Run] | QuerySet[Study]] = {
             ("run", "A run’s labels"): Run.objects.filter(is_archived=False),
             ("study", "A study’s audited answers"): Study.objects.all(),
         }

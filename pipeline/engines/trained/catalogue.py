@@ -85,15 +85,14 @@ def run_settings(model: TrainedModel) -> dict[str, Any]:
 
 
 def model_of(run: Run) -> TrainedModel:
-    if model := TrainedModel.objects.filter(digest=run.settings[DIGEST]).first():
+    if model := TrainedModel.objects.filter(digest=run.settings.get(DIGEST, "")).first():
         return model
-    raise Refusal(f"The trained model “{run.settings['model']}” is not in this installation.")
+    raise Refusal(f"The model that labelled “{run}” is not here. Upload it, and then resume.")
 
 
 def runs_of(model: TrainedModel) -> list[Run]:
     trained = Run.objects.filter(engine=Run.Engine.TRAINED).select_related("corpus").order_by("pk")
-    mark = (model.name, model.digest)
-    return [run for run in trained if (run.settings["model"], run.settings[DIGEST]) == mark]
+    return [run for run in trained if run.settings.get(DIGEST) == model.digest]
 
 
 @transaction.atomic

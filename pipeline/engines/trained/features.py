@@ -34,6 +34,7 @@ _TENSES = {
 }
 _PASSIVE = re.compile(r"\b(?:is|are|was|were|be|been) (?:\w+ly |not )?\w+(?:ed|wn)\b")
 _NEGATIONS = {"not", "no", "never", "cannot", "neither", "none"}
+_THIRDS = ("first", "middle", "last")
 _CARRIED = ("citations", "agent")
 _NEAR = (*_CARRIED, "formulaic", "action")
 # Cues weigh less than the words together, which are scaled to a length of one.
@@ -78,8 +79,8 @@ def _locations(paper: Sequence[Passage]) -> Iterator[list[str]]:
         size = len(list(group))
         for within in range(size):
             found = [
-                f"location: tenth {10 * place // len(paper) + 1} of the paper",
-                f"location: third {3 * within // size + 1} of its section",
+                f"location: {10 * place // len(paper) * 10}% into the paper",
+                f"location: {_THIRDS[3 * within // size]} third of its section",
             ]
             if within < 3:
                 found.append(f"location: sentence {within + 1} of its section")
@@ -114,7 +115,8 @@ def _wording(text: str, words: list[str]) -> Iterator[str]:
     plain = " ".join(words)
     if citation := _CITATION.search(text):
         yield "citations: has one"
-        yield f"citations: in third {3 * citation.start() // len(text) + 1} of the sentence"
+        third = _THIRDS[3 * citation.start() // len(text)]
+        yield f"citations: in the {third} third of the sentence"
     else:
         yield "citations: has none"
     if tense := next((_TENSES[word] for word in words if word in _TENSES), ""):

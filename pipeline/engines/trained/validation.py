@@ -91,7 +91,8 @@ class _Trial:
         counts = np.zeros((self._size, self._size), dtype=int)
         for fold in range(self.folds):
             held_out = np.flatnonzero((self._fold == fold) & (self._given >= 0))
-            np.add.at(counts, (self._given[held_out], self._predicted(fold, held_out, kinds)), 1)
+            predicted = np.array(self._predicted(fold, held_out, kinds))
+            np.add.at(counts, (self._given[held_out], predicted), 1)
             tick()
         return counts
 
