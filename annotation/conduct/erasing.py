@@ -53,7 +53,7 @@ def _erase(participant: Participant, by: Account | None) -> int:
     refuse_while_busy(study)
     lock_batches(study)
     judged = Judgement.objects.filter(assignment__batch__participant=participant, is_current=True)
-    count = judged.count()
+    count = judged.count() + participant.set_aside.count()
     _forget(AuditEntry.objects.filter(subject=audit.subject_of(study), person=participant.account))
     _blot_out(participant.account.username, study)
     highest = max(study.highest_erased_number, participant.number)

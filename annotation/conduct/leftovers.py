@@ -30,5 +30,5 @@ def discard_leftovers(studies: Collection[Study]) -> None:
 def _jobs_of(studies: Collection[Study]) -> list[Job]:
     """Also those that name no study, such as the import that made one."""
     wanted = (None, *(study.pk for study in studies))
-    jobs = Job.objects.filter(work__regex=r"^annotation\.(views\.)?(exchange|exports)\.")
+    jobs = Job.objects.filter(work__regex=r"^annotation\.(exchange|exports)\.")
     return [job for job in jobs if job.arguments.get("study_id") in wanted]

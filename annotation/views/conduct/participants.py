@@ -67,7 +67,6 @@ class EraseForm(forms.Form):
     reach = forms.ChoiceField(
         label="Erase them from",
         choices=[("study", "This study"), ("everywhere", "Every study, and erase their account")],
-        initial="study",
         widget=forms.RadioSelect,
     )
     name = forms.CharField(label="Type their name to confirm")
@@ -145,7 +144,9 @@ def reopen_batch(request: HttpRequest, pk: int, person_pk: int, batch_pk: int) -
 @pi_only
 def erase_person(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
     person, by = _person(pk, person_pk), account_of(request)
-    form = EraseForm(posted(request))
+    elsewhere = person.account.participations.exclude(pk=person.pk).select_related("study")
+    reach = "study" if elsewhere or person.account.is_pi else "everywhere"
+    form = EraseForm(posted(request), initial={"reach": reach})
     if form.is_valid():
         with refusals_on(form):
             if form.cleaned_data["name"] != str(person):
@@ -160,7 +161,7 @@ def erase_person(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
     context = {
         **_about(person),
         "form": form,
-        "elsewhere": person.account.participations.exclude(pk=person.pk).select_related("study"),
+        "elsewhere": elsewhere,
         "beyond_reach": BEYOND_REACH,
     }
     return render(request, "conduct/erase.html", context)

@@ -6,7 +6,7 @@ from django.core.management import call_command
 from annotation.models import Judgement
 from annotation.studies.assigning import assign
 from nlpgen_site.accounts.links import issue_link
-from nlpgen_site.models import AuditEntry
+from nlpgen_site.models import AuditEntry, Job
 from tests.factories import accounts, batch_of, judge, make_study
 
 NAME = "wilhelmina"
@@ -73,3 +73,14 @@ def test_nothing_is_erased_without_the_name_or_past_a_closed_study(pages, pages_
     pages_of(other).post("settings/close/")
     assert "“other” is closed" in erase(pages, "everywhere").text
     assert Judgement.objects.count() == 3
+
+
+def test_stored_workbooks_go_too_once_their_job_has_finished(pages, finish_jobs):
+    pages.post("export/workbooks/")
+    assert "to finish, then try again" in erase(pages, "everywhere").text
+    finish_jobs()
+    file = Job.objects.get().file
+    assert file.exists()
+
+    erase(pages, "everywhere")
+    assert not file.exists() and not Job.objects.exists() and NAME not in database()

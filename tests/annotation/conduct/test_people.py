@@ -111,6 +111,8 @@ def test_only_an_excluded_persons_finished_work_can_be_redone(pages_of):
     pages.post(f"{vera}replace/", newcomers="nell", redo_all="on")
     assert (Judgement.objects.count(), seats_of("nell").count()) == (0, 10)
     assert SetAsideJudgement.objects.count() == 10
+    assert "with 10 judgements" in pages.post(f"{vera}erase/", reach="study", name="vera").text
+    assert not SetAsideJudgement.objects.exists()
 
 
 def test_a_reopened_batch_takes_revisions(pages_of, sync):
