@@ -113,6 +113,13 @@ DOCTOR_CHECKS = {
     "spacy": "pipeline.doctor.check_spacy_model",
     "disk": "nlpgen_site.service.doctor.check_disk",
 }
+AUDIT_SOURCE = "annotation.figures.run_audit.run_audit"
+"""The function that gives a run's analysis the figures of its study."""
+
+SEMANTIC_SCHOLAR_URL = (
+    os.environ.get("NLPGEN_SEMANTIC_SCHOLAR_URL") or "https://api.semanticscholar.org"
+)
+SEMANTIC_SCHOLAR_KEY = os.environ.get("NLPGEN_SEMANTIC_SCHOLAR_KEY", "").strip()
 
 AUTH_USER_MODEL = "nlpgen_site.Account"
 LOGIN_URL = "sign_in"

@@ -6,6 +6,7 @@ urlpatterns: list[URLResolver] = [
         "nlpgen_site.views.routes",
         "pipeline.views.corpora.routes",
         "pipeline.views.runs.routes",
+        "pipeline.views.analysis.routes",
         "annotation.views.judging.routes",
         "annotation.views.studies.routes",
         "annotation.views.conduct.routes",

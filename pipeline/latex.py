@@ -29,6 +29,7 @@ _SPECIAL = {
     "ρ": r"$\rho$",
     "χ": r"$\chi$",
 }
+_SHRINK = r"\resizebox{\ifdim\width>\textwidth\textwidth\else\width\fi}{!}{%"
 _NOT_IN_T1 = "ĦħĸĿŀŉŦŧſ"
 
 
@@ -46,6 +47,8 @@ class Table:
     total: Sequence[str] = ()
     text_columns: int = 1
     """The first columns are set left; the rest hold numbers."""
+    shrinks: bool = False
+    """It is scaled down if it is wider than the text, which needs graphicx."""
 
 
 def escape(text: str) -> str:
@@ -57,9 +60,10 @@ def latex_table(table: Table) -> str:
     """A `table*` to `\\input` into a paper."""
     columns = "l" * table.text_columns + "r" * (len(table.header) - table.text_columns)
     lines = [
-        r"% Needs \usepackage{booktabs}.",
+        rf"% Needs \usepackage{{{'booktabs,graphicx' if table.shrinks else 'booktabs'}}}.",
         r"\begin{table*}[t]",
         r"\centering\small",
+        *([_SHRINK] if table.shrinks else []),
         rf"\begin{{tabular}}{{{columns}}}",
         r"\toprule",
         *_group_lines(table.groups),
@@ -68,7 +72,7 @@ def latex_table(table: Table) -> str:
         *map(_row, table.rows),
         *([r"\midrule", _row(table.total)] if table.total else []),
         r"\bottomrule",
-        r"\end{tabular}",
+        r"\end{tabular}" + ("}" if table.shrinks else ""),
         rf"\caption{{{escape(table.caption)}}}",
         rf"\label{{tab:{table.name}}}",
         r"\end{table*}",
@@ -83,6 +87,7 @@ def latex_document(tables: Iterable[Table]) -> str:
         r"\usepackage[T1]{fontenc}",
         r"\usepackage[margin=2cm]{geometry}",
         r"\usepackage{booktabs}",
+        r"\usepackage{graphicx}",
         r"\begin{document}",
     )
     return "\n".join((*preamble, *map(latex_table, tables), r"\end{document}", ""))

@@ -7,6 +7,9 @@ import tempfile
 
 os.environ["NLPGEN_HOME"] = _home = tempfile.mkdtemp(prefix="nlpgen-test-")
 os.environ.pop("REDIS_URL", None)
+# No address at all, so that only a test with a server of its own can fetch citations.
+os.environ["NLPGEN_SEMANTIC_SCHOLAR_URL"] = "none"
+os.environ.pop("NLPGEN_SEMANTIC_SCHOLAR_KEY", None)
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 
 from nlpgen_site.settings import *  # noqa: E402, F403

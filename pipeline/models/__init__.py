@@ -8,4 +8,5 @@ from pipeline.models.runs import Chunk as Chunk
 from pipeline.models.runs import Result as Result
 from pipeline.models.runs import Run as Run
 from pipeline.models.schemes import SchemeVersion as SchemeVersion
+from pipeline.models.tracks import TrackInference as TrackInference
 from pipeline.models.trained import TrainedModel as TrainedModel

@@ -22,6 +22,7 @@ from pipeline.labels.pass_files import holds_pass_files
 from pipeline.labels.pass_layout import PASS_FILE
 from pipeline.models import Corpus
 from pipeline.readers.sources import is_table
+from pipeline.views.analysis.metadata import metadata_sources
 from pipeline.views.corpora.forms import LabelsForm, MetadataForm, PapersForm, SourceForm
 from pipeline.views.corpora.mapping import Columns, start_import
 
@@ -79,6 +80,7 @@ def metadata(request: HttpRequest, pk: int) -> HttpResponse:
         for detail in DETAILS
     }
     context = {"corpus": corpus, "form": form, "has": has, "papers": papers}
+    context["sources"] = metadata_sources(corpus)
     return render(request, "corpora/metadata.html", context)
 
 

@@ -1,0 +1,30 @@
+"""What a study says of the labels behind an analysis. Studies belong to the layer above."""
+
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from pipeline.analysis.resampling import Estimate
+from pipeline.models import Run
+
+
+@dataclass(frozen=True)
+class Audit:
+    study: str
+    url: str
+    marks: str
+    """What anyone who is shown these figures must be told."""
+    reliability: dict[str, Estimate]
+    """R(L), by label and by group."""
+    agreement: dict[str, Estimate]
+    """By module: how often the majority, judging blind, gave the model's answer."""
+    alpha: dict[str, Estimate]
+    """By module: how far those people agree with each other."""
+    studies: tuple[str, ...] = ()
+    """All of the run's studies."""
+
+
+def audit_of(run: Run, study: str = "") -> Audit | None:
+    """From the study of this name, else the run's most judged. None if the run has no study."""
+    return import_string(settings.AUDIT_SOURCE)(run, study)

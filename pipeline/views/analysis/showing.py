@@ -1,0 +1,41 @@
+"""Tables and charts as their template takes them."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from pipeline.analysis.categories import Filters
+from pipeline.analysis.exhibits.sheet import Cell, Column, Plot, Sheet, worded
+from pipeline.analysis.resampling import Estimate
+from pipeline.models import Run
+
+MOST_ROWS_SHOWN = 120
+
+
+def search_url(run: Run, filters: Filters) -> str:
+    return f"{run.get_absolute_url()}sentences/?{urlencode(filters)}".rstrip("?")
+
+
+def shown(run: Run, exhibit: Sheet | Plot) -> dict[str, Any]:
+    if isinstance(exhibit, Plot):
+        return {"plot": exhibit}
+    rows = [
+        [_cell(run, column, cell) for column, cell in zip(exhibit.columns, row, strict=True)]
+        for row in exhibit.rows[:MOST_ROWS_SHOWN]
+    ]
+    # A long label breaks after its slashes.
+    heads = [(column, column.title.replace("/", "/\0").split("\0")) for column in exhibit.columns]
+    return {"sheet": exhibit, "heads": heads, "rows": rows}
+
+
+def _cell(run: Run, column: Column, cell: Cell) -> dict[str, Any]:
+    text, interval = worded(column, cell)
+    share = cell.value if isinstance(cell.value, Estimate) else Estimate(None)
+    leads_nowhere = cell.filters is None or cell.value == 0 or share.count == 0
+    return {
+        "text": text,
+        "interval": interval,
+        "is_key": column.kind == "text",
+        "is_strong": cell.is_strong,
+        "url": "" if leads_nowhere else search_url(run, cell.filters or ()),
+        "counts": "" if share.count is None else f"{share.count:,} of {share.n:,}",
+    }
