@@ -25,10 +25,10 @@ class Served:
 
 
 @contextmanager
-def served() -> Iterator[Served]:
-    """Serves NLPGEN_HOME on a free port."""
+def served(port: int = 0) -> Iterator[Served]:
+    """Serves NLPGEN_HOME, by default on any free port."""
     with tempfile.NamedTemporaryFile("w") as log:
-        up = subprocess.Popen([*NLPGEN, "up", "--port", "0"], stdout=log, stderr=log)
+        up = subprocess.Popen([*NLPGEN, "up", "--port", str(port)], stdout=log, stderr=log)
         try:
             while "Ctrl-C" not in (said := Path(log.name).read_text()):
                 if up.poll() is not None:
