@@ -1,6 +1,6 @@
 """How fast papers and label tables go in, and how time and memory grow with ten times the input.
 
-    python -m benchmarks.importing FOLDER_OF_TEI_FILES
+    python -m benchmarks.importing [FOLDER_OF_TEI_FILES]
 
 Each figure is a whole `nlpgen` command, start-up included, on a migrated but empty database.
 """
@@ -67,9 +67,9 @@ def measure(prepare: Callable[[Path, int], Command], count: int, unit: str) -> f
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?", default="../shared/data/corpus/acl2017-tei")
     parser.add_argument("--papers", type=int, default=133)
-    parser.add_argument("--rows", type=int, default=40_000)
+    parser.add_argument("--rows", type=int, default=20_000)
     options = parser.parse_args()
     if not (samples := sorted(options.folder.glob("*.xml"))):
         parser.error(f"{options.folder} has no .xml files")

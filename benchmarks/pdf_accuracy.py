@@ -1,6 +1,6 @@
 """How many sentences the PDF reader recovers, against GROBID's parse of the same papers.
 
-    python -m benchmarks.pdf_accuracy FOLDER [--misses]
+    python -m benchmarks.pdf_accuracy [FOLDER] [--misses]
 
 FOLDER holds `pdf/NAME.pdf` and `tei/NAME.tei.xml`. Sentences of the abstract, introduction and
 conclusion are compared by their letters and digits alone.
@@ -43,7 +43,7 @@ def compare(pdf: Path, twin: Path, show_misses: bool = False) -> tuple[int, int,
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?", default="../shared/data/papers")
     parser.add_argument("--misses", action="store_true", help="print the sentences that differ")
     options = parser.parse_args()
     rows = {

@@ -1,6 +1,6 @@
 """Boundary F1 of the sentence splitter on a treebank's punctuated paragraphs.
 
-    python -m benchmarks.sentence_boundaries FOLDER [--misses]
+    python -m benchmarks.sentence_boundaries [FOLDER] [--misses]
 
 FOLDER holds CoNLL-U files with `# newpar` and `# text` lines, such as GUM's. A paragraph counts
 if each of its sentences ends in a stop. A paragraph's own end is not scored.
@@ -44,7 +44,7 @@ def measure(folder: Path, show_misses: bool = False) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?", default="../shared/data/gold/gum-academic")
     parser.add_argument("--misses", action="store_true", help="print each wrong boundary")
     options = parser.parse_args()
     for name, value in measure(options.folder, options.misses).items():

@@ -9,7 +9,12 @@ from nlpgen_site.audit import log
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress, silent
-from pipeline.corpora.incoming import LONGEST_PAPER_NAME, IncomingPaper, in_batches
+from pipeline.corpora.incoming import (
+    LONGEST_PAPER_NAME,
+    LONGEST_SENTENCE,
+    IncomingPaper,
+    in_batches,
+)
 from pipeline.corpora.known import KnownPaper, known_papers
 from pipeline.corpora.staging import Staging, open_sentences
 from pipeline.corpora.storing import store_from_table, store_paper
@@ -78,7 +83,7 @@ class _Intake:
         try:
             document = source.read()
             extraction = extract(document)
-            _check(document, len(extraction.sentences))
+            _check(document, [len(sentence.text) for sentence in extraction.sentences])
         except Refusal as refusal:
             self._refuse(source.origin, str(refusal))
             return
@@ -179,9 +184,11 @@ class _Intake:
         return self.corpus
 
 
-def _check(document: Document, sentences: int) -> None:
-    if not sentences:
+def _check(document: Document, lengths: list[int]) -> None:
+    if not lengths:
         raise Refusal("it has no sentences")
+    if max(lengths) > LONGEST_SENTENCE:
+        raise Refusal(f"it has a sentence of more than {LONGEST_SENTENCE:,} characters")
     if not 0 < len(document.name) <= LONGEST_PAPER_NAME:
         raise Refusal(f"a paper’s name has 1 to {LONGEST_PAPER_NAME} characters")
 

@@ -107,14 +107,13 @@ def _outcome(summary: Summary, made: Corpus | Run | None, uploads: str) -> Outco
     if summary.found_nothing:
         raise Refusal("\n".join(["Nothing was imported.", *_listed(summary.refused)]))
     lists = {name: _listed(getattr(summary, name)) for name in ("refused", "quarantined", "notes")}
-    outcome = Outcome(str(summary), template=SUMMARY, details=asdict(summary) | lists)
-    if made and not summary.is_dry_run:
-        discard_uploads(uploads)
-        outcome.url, outcome.url_label = (
-            made.get_absolute_url(),
-            f"Open the {made._meta.model_name}",
-        )
-    return outcome
+    details = asdict(summary) | lists
+    if not made or summary.is_dry_run:
+        return Outcome(str(summary), template=SUMMARY, details=details)
+    discard_uploads(uploads)
+    url, label = made.get_absolute_url(), f"Open the {made._meta.model_name}"
+    details["quarantine_url"] = f"{url}?quarantined"
+    return Outcome(str(summary), url, label, template=SUMMARY, details=details)
 
 
 def _listed(lines: list[str]) -> list[str]:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 
 from pipeline.readers.tables import Table
+from pipeline.readers.tables.cells import shortened
+
+MOST_COLUMNS_NAMED = 20
 
 
 def counted(number: int, thing: str) -> str:
@@ -38,7 +41,10 @@ class Summary:
         )
 
     def note_layout(self, table: Table) -> None:
-        """Says what was assumed for the columns that a table of sentences lacks."""
+        """Says which columns were passed over, and what was assumed for those that are absent."""
+        if table.spare:
+            unread = ", ".join(map(shortened, table.spare[:MOST_COLUMNS_NAMED]))
+            self.notes.append(f"Columns of {table.name} that were not read: {unread}.")
         if "paper" not in table.columns:
             self.notes.append(f"{table.name} has no paper column, so each text stands alone.")
             return

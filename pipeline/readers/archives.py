@@ -33,8 +33,7 @@ class Allowance:
     """What an archive may still unpack to. The archives inside it draw on the same allowance."""
 
     def __init__(self, archive: Path) -> None:
-        by_ratio = max(limits.FREE_EXPANSION, limits.EXPANSION_RATIO * archive.stat().st_size)
-        self.largest = min(by_ratio, limits.LARGEST_EXPANSION)
+        self.largest = limits.largest_expansion(archive.stat().st_size)
         self.size = self.members = 0
 
     def check(self, size: int, members: int = 0) -> None:

@@ -24,6 +24,7 @@ _XML = re.compile(
 _HTML = re.compile(r"\s*<(?:!doctype html|html)", re.I)
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\["\]])')
 _MARKDOWN = re.compile(r"(?:\A|\n\n)# +[A-Z\d]|^#{2,6} +\S|\A---\n\w+:", re.M)
+_EMBEDDED_IMAGE = re.compile(r"data:image/[\w+]{1,20};base64,[A-Za-z0-9+/=]*")
 _BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
 _PROMISED = {".pdf": "a PDF", ".xml": "XML", ".nxml": "XML", ".tei": "XML", ".json": "JSON"}
 
@@ -63,6 +64,8 @@ def read_paper(content: bytes, name: str, suffix: str) -> Document:
         raise Refusal("it is neither a PDF nor text")
     if re.search(r"^\\documentclass\b", text, re.M):
         raise Refusal("it is LaTeX source; import the PDF")
+    text = _EMBEDDED_IMAGE.sub("", text)
+    limits.check_length(len(text))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if suffix in (".md", ".markdown") or _MARKDOWN.search(text):
         return read_markdown(text, name)

@@ -45,8 +45,7 @@ class Source:
         length = sum(len(text) for part in document.parts for text in part.paragraphs)
         if not length:
             raise Refusal("it has no abstract and no body text")
-        if length > limits.MOST_CHARACTERS:
-            raise Refusal(f"its text is over the limit of {limits.MOST_CHARACTERS:,} characters")
+        limits.check_length(length)
         note_name(document)
         for field in _TEXT_FIELDS:
             setattr(document, field, clean(getattr(document, field)))

@@ -4,6 +4,7 @@ from typing import Any
 
 from pipeline.corpora.command import ImportCommand
 from pipeline.labels.importing import import_and_summarise
+from pipeline.schemes.loading import DEFAULT_SCHEME
 
 
 class Command(ImportCommand):
@@ -12,7 +13,7 @@ class Command(ImportCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, metavar="PATH")
         parser.add_argument("--run", required=True, help="The new run’s name.")
-        parser.add_argument("--scheme", default="nlpgenx", help="Default: %(default)s.")
+        parser.add_argument("--scheme", default=DEFAULT_SCHEME, help="Default: %(default)s.")
         super().add_arguments(parser)
         parser.add_argument("--strict", action="store_true", help="Fail if any paper is refused.")
 

@@ -2,7 +2,9 @@
 
 import io
 import logging
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 
 from pdfminer.converter import PDFPageAggregator
 from pdfminer.layout import LTChar, LTContainer, LTFigure, LTPage
@@ -10,6 +12,7 @@ from pdfminer.pdfdocument import PDFEncryptionError
 from pdfminer.pdffont import PDFFont
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
+from pdfminer.pdftypes import stream_value
 
 from nlpgen_site.errors import Refusal
 from pipeline.readers import limits
@@ -38,6 +41,7 @@ def read_pages(content: bytes) -> list[Page]:
         if len(sheets) > limits.MOST_PAGES:
             raise Refusal(f"it has more than the limit of {limits.MOST_PAGES:,} pages")
         for sheet in sheets:
+            _check_expansion(sheet)
             interpreter.process_page(sheet)
             page = device.get_result()
             pages.append(Page(page.height, line_pieces(_glyphs(page, page))))
@@ -50,6 +54,15 @@ def read_pages(content: bytes) -> list[Page]:
     if not pages:
         raise Refusal("the PDF is damaged or incomplete: it has no pages")
     return pages
+
+
+def _check_expansion(sheet: PDFPage) -> None:
+    """pdfminer would inflate a page's contents whole, however large they are."""
+    for stream in map(stream_value, sheet.contents):
+        with suppress(zlib.error):
+            packed, largest = stream.get_rawdata() or b"", limits.LARGEST_PAGE
+            if len(zlib.decompressobj().decompress(packed, largest)) == largest:
+                raise Refusal(f"a page expands to more than {largest // limits.MEGABYTE} MB")
 
 
 def _glyphs(container: LTContainer, page: LTPage) -> Iterator[Glyph]:

@@ -60,9 +60,11 @@ class Row:
 class Table:
     """Holds no rows: each iteration streams the file again."""
 
-    def __init__(self, name: str, header: Header, places: dict[str, int]) -> None:
+    def __init__(self, name: str, header: Header, keys: dict[str, str]) -> None:
         self.name = name
-        self.places = places
+        self.places = _places(header, keys, name)
+        self.spare = [column for column in self.places if column not in keys]
+        """The headings that nobody asked for."""
         self._header = header
 
     @property
@@ -102,7 +104,7 @@ def open_table(
     name = name or path.name
     keys = {column: column_key(mapping.get(column, column)) for column in (*required, *optional)}
     header = find_header(_grids(path, name), [keys[c] for c in required], keys.values(), name)
-    table = Table(name, header, _places(header, keys, name))
+    table = Table(name, header, keys)
     if missing := [column for column in required if column not in table.places]:
         raise MissingColumns(name, missing, [cell for cell in header.cells if cell])
     return table

@@ -13,10 +13,10 @@ from typing import Any
 import openpyxl
 
 from nlpgen_site.errors import Refusal
+from pipeline.readers import limits
 from pipeline.readers.tables.cells import Record
 from pipeline.readers.tables.grid import Grid
 
-LARGEST_UNPACKED = 2**30
 _PADDED = re.compile(r"(0+)(?:\.(0+))?")
 
 warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
@@ -30,12 +30,14 @@ def workbook_grids(path: Path, name: str) -> list[Grid]:
 
 @contextmanager
 def _opened(path: Path, name: str) -> Iterator[openpyxl.Workbook]:
+    largest = min(limits.largest_expansion(path.stat().st_size), limits.LARGEST_WORKBOOK)
     # Given a stream, openpyxl does not mind what the file is called.
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
-                if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
-                    raise Refusal(f"{name} unpacks to more than 1 GB. Save it as CSV.")
+                if sum(member.file_size for member in archive.infolist()) > largest:
+                    megabytes = largest // limits.MEGABYTE
+                    raise Refusal(f"{name} unpacks to more than {megabytes:,} MB. Save it as CSV.")
             with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as workbook:
                 yield workbook
         except Refusal:

@@ -9,6 +9,7 @@ from nlpgen_site.uploads import MultipleFileField, files_in, keep_uploads
 from pipeline.corpora.sectioning import LONGEST_KEYWORD
 from pipeline.models import Section
 from pipeline.scheme_store import scheme_names
+from pipeline.schemes.loading import DEFAULT_SCHEME
 
 
 class SourceForm(forms.Form):
@@ -62,7 +63,9 @@ class PapersForm(SourceForm):
 class LabelsForm(SourceForm):
     corpus = _corpus_field("New or existing. Sentences that it lacks are created.")
     run = forms.CharField(label="Name for the run", max_length=LONGEST_NAME)
-    scheme = forms.ChoiceField(choices=lambda: [(name, name) for name in scheme_names()])
+    scheme = forms.ChoiceField(
+        choices=lambda: [(name, name) for name in scheme_names()], initial=DEFAULT_SCHEME
+    )
     files = forms.FileField(label="Label table, or archive of pass files", required=False)
     field_order = ["corpus", "run", "scheme"]
 

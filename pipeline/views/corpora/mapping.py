@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,16 @@ from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.errors import Refusal
 from nlpgen_site.jobs import Outcome, start_job
 from pipeline.readers.tables import Table, open_table
+from pipeline.readers.tables.cells import column_key
 
 ROWS_SHOWN = 5
+USUAL_NAMES = {
+    "paper": ("paperid", "doc", "docid", "document", "file", "filename", "article"),
+    "index": ("idx", "position", "sentenceindex", "sentenceid", "sentid"),
+    "section": ("heading", "sectionname", "sectiontitle"),
+    "text": ("sentence", "sentencetext"),
+    "citations": ("citationcount", "citedby", "cites"),
+}
 
 
 @dataclass
@@ -35,9 +44,9 @@ class Columns:
         return open_table(self.path, optional=[*self.required, *self.expected, *self.optional])
 
     def are_recognised(self) -> bool:
-        found = set(self.open().columns)
-        spare = found.difference(self.required, self.expected, self.optional)
-        return found >= set(self.required) and (found >= set(self.expected) or not spare)
+        table = self.open()
+        found = set(table.columns)
+        return found >= set(self.required) and (found >= set(self.expected) or not table.spare)
 
 
 def start_import(
@@ -64,6 +73,7 @@ def start_import(
 class MappingForm(forms.Form):
     def __init__(self, data: Any, columns: Columns, headings: list[str]) -> None:
         super().__init__(data)
+        spare = [h for h in headings if h not in (*columns.required, *columns.expected)]
         for column in dict.fromkeys((*columns.required, *columns.expected)):
             is_required = column in columns.required
             blank = "Choose a column" if is_required else "Not in this table"
@@ -71,7 +81,7 @@ class MappingForm(forms.Form):
                 label=column if is_required else f"{column} (optional)",
                 choices=[("", blank), *zip(headings, headings, strict=True)],
                 required=is_required,
-                initial=column if column in headings else "",
+                initial=column if column in headings else _likeliest(column, spare),
             )
 
     def clean(self) -> None:
@@ -79,6 +89,14 @@ class MappingForm(forms.Form):
         for column, heading in list(self.cleaned_data.items()):
             if heading and used.setdefault(heading, column) != column:
                 self.add_error(column, f"“{heading}” is already chosen for {used[heading]}.")
+
+
+def _likeliest(column: str, headings: list[str]) -> str:
+    """A suggestion only: the PI sees it before anything is read."""
+    by_key = {column_key(heading): heading for heading in headings}
+    usual = [key for key in USUAL_NAMES.get(column, ()) if key in by_key]
+    found = usual or get_close_matches(column_key(column), by_key, 1, 0.9)
+    return by_key[found[0]] if found else ""
 
 
 @pi_only
@@ -95,6 +113,7 @@ def map_columns(request: HttpRequest, token: str) -> HttpResponse:
         work = import_string(waiting["work"])
         return redirect(start_job(waiting["title"], work, account_of(request), **arguments))
     context = {
+        "title": waiting["title"],
         "form": form,
         "file": Path(columns.path).name,
         "headings": table.columns,

@@ -15,7 +15,18 @@ from pipeline.corpora import quarantine
 from pipeline.corpora.selection import sentences_taken
 from pipeline.models import Paper, Sentence
 from pipeline.scheme_store import current_version, scheme_names
+from pipeline.schemes.loading import DEFAULT_SCHEME
 
+FORMAT_NAMES = {
+    "pdf": "PDF",
+    "tei": "GROBID TEI",
+    "jats": "JATS",
+    "pubmed": "PubMed XML",
+    "itg": "ITG JSON",
+    "s2orc": "S2ORC",
+    "science-parse": "Science Parse",
+    "anthology": "ACL Anthology XML",
+}
 SENTENCES_A_PAGE = 1_000
 
 
@@ -24,7 +35,7 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
     paper = get_object_or_404(Paper.objects.select_related("corpus"), pk=pk)
     names = scheme_names()
     chosen = request.GET.get("scheme", "")
-    scheme = current_version(chosen if chosen in names else names[0]).scheme
+    scheme = current_version(chosen if chosen in names else DEFAULT_SCHEME).scheme
     taken = sentences_taken(paper.corpus, scheme.sections).filter(paper=paper)
     taken_ids = set(taken.values_list("pk", flat=True))
     paginator = Paginator(paper.sentences.order_by("index"), SENTENCES_A_PAGE)
@@ -35,6 +46,7 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
     ]
     context = {
         "paper": paper,
+        "format": FORMAT_NAMES.get(paper.format, paper.format.capitalize()),
         "page": page,
         "parts": parts,
         "taken": len(taken_ids),

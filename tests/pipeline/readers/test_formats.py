@@ -235,6 +235,7 @@ def test_a_title_alone_is_no_heading(tmp_path):
         ("a.pdf", "Access denied.", "not a PDF"),
         ("a.docx", b"PK\x03\x04word", "office document"),
         ("a.tex", "\\documentclass{article}", "LaTeX"),
+        ("a.txt", "Owls hunt. " * 500_000, "limit of 5,000,000 characters"),
         ("a.bin", bytes(range(256)) * 9, "neither a PDF nor text"),
     ],
     ids=lambda value: repr(value)[:30],

@@ -1,7 +1,10 @@
+import zlib
+
 import pytest
 
 from benchmarks.pdf_accuracy import compare
 from nlpgen_site.errors import Refusal
+from pipeline.readers import limits
 from tests.papers import document_in, sentences_in, write
 
 LEFT, RIGHT = 60, 310
@@ -38,10 +41,11 @@ def pdf(*pages, trailer=""):
             f"BT /F{is_bold:d} {size} Tf {x} {842 - y} Td ({text}) Tj ET"
             for x, y, size, is_bold, text in page
         )
+        stream = zlib.compress(stream.encode("latin-1")).decode("latin-1")
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects) + 2} 0 R"
             f"/Resources<</Font<<{fonts}>>>>>>",
-            f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
+            f"<</Length {len(stream)}/Filter/FlateDecode>>\nstream\n{stream}\nendstream",
         ]
     text, index = "%PDF-1.4\n", "0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
@@ -126,6 +130,15 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>
 def test_refusals(tmp_path, cause, content):
     with pytest.raises(Refusal, match=cause):
         document_in(write(tmp_path / "owls.pdf", content))
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"), [("MOST_PAGES", "1 pages"), ("LARGEST_PAGE", "expands")]
+)
+def test_limits(tmp_path, monkeypatch, limit, cause):
+    monkeypatch.setattr(limits, limit, 1)
+    with pytest.raises(Refusal, match=cause):
+        document_in(write(tmp_path / "owls.pdf", two_columns()))
 
 
 def test_real_papers_against_their_tei(shared):
