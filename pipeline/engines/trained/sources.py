@@ -12,8 +12,8 @@ from pipeline.runs.results import completed
 from pipeline.schemes import signature
 from pipeline.schemes.module import Answers
 
-# More would cost minutes and gigabytes, and add little to a linear model.
-MOST_SENTENCES = 30_000
+# More would take too much memory, and add little to a linear model.
+MOST_SENTENCES = 20_000
 
 
 @dataclass(frozen=True)
