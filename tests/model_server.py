@@ -93,7 +93,7 @@ class ModelServer:
 
     async def _serve(self, ready):
         app = web.Application()
-        app.add_routes([web.get("/v1/models", self._models)])
+        app.add_routes([web.get("/health", self._health), web.get("/v1/models", self._models)])
         app.add_routes([web.post("/v1/chat/completions", self._chat)])
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
         await runner.setup()
@@ -109,6 +109,9 @@ class ModelServer:
         if self.key and given.removeprefix("Bearer ") != self.key:
             return web.json_response({"error": f"Unauthorized: {given}"}, status=401)
         return None
+
+    async def _health(self, request):
+        return web.Response()
 
     async def _models(self, request):
         listed = web.json_response({"data": [{"id": MODEL, "max_model_len": 32_768}]})

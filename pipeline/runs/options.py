@@ -14,6 +14,8 @@ class ModelOptions(BaseModel):
     passes: int = Field(3, ge=1, le=15)
     all_passes: bool = False
     fresh: bool = False
+    structured: bool = False
+    """Ask for JSON at once, and not only after two unusable replies."""
     concurrency: int = Field(64, ge=1, le=4096)
     """Calls in flight at once, for each worker."""
     temperature: float = Field(0.0, ge=0, le=2)

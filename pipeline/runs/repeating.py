@@ -67,7 +67,7 @@ def _differences(run: Run, request: Request) -> list[str]:
         pairs["sections"] = (", ".join(run.settings.get("sections", [])), "")
     if run.engine == request.engine == Run.Engine.LLM:
         for name in sorted(request.given.keys() - CHANGEABLE):
-            pairs[name.replace("_", " ")] = (run.settings[name], request.given[name])
+            pairs[name.replace("_", " ")] = (run.settings.get(name), request.given[name])
     if run.engine == request.engine == Run.Engine.TRAINED and "model" in request.given:
         pairs["model"] = (run.settings["model"], request.given["model"])
     return [f"{name} “{had}”" for name, (had, wanted) in pairs.items() if had != wanted]

@@ -31,6 +31,7 @@ class Exchange:
     vote: Vote
     inputs: dict[str, str]
     calls: list[Call]
+    is_structured: bool
 
     @property
     def answer(self) -> str:
@@ -45,7 +46,7 @@ class Exchange:
 
     @property
     def prompt(self) -> str:
-        return prompt(self.module, self.inputs)
+        return prompt(self.module, self.inputs, self.is_structured)
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ def transcripts(run: Run, results: Sequence[Result]) -> list[Transcript]:
     found, votes = passages(ids), votes_of(run, ids)
     passes = (p for cast in votes.values() for vote in cast.values() for p in vote.passes)
     replies = replies_to([key_of(p.reply_key) for p in passes if p.reply_key])
+    is_structured = run.settings.get("structured", False)
     made = []
     for result in results:
         passage, answers = found[result.sentence_id], answers_of(run.scheme, result)
@@ -69,7 +71,7 @@ def transcripts(run: Run, results: Sequence[Result]) -> list[Transcript]:
             module = run.scheme.module(name)
             calls = [_call(reply) for p in vote.passes for reply in _tries(p, replies)]
             inputs = run.scheme.inputs(module, answers, *shown)
-            exchanges.append(Exchange(module, vote, inputs, calls))
+            exchanges.append(Exchange(module, vote, inputs, calls, is_structured))
         made.append(Transcript(passage, result, exchanges))
     return made
 

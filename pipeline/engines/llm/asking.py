@@ -47,7 +47,7 @@ class Asker:
         self.usage = Usage()
 
     def ask(self, module: Module, inputs: dict[str, str]) -> asyncio.Future[Vote]:
-        text = prompt(module, inputs)
+        text = prompt(module, inputs, self._options.structured)
         keyed = f"{self._settings}\n{module.name}\n{text}".encode()
         key = hashlib.sha256(keyed).hexdigest()[:32]
         if key not in self._under_way:
@@ -81,21 +81,20 @@ class Asker:
                 return given
         given = Pass(None)
         for tried in range(ATTEMPTS):
-            attempt, is_structured = self.retries * ATTEMPTS + tried, tried == ATTEMPTS - 1
+            attempt, is_fallback = self.retries * ATTEMPTS + tried, tried == ATTEMPTS - 1
             earlier = given
             if attempt in own:
                 given = _read(question, own[attempt], completion_in(own[attempt].response))
             else:
-                given = await self._call(question, number, attempt, is_structured)
+                given = await self._call(question, number, attempt, is_fallback)
             if given.failure not in (TRUNCATED, UNREADABLE):
                 # A server may have no structured output, which is not why this pass failed.
-                return earlier if is_structured and given.failure else given
+                return earlier if is_fallback and given.failure else given
         return given
 
-    async def _call(self, question: Question, number: int, attempt: int, structured: bool) -> Pass:
-        response = await self._client.call(
-            question.module.name, self._request(question, structured)
-        )
+    async def _call(self, question: Question, number: int, attempt: int, is_fallback: bool) -> Pass:
+        request = self._request(question, is_fallback or self._options.structured)
+        response = await self._client.call(question.module.name, request, is_fallback)
         reply = Stored(question.key, number, self._origin, attempt, response)
         self._store.add(reply)
         self.usage.calls += 1

@@ -58,7 +58,7 @@ class Client:
             return "Waiting for the model server, which has sent nothing for minutes."
         return ""
 
-    async def call(self, module: str, request: dict[str, Any]) -> Response:
+    async def call(self, module: str, request: dict[str, Any], is_fallback: bool) -> Response:
         """Tries for as long as the server is down, but not for ever if only this call fails."""
         async with self._slots:
             strikes = 0
@@ -66,7 +66,7 @@ class Client:
                 successes = self._successes
                 response, asked_wait = await self._post(module, request)
                 if not _is_trouble(response):
-                    self._accept(response, is_plain="response_format" not in request)
+                    self._accept(response, is_fallback)
                     break
                 self._trouble = _described(response)
                 if strikes == STRIKES:
@@ -116,7 +116,7 @@ class Client:
         asked_wait = min(float(wait), LONGEST_ASKED_WAIT) if wait.isdecimal() else 0.0
         return Response(status, body, time.monotonic() - started), asked_wait
 
-    def _accept(self, response: Response, is_plain: bool) -> None:
+    def _accept(self, response: Response, is_fallback: bool) -> None:
         """Refuses to go on where every other call would fare the same."""
         self._trouble, self._heard_at = "", time.monotonic()
         if response.status == 200:
@@ -125,7 +125,7 @@ class Client:
         elif response.status in (401, 403):
             raise key_refusal(self._server, response.status)
         elif not is_overlong(response):
-            self._rejections += is_plain
+            self._rejections += not is_fallback
             if response.status not in (400, 422) or self._rejections >= MOST_REJECTIONS:
                 raise Refusal(f"The model server {_described(response)}.")
 

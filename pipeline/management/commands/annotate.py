@@ -42,6 +42,7 @@ class Command(BaseCommand):
         model.add_argument("--concurrency", type=int, help="calls at once; default: 64")
         model.add_argument("--all-passes", help="even once the majority is certain", **add_switch)
         model.add_argument("--fresh", help="reuse no reply of another run", **add_switch)
+        model.add_argument("--structured", help="ask for JSON from the start", **add_switch)
         model.add_argument("--temperature", type=float, help="default: 0")
         model.add_argument("--max-tokens", type=int, help="in one reply; default: 16384")
         model.add_argument("--reasoning-effort", choices=["low", "medium", "high"])

@@ -106,6 +106,11 @@ class RunForm(ServerForm):
         required=False,
         help_text="Otherwise a prompt that this model has answered before is not asked again.",
     )
+    structured = forms.BooleanField(
+        label="Ask for JSON from the start",
+        required=False,
+        help_text="It saves calls with a small model that leaves out the answer line.",
+    )
     rule_modules = forms.MultipleChoiceField(
         label="Modules for the rule engine to answer instead",
         required=False,

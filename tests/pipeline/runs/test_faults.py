@@ -134,6 +134,9 @@ def test_structured_output_rescues_a_model_that_ignores_the_format(annotate, ser
     structured = '{"reasoning": "A method.", "answer": "No"}'
     server.respond = lambda call: structured if call.is_structured else "It is a method."
     assert completed(annotate()).count() == 6
+    assert len(server.calls) == 36
+    at_once = annotate("--structured", run="json")
+    assert (completed(at_once).count(), at_once.calls) == (6, 12)
 
 
 def test_a_server_without_structured_output_leaves_the_first_cause(annotate, server):
