@@ -104,7 +104,7 @@ def _rejected(study: Study, module: Module) -> QuerySet[Sentence]:
 
 
 def _disputed(run: Run, module: Module, votes: dict[int, Vote]) -> Iterator[int]:
-    others = Run.objects.filter(corpus=run.corpus_id, scheme_version=run.scheme_version_id)
+    others = Run.objects.filter(corpus=run.corpus_id, scheme_version=run.scheme_version)
     for other in others.exclude(pk=run.pk).order_by("-pk")[:3]:
         for chunk in chunked(votes):
             for result in other.results.filter(sentence__in=chunk):
