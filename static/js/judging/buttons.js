@@ -15,8 +15,10 @@ export function mount({ buttons, corrections }, submit) {
 
   function offerCorrections() {
     offered = corrections.filter((option) => option.value !== item.model.value);
-    const choices = offered.map((option) => {
+    // The rejected option keeps its place, so that the others are always where they were.
+    const choices = corrections.map((option) => {
       const button = keyButton(option, () => submit({ value: false, correction: option.value }));
+      button.disabled = !offered.includes(option);
       button.ariaPressed = option.value === item.verdict?.correction;
       return button;
     });
