@@ -15,6 +15,7 @@ x-nlpgen: &nlpgen
     NLPGEN_MODEL_URL: ${NLPGEN_MODEL_URL:-http://vllm:8000/v1}
     NLPGEN_MODEL: &model ${NLPGEN_MODEL:-openai/gpt-oss-120b}
     NLPGEN_API_KEY: ${NLPGEN_API_KEY:-}
+    NLPGEN_SEMANTIC_SCHOLAR_KEY: ${NLPGEN_SEMANTIC_SCHOLAR_KEY:-}
   volumes:
     - home:/data
 

@@ -62,7 +62,7 @@ def trend(context: Context, slices: Sequence[Slice]) -> Drawing:
         axes.vlines(years, lows, highs, color=COLOURS[0], linewidth=0.9)
         axes.plot(years, [share.value or 0 for share in shares], "o-", markersize=3, linewidth=1.1)
         axes.set(xlim=(years[0] - margin, years[-1] + margin), ylim=(0, top))
-        axes.set_title(short(category.name, 22), fontsize=8)
+        axes.set_title(short(category.name, 22), fontsize=7.5, loc="right")
         axes.xaxis.set_major_locator(MaxNLocator(3, integer=True))
         axes.xaxis.set_major_formatter("{x:.0f}")
         axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
@@ -130,10 +130,10 @@ def _bars(
 
 def _style(place: int, count: int) -> tuple[dict, str]:
     """From light to dark, every other one hatched, so that no label relies on its hue."""
-    lightness = 0.97 - 0.92 * place / max(count - 1, 1)
-    ink = INK if lightness > 0.45 else "white"
+    darkness = 0.14 + 0.84 * place / max(count - 1, 1)
+    ink = INK if darkness < 0.6 else "white"
     style = {
-        "facecolor": colormaps["viridis"](lightness),
+        "facecolor": colormaps["YlGnBu"](darkness),
         "edgecolor": "white",
         "linewidth": 0.5,
         "hatch": _HATCHES[place % len(_HATCHES)],

@@ -15,6 +15,8 @@ MOST_IDS = 500
 SECONDS_BETWEEN_REQUESTS = 1.05
 SECONDS_TO_ANSWER = 60
 MOST_ATTEMPTS = 8
+MOST_UNREACHED = 3
+"""Fewer, since a machine with no way out will not find one by waiting."""
 LONGEST_WAIT = 120
 _LARGEST_COUNT = 2**31 - 1
 _NO_KEY = "A key of your own, in NLPGEN_SEMANTIC_SCHOLAR_KEY, has a limit of its own."
@@ -33,6 +35,7 @@ class SemanticScholar:
 
     def citation_counts(self, ids: Sequence[str]) -> list[int | None]:
         """For up to `MOST_IDS` ids, in their order. None is a paper that it does not know."""
+        unreached = 0
         for attempt in range(1, MOST_ATTEMPTS + 1):
             time.sleep(self._wait)
             self._wait, asked_for = SECONDS_BETWEEN_REQUESTS, ""
@@ -47,10 +50,9 @@ class SemanticScholar:
                 advice = _NO_KEY if error.code == 429 and not self._key else ""
             except (OSError, HTTPException, ValueError) as error:
                 trouble, advice = f"could not be reached ({getattr(error, 'reason', error)})", ""
-                if (
-                    attempt >= 3
-                ):  # Most likely this machine has no way out, which waiting won't mend.
-                    break
+                unreached += 1
+            if attempt == MOST_ATTEMPTS or unreached == MOST_UNREACHED:
+                break
             backoff = SECONDS_BETWEEN_REQUESTS * 2 ** (attempt - 1)
             self._wait = min(
                 max(backoff, int(asked_for) if asked_for.isdecimal() else 0), LONGEST_WAIT
