@@ -20,7 +20,7 @@ from benchmarks import paper_size
 from benchmarks.served import NLPGEN, Judge, served, signed_in, spread
 
 SECONDS_AN_ITEM = 0.1
-SECONDS_BETWEEN_POLLS = 3.5
+SECONDS_BETWEEN_POLLS = 3
 REPEATS = 20
 PAGES = (
     "figures/",

@@ -116,7 +116,7 @@ def _anchored(name: str, by_protocol: ByProtocol) -> Iterator[Caution]:
         and accuracy >= HIGH_ACCURACY
         and blind < LOW_ALPHA
     ):
-        text = f"Verifiers accept {accuracy:.1%} of the answers, yet blind α is only {blind:.3f}."
+        text = f"Verifiers accept {accuracy:.1%} of answers, yet blind α is only {_signed(blind)}."
         yield Caution("anchored", text, name)
 
 
@@ -136,7 +136,7 @@ def _of_module(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
         yield (
             "skewed",
             f"{commonest:.0%} of the labels are the same, so a few disagreements pull α down to "
-            f"{alpha:.3f}; raw agreement is {raw:.0%}.",
+            f"{_signed(alpha)}; raw agreement is {raw:.0%}.",
         )
     if not figures.is_provisional and figures.undecided > MANY_UNDECIDED * items:
         yield "undecided", f"{figures.undecided:,} of {items:,} items have no majority."
@@ -144,3 +144,7 @@ def _of_module(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
         lost := sum(who not in panel.labels for panel in figures.panels for who in panel.sides)
     ):
         yield "no_correction", f"α is too high: it misses {lost:,} rejections that name no answer."
+
+
+def _signed(alpha: float) -> str:
+    return f"{alpha:z.3f}".replace("-", "−")

@@ -1,7 +1,7 @@
 // Keeps the dashboard current. It changes the page in place and does not replace it, so that
 // focus, open details, selected text and scrolled tables stay as they are.
 
-const MS_BETWEEN_POLLS = 3500;
+const MS_BETWEEN_POLLS = 3000;
 const THE_READERS_OWN = new Set(["open", "tabindex"]);
 
 const isSame = (a, b) => a.nodeName === b.nodeName && a.id === b.id;
