@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -5,7 +7,7 @@ from nlpgen_site.audit import log
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress, silent
-from pipeline.models import Result, Run, Trace
+from pipeline.models import Run, Trace
 from pipeline.runs.keys import forget_key
 
 ROWS_A_TRANSACTION = 5000
@@ -31,7 +33,7 @@ def delete_run(run: Run, by: Account | None, progress: Progress = silent) -> Non
     forget_key(run)
 
 
-def _delete_in_pieces(rows: QuerySet[Result] | QuerySet[Trace], progress: Progress) -> None:
+def _delete_in_pieces(rows: QuerySet[Any], progress: Progress) -> None:
     done, total = 0, rows.count()
     piece = rows.model.objects.filter(pk__in=rows.values("pk")[:ROWS_A_TRANSACTION])
     while deleted := piece.delete()[0]:

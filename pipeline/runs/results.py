@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from typing import Any
 
 import orjson
 from django.db import transaction
@@ -90,9 +91,8 @@ def _results(run: Run, votes_by_sentence: Mapping[int, Votes]) -> Iterator[tuple
     for sentence_id, votes in votes_by_sentence.items():
         answers = {name: cast.answer for name, cast in votes.items() if cast.answer is not None}
         written = {name: answer for name, answer in answers.items() if name in takes_writing}
-        marks, label, missing = verdict(
-            *(answers | dict.fromkeys(written, signature.WRITTEN)).items()
-        )
+        stand_ins: dict[str, Any] = answers | dict.fromkeys(written, signature.WRITTEN)
+        marks, label, missing = verdict(*stand_ins.items())
         failed = votes[missing[0]].passes if missing and missing[0] in votes else []
         yield (
             run.pk,

@@ -16,7 +16,7 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress, silent
 from pipeline.engines.llm.store import Stored, key_of, replies_from, replies_to
 from pipeline.models import Paper, Run
-from pipeline.runs.results import votes_of
+from pipeline.runs.results import Votes, votes_of
 from pipeline.runs.transfer.archive import COUNTERS, MANIFEST, PAPERS, REPLIES, Manifest, PaperFacts
 
 
@@ -80,13 +80,17 @@ def _paper_line(run: Run, paper: Paper) -> tuple[dict[str, Any], set[str]]:
     references = set()
     for sentence in sentences:
         cast = votes.get(sentence.pop("pk"))
-        sentence["passes"] = cast and {
-            name: [(p.answer, p.reasoning, p.failure, p.reply_key) for p in vote.passes]
-            for name, vote in cast.items()
-        }
+        sentence["passes"] = None if cast is None else _passes(cast)
         references |= {p.reply_key for vote in (cast or {}).values() for p in vote.passes}
     facts = {name: getattr(paper, name) for name in PaperFacts.model_fields}
     return {"paper": facts, "sentences": sentences}, references - {""}
+
+
+def _passes(cast: Votes) -> dict[str, list[tuple[object, ...]]]:
+    return {
+        name: [(p.answer, p.reasoning, p.failure, p.reply_key) for p in vote.passes]
+        for name, vote in cast.items()
+    }
 
 
 def _reused(run: Run, references: Iterable[str]) -> Iterator[Stored]:

@@ -54,7 +54,7 @@ class ServerForm(forms.Form):
             shown = Server(url).address
         if shown or "@" in url or "?" in url:
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["url"] = shown  # type: ignore[index]
+            self.data["url"] = shown
         return url
 
 

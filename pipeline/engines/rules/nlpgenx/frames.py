@@ -45,8 +45,8 @@ def sentence_embedded(doc: Doc, context: str) -> Finding:
         head, clause = complements[0]
         reason = f"“{shortened(clause.text)}” is a whole clause that completes “{head.text}”"
         return Finding(True, "complement clause", reason)
-    if (clause := _after_colon(doc)) is not None:
-        reason = f"“{shortened(clause.text)}” has a subject and a finite verb of its own"
+    if (rest := _after_colon(doc)) is not None:
+        reason = f"“{shortened(rest.text)}” has a subject and a finite verb of its own"
         return Finding(True, "clause after a colon", reason)
     reason = "no verb or noun is completed by a clause with its own subject and finite verb"
     return Finding(False, "no complement clause", reason)
