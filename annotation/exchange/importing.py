@@ -10,7 +10,7 @@ from annotation.exchange.files import rows_in
 from annotation.exchange.given import Faults, Given
 from annotation.exchange.items import items_for, save_items
 from annotation.exchange.merging import Seated, merge
-from annotation.exchange.receipt import Receipt
+from annotation.exchange.receipt import OnConflict, Receipt
 from annotation.exchange.seating import Seating
 from annotation.exchange.verdicts import verdict_in
 from annotation.models import Batch, Item, Judgement, Participant, Protocol, Study
@@ -49,15 +49,14 @@ def import_judgements(
     paths: Sequence[Path],
     study: Study,
     *,
-    overwrite: bool = False,
+    on_conflict: OnConflict = OnConflict.REPORT,
     simulated: bool = False,
     mapping: ColumnMapping | None = None,
     by: Account | None = None,
     progress: Progress = silent,
 ) -> Receipt:
-    """A row that differs from a stored judgement is reported, and taken only with `overwrite`."""
     study.refuse_if_closed()
-    receipt, faults = Receipt(study, overwrite), Faults()
+    receipt, faults = Receipt(study, on_conflict), Faults()
     # Reading and checking come before the transaction, which on SQLite makes annotators wait.
     rows = rows_in(paths, study, mapping, receipt.notes, progress)
     if study.pk is None and not any(row.value for row in rows):

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 from django.conf import settings
 
 from annotation.exchange.importing import import_judgements, study_to_fill
+from annotation.exchange.receipt import OnConflict
 from annotation.exchange.workbooks.exporting import export_workbooks
 from annotation.exports.jobs import download_path, export_page, study_and_actor
 from nlpgen_site.errors import Refusal
@@ -47,7 +48,7 @@ def import_job(
     name: str = "",
     run: str = "",
     simulated: bool = False,
-    overwrite: bool = False,
+    on_conflict: str = OnConflict.REPORT,
 ) -> Outcome:
     """Into the study with this id, or else into a new one of this name and run."""
     if not Path(uploads).is_dir():
@@ -59,19 +60,18 @@ def import_job(
     receipt = import_judgements(
         files_in(Path(uploads)),
         study,
-        overwrite=overwrite,
+        on_conflict=OnConflict(on_conflict),
         simulated=simulated,
         mapping=mapping,
         by=by,
         progress=progress,
     )
-    is_undecided = bool(receipt.conflicts) and not overwrite
-    if not is_undecided:
+    if not receipt.is_undecided:
         discard_uploads(uploads)
     details = {
         "conflicts": [asdict(conflict) for conflict in receipt.conflicts[:MOST_LISTED]],
         "conflict_count": len(receipt.conflicts),
-        "is_undecided": is_undecided,
+        "on_conflict": on_conflict,
         "notes": receipt.notes[:MOST_LISTED],
     }
     url, template = study.get_absolute_url(), "exchange/receipt.html"

@@ -37,7 +37,7 @@ def merge(batch: Batch, rows: Sequence[Seated], receipt: Receipt, faults: Faults
             receipt.already_there += 1
         else:
             receipt.conflicts.append(_conflict(batch, seated, earlier))
-            is_disputed = not receipt.overwrites
+            is_disputed = receipt.is_undecided
             taken += [seated] if receipt.overwrites else []
     if taken and batch.participant.has_left:
         faults.add(taken[0].row.place, f"“{batch.participant}” has left this study.")

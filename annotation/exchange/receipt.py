@@ -1,9 +1,17 @@
 """What an import of judgements did."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from annotation.models import Study
 from pipeline.corpora.summary import counted
+
+
+class OnConflict(StrEnum):
+    REPORT = "report"
+    """The stored answer stands, and its batch is not handed in until the PI has chosen."""
+    KEEP = "keep"
+    OVERWRITE = "overwrite"
 
 
 @dataclass(frozen=True)
@@ -26,12 +34,20 @@ class Conflict:
 @dataclass
 class Receipt:
     study: Study
-    overwrites: bool
+    on_conflict: OnConflict
     added: int = 0
     already_there: int = 0
     handed_in: int = 0
     conflicts: list[Conflict] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def overwrites(self) -> bool:
+        return self.on_conflict == OnConflict.OVERWRITE
+
+    @property
+    def is_undecided(self) -> bool:
+        return bool(self.conflicts) and self.on_conflict == OnConflict.REPORT
 
     @property
     def replaced(self) -> int:

@@ -25,8 +25,15 @@ def verify_export(path: Path, progress: Progress = silent) -> Findings:
         manifest = manifest_of(files)
         findings = Findings(files=len(manifest.sha256))
         findings.differences += hash_differences(files, manifest, progress)
-        with _noting(findings):
+        try:
             _check_contents(files, findings, progress)
+        except Refusal as refusal:
+            findings.differences.append(str(refusal))
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+            # Files that each look right can still describe an impossible study.
+            findings.differences.append(
+                f"No figures follow from {layout.PROVENANCE} and the tables: {error}."
+            )
     findings.differences = list(dict.fromkeys(findings.differences))
     return findings
 
@@ -41,6 +48,8 @@ def _check_contents(files: Files, findings: Findings, progress: Progress) -> Non
     progress(0, None, "Working out the figures")
     figures = StudyFigures(tables_in(files, facts))
     findings.notes += filter(None, [marks(figures)])
+    if (then := facts.versions.get("nlpgen")) != (now := version("nlpgen")):
+        findings.notes.append(f"It was exported by NLPGen {then}, and checked by {now}.")
     with _noting(findings):
         same_numpy = facts.versions.get("numpy") == version("numpy")
         stored = files.parsed(layout.REPORT, dict)

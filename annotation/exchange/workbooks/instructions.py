@@ -85,7 +85,8 @@ def _plain(markdown: str) -> Iterator[Line]:
             pieces = token.children or [token]
             text = "".join(" " if p.type.endswith("break") else p.content for p in pieces)
             if row is None:
-                yield start + text, is_heading
+                is_bold = not start and token.content == f"**{text}**"
+                yield start + text, is_heading or is_bold
                 start = ""
             else:
                 row.append(text)

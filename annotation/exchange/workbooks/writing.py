@@ -7,7 +7,7 @@ from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
@@ -29,6 +29,7 @@ POINTS_A_LINE, TALLEST_ROW = 15, 409
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 _BOLD, _MUTED = Font(name="Calibri", bold=True), Font(name="Calibri", color="5A5F6B")
 _TO_FILL = PatternFill("solid", fgColor="FDF6E3")
+_RULED = Border(left=Side("thin", color="C8C8C0"), bottom=Side("thin", color="C8C8C0"))
 Widths = dict[str, int]
 """By heading."""
 
@@ -67,7 +68,7 @@ def _items(workbook: Workbook, batch: Batch, module: Module, seats: Sequence[Ass
         answers = [_cell(sheet, text) for text in own]
         for cell in answers:
             # As text, so that what is typed becomes neither a formula nor a date.
-            cell.fill, cell.number_format = _TO_FILL, "@"
+            cell.fill, cell.border, cell.number_format = _TO_FILL, _RULED, "@"
         sheet.row_dimensions[number].height = _height([*texts, *own], widths)
         fonts = (_MUTED if heading in muted else None for heading in shown)
         sheet.append([*map(_cell, [sheet] * len(texts), texts, fonts), *answers])
@@ -80,10 +81,11 @@ def _shown_columns(batch: Batch, module: Module) -> Widths:
     is_verifying = batch.protocol == Protocol.VERIFICATION
     for name in module.reads:
         widths[columns.input_heading(name)] = (
-            20 if name == "heading" else 42 if is_verifying else 56
+            20 if name == "heading" else 38 if is_verifying else 56
         )
     if is_verifying:
-        widths |= {columns.MODEL_ANSWER: 18 if module.is_categorical else 42, columns.REASONING: 48}
+        answer = f"{columns.MODEL_ANSWER}: {module.question}"
+        widths |= {answer: 20 if module.is_categorical else 38, columns.REASONING: 44}
     return widths
 
 
@@ -165,7 +167,7 @@ def _cell(sheet: Any, text: str, font: Font | None = None) -> Any:
 def _height(texts: Sequence[str], widths: Sequence[int]) -> float:
     """Not every spreadsheet fits a row to its wrapped text when the file is opened."""
     lines = max(
-        sum(math.ceil(len(line) / (0.95 * width)) or 1 for line in text.split("\n"))
+        sum(math.ceil(len(line) / width) or 1 for line in text.split("\n"))
         for text, width in zip(texts, widths, strict=True)
     )
     return min(TALLEST_ROW, POINTS_A_LINE * lines + 4)

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from annotation.exchange.importing import import_judgements, study_to_fill
+from annotation.exchange.receipt import OnConflict
 from nlpgen_site import command
 from nlpgen_site.lookup import named
 from pipeline.models import Run
@@ -16,7 +17,10 @@ class Command(command.Command):
         parser.add_argument("--study", required=True)
         parser.add_argument("--run", help="create the study from the rows, as an audit of this run")
         parser.add_argument(
-            "--overwrite", action="store_true", help="in a conflict, take the file's answer"
+            "--on-conflict",
+            choices=list(map(str, OnConflict)),
+            default=OnConflict.REPORT,
+            help="keep the stored answer and hand the batch in, or overwrite it with the file's",
         )
         parser.add_argument(
             "--simulated", action="store_true", help="mark the study: no person made these"
@@ -28,11 +32,11 @@ class Command(command.Command):
             receipt = import_judgements(
                 options["paths"],
                 study_to_fill(options["study"], run),
-                overwrite=options["overwrite"],
+                on_conflict=OnConflict(options["on_conflict"]),
                 simulated=options["simulated"],
                 progress=progress,
             )
         for line in (*receipt.conflicts, *receipt.notes, receipt):
             self.stdout.write(str(line))
-        if receipt.conflicts and not receipt.overwrites:
-            self.stdout.write("To take the file’s answers, import it again with --overwrite.")
+        if receipt.is_undecided:
+            self.stdout.write("To settle it, import again with --on-conflict keep or overwrite.")

@@ -23,7 +23,7 @@ class Command(command.Command):
         path = options["path"]
         with self.progress("Checking") as progress:
             findings = verify_export(path, progress)
-        differences, lines = findings.differences, findings.notes
+        differences, notes = findings.differences, findings.notes
         if options["format"] == "json":
             self.write_json({"verified": not differences, **asdict(findings)})
         elif not differences:
@@ -31,8 +31,9 @@ class Command(command.Command):
                 f"Verified {path}: {findings.files} files match their hashes, and "
                 f"{findings.figures:,} values in the report follow from the tables."
             )
-            self.stdout.write("\n".join(lines), ending="\n" if lines else "")
+            for note in notes:
+                self.stdout.write(note)
         if differences:
             listed, rest = differences[:MOST_LISTED], len(differences) - MOST_LISTED
             more = [f"And {rest:,} more; --format json lists them all."] if rest > 0 else []
-            raise Refusal("\n".join([f"{path} fails the check.", *listed, *more]))
+            raise Refusal("\n".join([f"{path} fails the check.", *listed, *more, *notes]))

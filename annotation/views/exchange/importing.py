@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from annotation.exchange.files import is_bundle
 from annotation.exchange.jobs import import_job
 from annotation.exchange.judgement_table import OPTIONAL, REQUIRED
+from annotation.exchange.receipt import OnConflict
 from annotation.exchange.workbooks.reading import open_workbook
 from annotation.models import Study
 from annotation.studies.sampling import unused_study_name
@@ -49,10 +50,11 @@ def import_study(request: HttpRequest) -> HttpResponse:
 
 @pi_only
 @require_POST
-def overwrite(request: HttpRequest, pk: int) -> HttpResponse:
-    """Imports the same files again, and this time their answers win."""
+def settle(request: HttpRequest, pk: int) -> HttpResponse:
+    """Imports the same files again, now that the PI has chosen whose answers stand."""
     tried = get_object_or_404(Job, pk=pk, work=f"{import_job.__module__}.{import_job.__name__}")
-    arguments = tried.arguments | {"overwrite": True, "by_id": request.user.pk}
+    choice = OnConflict.OVERWRITE if "overwrite" in request.POST else OnConflict.KEEP
+    arguments = tried.arguments | {"on_conflict": choice, "by_id": request.user.pk}
     return redirect(start_job(tried.title, import_job, account_of(request), **arguments))
 
 

@@ -12,5 +12,5 @@ urlpatterns = [
     path(f"{EXPORT}workbooks/", exporting.workbooks, name="study_workbooks"),
     path(f"{EXPORT}upload/", importing.upload, name="upload_judgements"),
     path("studies/import/", importing.import_study, name="import_study"),
-    path("jobs/<int:pk>/overwrite/", importing.overwrite, name="overwrite_judgements"),
+    path("jobs/<int:pk>/conflicts/", importing.settle, name="settle_conflicts"),
 ]
