@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from functools import lru_cache
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Sum
 
 from annotation.figures.loading import tables_of
 from annotation.models import Batch, Judgement, Ruling, Study
@@ -28,8 +28,8 @@ def version_of(study: Study) -> str:
         list(people.values_list("account__username", "exclusion_reason", "has_left")),
         Judgement.objects.filter(assignment__batch__participant__study=study).aggregate(**latest),
         Ruling.objects.filter(item__study=study).aggregate(**latest),
-        list(study.items.filter(is_catch=True).order_by("pk").values_list("pk", flat=True)),
-        study.items.count(),
+        # Seats can be added with nobody to fill them, which changes no batch.
+        sorted(map(repr, study.items.values_list("is_catch", "seats").annotate(Sum("pk")))),
     )
     return hashlib.blake2b(repr(state).encode(), digest_size=8).hexdigest()
 

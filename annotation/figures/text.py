@@ -34,6 +34,7 @@ def report_text(
     sections = [
         title,
         *(_modules(figures, protocol) for protocol in figures.protocols),
+        _majorities(figures),
         _labels(figures),
         _end_to_end(figures),
         _corpus(figures),
@@ -128,6 +129,21 @@ def _modules(figures: StudyFigures, protocol: str) -> str:
         decided = f"{len(found.panels) - found.undecided}/{len(found.panels)}"
         rows.append([name, decided, *cells, number(found.raw_agreement.value)])
     return columns(protocol.capitalize(), ["Module", "Decided", *measures, "Raw agreement"], rows)
+
+
+def _majorities(figures: StudyFigures) -> str:
+    rows = [
+        [
+            name,
+            figures.tables.scheme.module(name).option(answer).name,
+            f"{share.hits:,}",
+            with_bounds(share),
+        ]
+        for name, by_protocol in figures.modules.items()
+        if not figures.tables.has_model
+        for answer, share in by_protocol[INDEPENDENT].majority_shares.items()
+    ]
+    return columns("The majorities’ answers", ["Module", "Answer", "Items", "Share"], rows)
 
 
 def _labels(figures: StudyFigures) -> str:

@@ -149,9 +149,12 @@ class ModuleFigures:
 
     @cached_property
     def alphas_without(self) -> dict[str, Figure]:
-        if self._no_categories:
-            return {}
-        return agreement.alphas_without(self.units, self.level, self.with_intervals)
+        return {} if self._no_categories else agreement.alphas_without(self.units, self.level)
+
+    @cached_property
+    def alphas_without_in_full(self) -> dict[str, Figure]:
+        """With intervals, which for every module and person would slow the report."""
+        return {} if self._no_categories else agreement.alphas_without(self.units, self.level, True)
 
     @cached_property
     def confusion(self) -> dict[Category, dict[Category, int]]:

@@ -95,9 +95,6 @@ def _module(figures: ModuleFigures) -> Data:
         },
         "cohen_kappa": kappa_data(figures.cohen_kappas),
         "alpha_without": {name: alpha.value for name, alpha in figures.alphas_without.items()},
-        "alpha_without_intervals": {
-            name: list(f.interval) for name, f in figures.alphas_without.items() if f.interval
-        },
         "majority": {str(answer): flat(share=f) for answer, f in figures.majority_shares.items()},
     }
     if figures.protocol == INDEPENDENT:

@@ -34,8 +34,9 @@ def items_url(study: Study, **selection: object) -> str:
 @register.simple_tag
 def sentences_url(run: Run, label: str = "", when: Conditions | None = None) -> str:
     """The run's sentences that have this label and these answers."""
-    answers = [("answer", f"{name}:{answer}") for name, answer in (when or {}).items()]
-    return f"{run.get_absolute_url()}sentences/?{urlencode([('label', label), *answers])}"
+    answers = [f"{name}:{answer}" for name, answer in (when or {}).items()]
+    query = urlencode({"label": label, "answer": answers}, doseq=True)
+    return f"{run.get_absolute_url()}sentences/?{query}"
 
 
 @register.simple_tag

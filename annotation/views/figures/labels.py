@@ -42,7 +42,7 @@ def labels(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpRes
 
 @with_figures
 def label(request: HttpRequest, study: Study, figures: StudyFigures, place: int) -> HttpResponse:
-    if place >= len(figures.labels):
+    if not study.run or place >= len(figures.labels):
         raise Http404
     found = figures.labels[place]
     examples = [path_examples(figures, path.path) for path in found.paths]

@@ -9,6 +9,7 @@ from lxml import html
 from annotation.figures.live import current_figures
 from annotation.models import Judgement
 from annotation.stats.selection import Selection, selected
+from annotation.studies.assigning import assign
 from annotation.studies.sampling import Unlabelled
 from pipeline.scheme_store import current_version
 from tests.factories import accounts, batch_of, judge, make_corpus, make_run, make_study, simulate
@@ -21,7 +22,6 @@ PAGES = (
     "figures/anchoring/",
     "figures/stand-in/",
     "figures/labels/",
-    "figures/labels/1/",
     "figures/labels/end-to-end/verification/",
     "figures/score/",
 )
@@ -128,6 +128,14 @@ def test_the_live_figures_are_sent_again_only_after_a_change(db, page, pi_client
         url = live.get("data-url")
 
 
+def test_seats_that_nobody_holds_make_the_figures_provisional_again(db, page):
+    study = make_study(verification="vera", seats=1, modules=["is_vague"])
+    simulate(study)
+    assert "Complete 10 of 10" in words(page(study))
+    assign(study, "verification", accounts("vera"), seats=2)
+    assert "Provisional 10 of 20" in words(page(study))
+
+
 def test_the_dashboard_updates_by_itself_and_keeps_what_is_open(page_of, pi):
     study = make_study(verification="vera", seats=1, modules=["is_vague"])
     tab = page_of(pi)
@@ -157,7 +165,7 @@ def test_the_dashboards_queries_do_not_grow_with_the_study(db, page):
 def test_a_study_with_no_judgements_says_so(people, shown, db, page, nlpgen):
     study = make_study(verification=people, size=2)
     assert shown in words(page(study))
-    for address in PAGES:
+    for address in (*PAGES, "figures/labels/1/", "figures/modules/removable_framing/"):
         page(study, address)
     assert ("0 of 66 seats" if people else "nobody is assigned") in nlpgen(
         "report", "--study=study"
@@ -175,7 +183,9 @@ def test_a_study_without_a_model_shows_what_people_said(db, page, nlpgen):
     assert sum(int(link.text) for link in counts) == 10
     for address in (*PAGES, "figures/modules/zone/"):
         page(study, address)
-    assert "Acc" not in nlpgen("report", "--study=study").split("\n\n")[1]
+    agreement, majorities = nlpgen("report", "--study=study").split("\n\n")[1:3]
+    assert "Acc" not in agreement
+    assert re.findall(r"zone +\w+ +(\d+)", majorities) == [link.text for link in counts]
 
 
 def test_charts_are_svg_and_pdf_and_carry_the_studys_marks(db, pi_client):

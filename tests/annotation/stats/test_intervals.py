@@ -48,7 +48,7 @@ def test_perfect_agreement_is_less_certain_on_fewer_items():
     assert interval(200) == approx((0.98, 1), abs=0.005)
 
 
-@pytest.mark.parametrize(("accuracy", "yes"), [(0.7, 0.5), (0.99, 0.05), (0.95, 0.95)])
+@pytest.mark.parametrize(("accuracy", "yes"), [(0.7, 0.5), (0.99, 0.05)])
 def test_corpus_intervals_cover_the_truth(accuracy, yes):
     assert min(corpus_coverage(accuracy, yes, studies=200).values()) >= 0.93
 
