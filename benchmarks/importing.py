@@ -46,7 +46,7 @@ def labels(scratch: Path, count: int) -> Command:
     return ["import_labels", str(scratch / "labels.csv"), "--corpus", "labels", "--run", "labels"]
 
 
-def measure(prepare: Callable[[Path, int], Command], count: int, unit: str) -> float:
+def measure(prepare: Callable[[Path, int], Command], count: int, unit: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as scratch:
         environment = {**os.environ, "NLPGEN_HOME": f"{scratch}/home", "DATABASE_URL": ""}
         nlpgen = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
@@ -62,7 +62,7 @@ def measure(prepare: Callable[[Path, int], Command], count: int, unit: str) -> f
         f"{count:>9,} {unit}: {seconds:6.1f} s ({cpu:.1f} s of CPU), "
         f"{count / seconds:,.0f} a second, {usage.ru_maxrss / 1024:.0f} MB"
     )
-    return seconds
+    return seconds, cpu
 
 
 def main() -> None:
@@ -78,7 +78,8 @@ def main() -> None:
         (partial(papers, samples), options.papers, "TEI papers"),
     ):
         small, large = measure(prepare, count, unit), measure(prepare, 10 * count, unit)
-        print(f"Ten times the {unit} took {large / small:.1f} times as long.")
+        wall, cpu = (after / before for before, after in zip(small, large, strict=True))
+        print(f"Ten times the {unit} took {wall:.1f} times as long ({cpu:.1f} times the CPU).")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from pipeline.corpora.importing import import_papers
 from pipeline.corpora.metadata import import_metadata
 from pipeline.corpora.sectioning import change_keywords
 from pipeline.corpora.summary import Summary, counted
-from pipeline.labels.importing import import_and_summarise
+from pipeline.labels.importing import import_labels
 from pipeline.models import Corpus, Run
 from pipeline.readers.tables import ColumnMapping
 
@@ -50,7 +50,7 @@ def labels_job(
     uploads: str,
     mapping: ColumnMapping | None,
 ) -> Outcome:
-    imported = import_and_summarise(
+    imported = import_labels(
         Path(paths[0]),
         corpus,
         run,

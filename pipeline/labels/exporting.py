@@ -16,7 +16,7 @@ def label_header(run: Run) -> list[str]:
     return [*SENTENCE_COLUMNS, *modules, FINAL_LABEL, *([LABELLED_BY] if run.is_baseline else [])]
 
 
-def label_rows(run: Run) -> Iterator[list[str | int]]:
+def label_rows(run: Run) -> Iterator[list[object]]:
     """Every sentence that has a result, in reading order."""
     for sentences in sentences_in_order(run.corpus):
         found = sentences.values_list("pk", "paper__name", "index", "section", "text")
@@ -24,7 +24,7 @@ def label_rows(run: Run) -> Iterator[list[str | int]]:
             yield from _rows(run, {pk: fields for pk, *fields in chunk})
 
 
-def _rows(run: Run, sentences: dict[int, list[str | int]]) -> Iterator[list[str | int]]:
+def _rows(run: Run, sentences: dict[int, list[object]]) -> Iterator[list[object]]:
     scheme = run.scheme
     names = scheme.module_names
     stored = Result.objects.filter(run=run, sentence_id__in=list(sentences))

@@ -29,11 +29,7 @@ class LabelImport:
     """Unsaved if nothing was stored."""
 
 
-def import_labels(path: Path, corpus_name: str, run_name: str, scheme_name: str) -> Run:
-    return import_and_summarise(path, corpus_name, run_name, scheme_name).run
-
-
-def import_and_summarise(
+def import_labels(
     path: Path,
     corpus_name: str,
     run_name: str,

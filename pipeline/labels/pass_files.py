@@ -132,7 +132,8 @@ class PassFiles:
         return tried
 
     def _votes(self, passes: list[dict[str, Pass]]) -> Votes:
-        votes, answers = {}, {}
+        votes = {}
+        answers: dict[str, Answer] = {}
         for module in self._scheme.modules:
             tries = [each[module.name] for each in passes if module.name in each]
             if not tries or not module.is_asked(answers):

@@ -36,7 +36,7 @@ def read_itg(graph: Record, name: str) -> Document:
 
     outline = Outline()
     depths: dict[str, int] = {}
-    titles, in_abstract = set(), False
+    titles, abstracts, in_abstract = set(), set(), False
     for node in nodes:
         key, kind, content = (str(node.get("ix")), text_at(node, "ntype"), text_at(node, "content"))
         number = text_at(record_at(node, "meta"), "section")
@@ -45,6 +45,7 @@ def read_itg(graph: Record, name: str) -> Document:
             titles.add(key)
         elif kind == "abstract":
             outline.heading_at(depths.setdefault(key, 1), "Abstract")
+            abstracts.add(key)
             in_abstract = True
             if len(content.split()) > 1:
                 outline.paragraph(content)
@@ -61,6 +62,9 @@ def read_itg(graph: Record, name: str) -> Document:
             if in_abstract and parents.get(key) in titles and outline.parts:
                 outline.close()
                 in_abstract = False
+            elif not in_abstract and parents.get(key) in abstracts:
+                outline.heading_at(1, "Abstract")  # A stray heading came between.
+                in_abstract = True
             for text in re.split(r"(?:^|\n)- ", content) if kind == "list" else [content]:
                 outline.paragraph(text)
         elif kind not in _NOT_PROSE:

@@ -32,7 +32,7 @@ def parse_xml(content: bytes, recover: bool = False) -> Element:
     # A DTD would define &nbsp; and its like, but none is ever loaded.
     text = _NAMED_ENTITY.sub(_as_character_references, text)
     parser = etree.XMLParser(
-        resolve_entities="internal",
+        resolve_entities="internal",  # type: ignore[arg-type]
         no_network=True,
         load_dtd=False,
         collect_ids=False,
@@ -51,7 +51,7 @@ def parse_xml(content: bytes, recover: bool = False) -> Element:
         raise Refusal(f"its XML is not well-formed: {error.msg}") from error
     if root is None:
         raise Refusal("its XML is not well-formed")
-    etree.strip_elements(root, etree.Entity, with_tail=False)  # type: ignore[arg-type]
+    etree.strip_elements(root, etree.Entity, with_tail=False)
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2].rpartition(":")[2]
     return root

@@ -3,7 +3,8 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.corpora.command import ImportCommand
-from pipeline.labels.importing import import_and_summarise
+from pipeline.labels.importing import import_labels
+from pipeline.scheme_store import name_or_added
 from pipeline.schemes.loading import DEFAULT_SCHEME
 
 
@@ -13,17 +14,19 @@ class Command(ImportCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, metavar="PATH")
         parser.add_argument("--run", required=True, help="The new run’s name.")
-        parser.add_argument("--scheme", default=DEFAULT_SCHEME, help="Default: %(default)s.")
+        parser.add_argument(
+            "--scheme", default=DEFAULT_SCHEME, help="A name, folder or zip. Default: %(default)s."
+        )
         super().add_arguments(parser)
         parser.add_argument("--strict", action="store_true", help="Fail if any paper is refused.")
 
     def handle(self, **options: Any) -> None:
         with self.progress("Importing") as progress:
-            imported = import_and_summarise(
+            imported = import_labels(
                 options["path"],
                 options["corpus"],
                 options["run"],
-                options["scheme"],
+                name_or_added(options["scheme"]),
                 mapping=self.mapping(options),
                 dry_run=options["dry_run"],
                 progress=progress,

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Generator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from nlpgen_site.errors import Refusal
@@ -11,6 +12,7 @@ from pipeline.readers.tables.grid import Grid
 
 # The tab comes first, so that a table of one column keeps its commas.
 DELIMITERS = "\t,;|"
+ROWS_A_GLANCE = 100
 
 csv.field_size_limit(LONGEST_CELL)
 
@@ -22,9 +24,11 @@ def delimited_grids(path: Path, encoding: str, name: str) -> list[Grid]:
     ]
 
 
-def _records(path: Path, encoding: str, name: str, delimiter: str) -> Generator[Record, None, None]:
+def _records(
+    path: Path, encoding: str, name: str, delimiter: str, is_glance: bool
+) -> Generator[Record, None, None]:
     # Many programs write tab-separated text with no quoting, where a quotation mark is just text.
-    is_raw = delimiter == "\t" and not _quotes_are_paired(path, encoding)
+    is_raw = delimiter == "\t" and not _quotes_are_paired(path, encoding, is_glance)
     number = 0
     with path.open(encoding=encoding) as lines:
         rows = csv.reader(
@@ -46,10 +50,11 @@ def _records(path: Path, encoding: str, name: str, delimiter: str) -> Generator[
             raise Refusal(f"{name}, row {number + 1}: {cause}.") from None
 
 
-def _quotes_are_paired(path: Path, encoding: str) -> bool:
+def _quotes_are_paired(path: Path, encoding: str, is_glance: bool) -> bool:
     with path.open(encoding=encoding) as lines:
         try:
-            for _ in csv.reader(lines, delimiter="\t", skipinitialspace=True, strict=True):
+            rows = csv.reader(lines, delimiter="\t", skipinitialspace=True, strict=True)
+            for _ in islice(rows, ROWS_A_GLANCE if is_glance else None):
                 pass
         except csv.Error:
             return False

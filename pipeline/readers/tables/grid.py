@@ -8,6 +8,7 @@ from pipeline.readers.tables.cells import Record
 class Grid:
     """One way to see a file as rows of cells: under one delimiter, or one sheet of a workbook."""
 
-    records: Callable[[], Generator[Record, None, None]]
+    records: Callable[[bool], Generator[Record, None, None]]
+    """Is told whether only the first rows are wanted."""
     sheet: str = ""
     is_delimited: bool = False

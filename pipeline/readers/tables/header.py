@@ -47,7 +47,7 @@ def find_header(
 
 def _first_rows(grid: Grid) -> list[Header]:
     rows = []
-    with closing(grid.records()) as records:
+    with closing(grid.records(True)) as records:
         filled = (record for record in records if any(map(str.strip, record[1])))
         # Under the wrong delimiter the quoting makes no sense, which only rules that one out.
         with suppress(*([Refusal] if grid.is_delimited else [])):

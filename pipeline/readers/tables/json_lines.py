@@ -37,7 +37,7 @@ def json_lines_grid(path: Path, encoding: str, name: str) -> Grid:
             raise Refusal(f"{name} has more than {MOST_KEYS:,} columns.")
     header = list(keys)
 
-    def records() -> Generator[Record, None, None]:
+    def records(is_glance: bool) -> Generator[Record, None, None]:
         yield 0, [_text(key) for key in header]
         for number, fields in _objects(path, encoding, name):
             yield number, [_text(fields.get(key)) for key in header]

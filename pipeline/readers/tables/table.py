@@ -75,7 +75,7 @@ class Table:
     def __iter__(self) -> Iterator[Row]:
         header = self._header
         width = len(header.cells)
-        with closing(header.grid.records()) as records:
+        with closing(header.grid.records(False)) as records:
             for number, cells in records:
                 if number <= header.number or not any(map(str.strip, cells)):
                     continue

@@ -48,7 +48,7 @@ def _opened(path: Path, name: str) -> Iterator[openpyxl.Workbook]:
             ) from error
 
 
-def _records(path: Path, name: str, title: str) -> Generator[Record, None, None]:
+def _records(path: Path, name: str, title: str, is_glance: bool) -> Generator[Record, None, None]:
     with _opened(path, name) as workbook:
         sheet: Any = workbook[title]
         sheet.reset_dimensions()  # Some programs record a sheet's size wrongly.

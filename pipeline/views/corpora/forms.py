@@ -15,7 +15,7 @@ from pipeline.schemes.loading import DEFAULT_SCHEME
 class SourceForm(forms.Form):
     """Files to import: uploaded, or already on the server."""
 
-    files = MultipleFileField(required=False)
+    files: Any = MultipleFileField(required=False)
     path = forms.CharField(label="Or a path on the server", required=False)
     dry_run = forms.BooleanField(label="Dry run: check it all, and store nothing", required=False)
 
@@ -37,9 +37,9 @@ class SourceForm(forms.Form):
         elif not given and not {"files", "path"} & set(self.errors):
             self.add_error("files", "Choose a file, or give a path on the server.")
 
-    def job_arguments(self) -> dict[str, Any]:
+    def job_arguments(self, by_id: int | None) -> dict[str, Any]:
         """What was typed, with the files as `paths` that a worker can read."""
-        arguments = dict(self.cleaned_data)
+        arguments: dict[str, Any] = self.cleaned_data | {"by_id": by_id}
         files, path = arguments.pop("files"), arguments.pop("path")
         if path:
             return arguments | {"paths": [path], "uploads": ""}

@@ -33,7 +33,7 @@ def import_papers(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             corpus = importable(form.cleaned_data["corpus"])
-            arguments = form.job_arguments() | {"by_id": request.user.pk}
+            arguments = form.job_arguments(request.user.pk)
             first, *others = arguments["paths"]
             columns = None
             if not others and Path(first).is_file() and is_table(Path(first)):
@@ -52,7 +52,7 @@ def import_labels(request: HttpRequest) -> HttpResponse:
             run = Destination(importable(given["corpus"]), given["run"], given["scheme"], None).run
             if given["files"] and PASS_FILE.fullmatch(given["files"].name):
                 raise Refusal("A pass file’s folder names its paper, so zip the folders first.")
-            arguments = form.job_arguments() | {"by_id": request.user.pk}
+            arguments = form.job_arguments(request.user.pk)
             path, scheme, columns = arguments["paths"][0], run.scheme, None
             if not holds_pass_files(Path(path)):
                 required = ["text", *required_columns(scheme)]
@@ -68,7 +68,8 @@ def metadata(request: HttpRequest, pk: int) -> HttpResponse:
     form = _form(MetadataForm, request)
     if form.is_valid():
         with refusals_on(form):
-            arguments = form.job_arguments() | {"by_id": request.user.pk, "corpus": corpus.name}
+            arguments = form.job_arguments(request.user.pk)
+            arguments["corpus"] = corpus.name
             columns = Columns(arguments["paths"][0], ["paper"], DETAILS)
             title = f"Import metadata for “{corpus}”"
             return start_import(request, title, metadata_job, columns, **arguments)

@@ -142,6 +142,7 @@ def test_nlpeer_dialect(tmp_path):
     paper = graph(
         ("title", "On owls"),
         ("abstract", "Abstract"),
+        ("heading", "Ann Lee"),
         ("paragraph", "Owls hunt at night."),
         ("heading", "Introduction", "1"),
         ("paragraph", "Owls are birds that"),
@@ -152,7 +153,7 @@ def test_nlpeer_dialect(tmp_path):
         ("footnote", "A note."),
         ("heading", "Methods", "10"),
         ("list_item", "We listened."),
-        parents=[(0, 1), (1, 2), (3, 10)],
+        parents=[(0, 1), (1, 3), (4, 11)],
     )
     paper["nodes"].reverse()
     assert sentences_in(write(tmp_path / "owls.json", paper)) == [
