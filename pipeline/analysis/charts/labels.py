@@ -19,7 +19,7 @@ from pipeline.analysis.charts.canvas import (
 )
 from pipeline.analysis.exhibits.context import Context, filters_for, key_text
 from pipeline.analysis.findings import Slice
-from pipeline.charts import COLOURS, INK
+from pipeline.charts import COLOURS, INK, MUTED
 
 MOST_BARS = 40
 _HATCHES = ("", "////", "", "....", "", "\\\\\\\\", "", "xxxx")
@@ -138,5 +138,6 @@ def _style(place: int, count: int) -> tuple[dict, str]:
         "linewidth": 0.5,
         "hatch": _HATCHES[place % len(_HATCHES)],
         "hatch_linewidth": 0.4,
+        "hatchcolor": MUTED if darkness < 0.45 else "white",
     }
     return style, ink

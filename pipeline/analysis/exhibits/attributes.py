@@ -6,14 +6,6 @@ from pipeline.analysis.exhibits.sheet import Cell, Column, Gap, Page, Plot, Shee
 from pipeline.analysis.findings import Keys
 from pipeline.schemes.module import Module
 
-_COLUMNS = (
-    Column("Sentences", "count"),
-    Column("% of the label", "share"),
-    Column("% of the other labels", "share"),
-    Column("% of all with it", "share"),
-    Column("Odds ratio", "ratio"),
-)
-
 
 def attributes_page(context: Context) -> Page:
     findings, page = context.findings, Page()
@@ -22,7 +14,7 @@ def attributes_page(context: Context) -> Page:
         return Page(gaps=[Gap("No attributes", why, needs_metadata=False)])
     contrast = [c for c in findings.categories.all if c.name == findings.categories.contrast]
     for module in findings.categories.attributes:
-        name, title = module.name.replace("_", "-"), f"{module.title} by label"
+        name, title = f"attribute-{module.name}", f"{module.title} by label"
         overall = [({}, category) for category in findings.categories.all]
         if any(found.prevalence.count for found in findings.attributes[module.name][None].values()):
             page.exhibits.append(Plot(name, title, "associations.attribute", module))
@@ -30,7 +22,7 @@ def attributes_page(context: Context) -> Page:
         if contrast and len(findings.venues) > 1:
             title = f"{module.title} in {contrast[0].name}, by venue"
             by_venue = [({"venue": venue}, contrast[0]) for venue in findings.venues]
-            page.exhibits.append(_sheet(context, module, f"{name}--venues", title, by_venue))
+            page.exhibits.append(_sheet(context, module, f"{name}-venues", title, by_venue))
     return page
 
 
@@ -53,11 +45,19 @@ def _sheet(
                 Cell(found.odds_ratio, is_strong=is_contrast),
             ]
         )
+    what = module.title.lower()
     caption = sentences(
-        f"How often {module.name} is yes in a label’s sentences and in the other labels’, and how",
-        "much of all those with it the label holds. The odds ratio sets the label against the",
-        f"others. {INTERVALS}",
+        f"Both directions: how much of each label has {what}, and how much of all that has it",
+        f"falls to the label. The odds ratio sets the label against the other labels. {INTERVALS}",
         context.agreement(module.name),
     )
-    keys_columns = [Column(key.capitalize(), "text") for key in wanted[0][0]]
-    return Sheet(name, title, caption, [*keys_columns, *context.label_columns(), *_COLUMNS], rows)
+    columns = [
+        *(Column(key.capitalize(), "text") for key in wanted[0][0]),
+        *context.label_columns(),
+        Column("Sentences", "count"),
+        Column("% of label with it", "share"),
+        Column("% of others with it", "share"),
+        Column("% of all with it", "share"),
+        Column("Odds ratio", "ratio"),
+    ]
+    return Sheet(name, title, caption, columns, rows)

@@ -41,7 +41,15 @@ class Context:
         if not self.audit:
             return ""
         source = f"R(L) and blind agreement are from the study “{self.audit.study}”."
-        return f"{source} {self.audit.marks}".strip()
+        return sentences(source, self.study_marks)
+
+    @property
+    def study_marks(self) -> str:
+        """Those that the run does not have already."""
+        marks = self.audit.marks if self.audit else ""
+        for mark in self.marks:
+            marks = marks.replace(mark, "")
+        return " ".join(marks.split())
 
     @property
     def shows_reliability(self) -> bool:

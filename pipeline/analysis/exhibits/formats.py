@@ -102,5 +102,5 @@ def _lines(columns: Sequence[Column], cells: Sequence[Cell]) -> list[Sequence[st
 
 def _notes(context: Context, sheet: Sheet) -> str:
     shown = " ".join([sheet.caption, *(column.title + column.note for column in sheet.columns)])
-    audit = context.audit_note if "R(L)" in shown or "Blind" in shown else ""
-    return sentences(*(mark for mark in context.marks if mark not in audit), audit)
+    audit = context.audit_note if "R(L)" in shown or "blind" in shown.lower() else ""
+    return sentences(*context.marks, audit)

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 DEFAULT_MODEL = "allenai/specter2_base"
 NOT_INSTALLED = (
-    "Inferring tracks needs the optional extra. In NLPGen’s folder, run: pip install '.[tracks]'"
+    "Inferring tracks needs the optional extra. "
+    "In NLPGen’s folder and Python environment, run: pip install -e '.[tracks]'"
 )
 _PAPERS_AT_ONCE = 16
 
@@ -45,7 +46,8 @@ def _load(model: str) -> Any:
         model = str(Path(model).expanduser())
         if not Path(model).is_dir():
             raise Refusal(f"There is no folder {model}.")
-    from sentence_transformers import SentenceTransformer, models
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
     from transformers.utils import cached_file, logging
 
     logging.disable_progress_bar()
@@ -53,8 +55,8 @@ def _load(model: str) -> Any:
         if cached_file(model, "modules.json", _raise_exceptions_for_missing_entries=False):
             return SentenceTransformer(model)
         # SPECTER declares no pooling. It was trained on its first token, but would be averaged.
-        words = models.Transformer(model, max_seq_length=512)
-        pooling = models.Pooling(words.auto_model.config.hidden_size, pooling_mode="cls")
+        words = Transformer(model, max_seq_length=512)
+        pooling = Pooling(words.auto_model.config.hidden_size, pooling_mode="cls")
         return SentenceTransformer(modules=[words, pooling])
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]

@@ -1,6 +1,7 @@
 """The Analysis tab of a run, and its downloads."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import TypeVar
 from urllib.parse import urlencode
 
@@ -38,7 +39,9 @@ def page(request: HttpRequest, pk: int, topic: str = "corpus") -> HttpResponse:
     frame |= {
         "context": context,
         "page": found,
-        "exhibits": [shown(run, exhibit) for exhibit in found.exhibits],
+        "exhibits": [
+            shown(run, this, above) for above, this in pairwise([None, *found.exhibits]) if this
+        ],
         "query": f"?{urlencode(chosen)}" if chosen else "",
         "study_query": f"?{urlencode({'study': study})}" if study else "",
     }

@@ -15,16 +15,22 @@ def search_url(run: Run, filters: Filters) -> str:
     return f"{run.get_absolute_url()}sentences/?{urlencode(filters)}".rstrip("?")
 
 
-def shown(run: Run, exhibit: Sheet | Plot) -> dict[str, Any]:
+def shown(run: Run, exhibit: Sheet | Plot, above: Sheet | Plot | None) -> dict[str, Any]:
     if isinstance(exhibit, Plot):
         return {"plot": exhibit}
     rows = [
         [_cell(run, column, cell) for column, cell in zip(exhibit.columns, row, strict=True)]
         for row in exhibit.rows[:MOST_ROWS_SHOWN]
     ]
-    # A long label breaks after its slashes.
-    heads = [(column, column.title.replace("/", "/\0").split("\0")) for column in exhibit.columns]
-    return {"sheet": exhibit, "heads": heads, "rows": rows}
+    heads = [(column, _lines(column.title)) for column in exhibit.columns]
+    is_drawn_above = above is not None and above.title == exhibit.title
+    return {"sheet": exhibit, "heads": heads, "rows": rows, "is_drawn_above": is_drawn_above}
+
+
+def _lines(title: str) -> list[str]:
+    """A long label breaks after its last slash."""
+    start, slash, end = title.rpartition("/")
+    return [start + slash, end] if min(len(start), len(end)) > 1 else [title]
 
 
 def _cell(run: Run, column: Column, cell: Cell) -> dict[str, Any]:

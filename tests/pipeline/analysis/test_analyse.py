@@ -144,7 +144,7 @@ def test_every_table_and_chart_is_saved_whatever_its_names(run, analyse, tmp_pat
     assert float(row["non-gen low"]) < float(row["non-gen"]) == 7 / 17 < float(row["non-gen high"])
     assert {path.stem for path in tmp_path.glob("*.pdf")} == {
         *("sections", "sections-venues", "years", "citations", "citation-counts"),
-        *("contains-hedging", "tracks", "tracks-1-al_x", "tracks-2-emnlp"),
+        *("attribute-contains_hedging", "tracks", "tracks-1-al_x", "tracks-2-emnlp"),
     }
     if not shutil.which("pdflatex"):
         pytest.skip("pdflatex is not installed, so the LaTeX was not compiled")
