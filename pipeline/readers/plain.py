@@ -15,8 +15,7 @@ _WIDEST_WRAP = 130
 
 
 def read_plain(text: str, name: str) -> Document:
-    prose = (line for line in text.splitlines() if not _is_row(line.strip()))
-    lines = [" ".join(line.split()) for line in prose]
+    lines = [" ".join(line.split()) for line in _without_rows(text.splitlines())]
     lines = ["" if _RULE.fullmatch(line) else line for line in lines]
     blocks = _blocks(lines)
     document = Document(name, "text", from_print=_is_wrapped(lines))
@@ -39,9 +38,10 @@ def read_plain(text: str, name: str) -> Document:
     return document
 
 
-def _is_row(line: str) -> bool:
-    """Some converters put a tab between all words, but their lines are mostly letters."""
-    return line.count("\t") > 1 and is_float(line)
+def _without_rows(lines: list[str]) -> list[str]:
+    """Tabs mark a table's rows, unless a converter has put them between all the words."""
+    kept = [line for line in lines if line.strip().count("\t") < 2 or not is_unfinished(line)]
+    return kept if 2 * sum(map(len, kept)) > sum(map(len, lines)) else lines
 
 
 def _is_title(text: str) -> bool:

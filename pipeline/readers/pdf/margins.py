@@ -75,7 +75,9 @@ def _remove_line_numbers(page: Page) -> None:
         bare = [line for line, _ in stack if line.text.isdigit()]
         counted = [line for line, n in stack if values & {n - 1, n + 1, n - 5, n + 5}]
         numbers = bare if len(bare) > len(stack) / 2 else counted
-        if is_even and (_is_small_print(numbers, page) or _stands_clear(numbers, page)):
+        # Two columns' numbers may share the gutter, where they no longer count up evenly.
+        is_in_gutter = len(counted) >= _FEWEST_LINE_NUMBERS and _is_small_print(numbers, page)
+        if is_in_gutter or (is_even and _stands_clear(numbers, page)):
             for line in numbers:
                 line.text = _LEADING_NUMBER.sub("", line.text, count=1)
     page.lines = [line for line in page.lines if line.text]

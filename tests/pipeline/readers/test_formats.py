@@ -66,6 +66,7 @@ mation about them is scarce because hardly anyone is awake when
 they are.
 
 Table 1
+Kind\tLength\tWeight\tEggs
 barn\t12\t14\t9
 
 References

@@ -64,7 +64,7 @@ def heading(x, y, text):
     return (x, y, 12, True, text)
 
 
-def two_columns(line_numbers_at=None):
+def two_columns(line_numbers_at=()):
     first = [
         (220, 100, 16, True, "How owls hunt"),
         (250, 125, 11, False, "Some University"),
@@ -88,12 +88,13 @@ def two_columns(line_numbers_at=None):
             (200, 40, 11, False, "Proceedings of the Owl Society"),
             (295, 800, 11, False, number + 1),
         ]
-        if line_numbers_at:
-            page += lines(line_numbers_at, 245, range(100 + 20 * number, 120 + 20 * number), 6)
+        for column, x in enumerate(line_numbers_at):
+            start = 100 + 40 * number + 20 * column
+            page += lines(x, 245 + 4 * column, range(start, start + 20), 6)
     return pdf(*pages)
 
 
-@pytest.mark.parametrize("line_numbers_at", [None, 30, 292, 560])
+@pytest.mark.parametrize("line_numbers_at", [(), (30,), (30, 560), (292,), (292, 292)])
 def test_only_the_prose_is_read_and_in_order(tmp_path, line_numbers_at):
     path = write(tmp_path / "owls", two_columns(line_numbers_at))
     assert document_in(path).title == "How owls hunt"
