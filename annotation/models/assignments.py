@@ -20,6 +20,8 @@ class Participant(models.Model):
     active_ms = models.BigIntegerField(default=0)
     """Time spent working in the browser, without idle gaps."""
     active_at = models.DateTimeField(null=True)
+    """When they opened the page that they are reading. None on the judging screen."""
+    began_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [
