@@ -13,6 +13,7 @@ urlpatterns: list[URLResolver] = [
         "annotation.views.figures.routes",
         "annotation.views.exchange.routes",
         "annotation.views.learning.routes",
+        "annotation.views.reader.routes",
     )
 ]
 

@@ -1,12 +1,14 @@
 """A run as a label table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+from django.db.models import QuerySet
 
 from nlpgen_site.chunks import chunked
 from pipeline.corpora.exporting import sentences_in_order
 from pipeline.corpora.staging import SENTENCE_COLUMNS
 from pipeline.labels.columns import BASELINE, FINAL_LABEL, LABELLED_BY, reasoning_column
-from pipeline.models import Result, Run
+from pipeline.models import Result, Run, Sentence
 from pipeline.runs.results import answers_of, votes_of
 from pipeline.schemes.answers import to_cell
 
@@ -19,9 +21,17 @@ def label_header(run: Run) -> list[str]:
 def label_rows(run: Run) -> Iterator[list[object]]:
     """Every sentence that has a result, in reading order."""
     for sentences in sentences_in_order(run.corpus):
-        found = sentences.values_list("pk", "paper__name", "index", "section", "text")
-        for chunk in chunked(found):
-            yield from _rows(run, {pk: fields for pk, *fields in chunk})
+        yield from _rows_of(run, sentences)
+
+
+def chosen_label_rows(run: Run, sentence_ids: Iterable[int]) -> Iterator[list[str | int]]:
+    for chunk in chunked(sentence_ids):
+        yield from _rows_of(run, Sentence.objects.filter(pk__in=chunk).order_by("pk"))
+
+
+def _rows_of(run: Run, sentences: QuerySet[Sentence]) -> Iterator[list[str | int]]:
+    for chunk in chunked(sentences.values_list("pk", "paper__name", "index", "section", "text")):
+        yield from _rows(run, {pk: fields for pk, *fields in chunk})
 
 
 def _rows(run: Run, sentences: dict[int, list[object]]) -> Iterator[list[object]]:

@@ -49,6 +49,7 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
         "format": FORMAT_NAMES.get(paper.format, paper.format.capitalize()),
         "page": page,
         "parts": parts,
+        "runs": paper.corpus.runs.filter(is_archived=False).order_by("-pk"),
         "taken": len(taken_ids),
         "scheme": scheme,
         "scheme_names": names,

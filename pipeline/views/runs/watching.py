@@ -13,13 +13,10 @@ from pipeline.runs.claims import held_chunks
 from pipeline.runs.jobs import file_stem
 from pipeline.runs.planning import TRIAL_SENTENCES
 from pipeline.runs.status import BASELINE_WARNING, status_of
-from pipeline.runs.steering import failed
-from pipeline.runs.transcripts import transcripts
 from pipeline.runs.trials import project, trial_transcripts
 from pipeline.tables import csv_response
 
 RUNS_A_PAGE = 50
-SENTENCES_A_PAGE = 20
 
 
 @pi_only
@@ -44,29 +41,6 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     if run.state != Run.State.RUNNING:
         return HttpResponseClientRefresh()
     return render(request, "runs/standing.html", _standing(run))
-
-
-@pi_only
-def replies(request: HttpRequest, pk: int) -> HttpResponse:
-    run = get_object_or_404(Run, pk=pk)
-    shown = request.GET.get("show", "")
-    kinds = {"failed": failed(run), "ties": run.results.filter(has_tie=True)}
-    results = kinds.get(shown, run.results.all()).order_by("sentence_id")
-    page = Paginator(results, SENTENCES_A_PAGE).get_page(request.GET.get("page"))
-    context = {
-        "run": run,
-        "page": page,
-        "shown": shown,
-        "transcripts": transcripts(run, list(page)),
-    }
-    return render(request, "runs/replies.html", context)
-
-
-@pi_only
-def sentence_replies(request: HttpRequest, pk: int, sentence: int) -> HttpResponse:
-    run = get_object_or_404(Run, pk=pk)
-    [transcript] = transcripts(run, [get_object_or_404(run.results, sentence_id=sentence)])
-    return render(request, "runs/sentence.html", {"run": run, "one": transcript})
 
 
 @pi_only

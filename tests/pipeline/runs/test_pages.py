@@ -103,8 +103,8 @@ def test_failures_are_shown_by_cause_and_can_be_retried(start, steer, pi_client,
     work()
     assert "Unreadable" in text_at(pi_client)
     sentence = Run.objects.get().results.get(is_complete=False).sentence_id
-    assert f"replies/{sentence}/" in text_at(pi_client, "replies/?show=failed")
-    assert text_at(pi_client, f"replies/{sentence}/").count("Mumble.") == 9
+    assert f"sentences/{sentence}/" in text_at(pi_client, "sentences/?failed=1")
+    assert text_at(pi_client, f"sentences/{sentence}/").count("<pre>Mumble.") == 9
     server.respond = plausible
     steer("retry")
     work()
@@ -133,7 +133,7 @@ def test_a_key_reaches_the_workers_and_nothing_else(
     run = Run.objects.get()
     assert run.results.filter(is_complete=True).count() == 29
     failed = run.results.get(is_complete=False).sentence_id
-    pages = ("", "settings/", "labels.csv", f"replies/{failed}/")
+    pages = ("", "settings/", "labels.csv", f"sentences/{failed}/")
     seen += [text_at(pi_client, page) for page in pages]
     seen += [pi_client.get(f"/runs/new/?like={run.pk}").text, caplog.text]
     steer("export")

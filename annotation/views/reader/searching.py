@@ -1,0 +1,41 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+
+from annotation.views.reader.search_form import SearchForm
+from nlpgen_site.access import pi_only
+from pipeline.labels.exporting import chosen_label_rows, label_header
+from pipeline.models import Run
+from pipeline.reading.colouring import colouring_of
+from pipeline.reading.lines import lines_of
+from pipeline.reading.search import Matches
+from pipeline.runs.jobs import file_stem
+from pipeline.tables import csv_response
+
+SENTENCES_A_PAGE = 50
+
+
+@pi_only
+def sentences(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run.objects.select_related("corpus"), pk=pk)
+    return _page(request, run, SearchForm(request.GET, run))
+
+
+@pi_only
+def download(request: HttpRequest, pk: int) -> HttpResponseBase:
+    run = get_object_or_404(Run, pk=pk)
+    form = SearchForm(request.GET, run)
+    if form.search is None:
+        return _page(request, run, form)
+    rows = chosen_label_rows(run, Matches(form.search.results(run)).ids)
+    return csv_response(f"{file_stem(run)}-sentences.csv", label_header(run), rows)
+
+
+def _page(request: HttpRequest, run: Run, form: SearchForm) -> HttpResponse:
+    context = {"run": run, "form": form, "search": form.search}
+    if form.search is None:
+        return render(request, "reader/search.html", context, status=400)
+    matches = Matches(form.search.results(run))
+    page = Paginator(matches, SENTENCES_A_PAGE).get_page(request.GET.get("page"))
+    lines = lines_of(run, list(page), colouring_of(run.scheme))
+    return render(request, "reader/search.html", context | {"page": page, "lines": lines})

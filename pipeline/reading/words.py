@@ -1,0 +1,100 @@
+"""Finding words in sentences, alike on SQLite and PostgreSQL, with no index to keep in step."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from django.db.models import F, Lookup, Q
+
+from nlpgen_site.errors import Refusal
+
+MOST_TERMS = 8
+_TERM = re.compile(r'(-?)(?:["“”]([^"“”]*)["“”]?|(\S+))')
+_APOSTROPHES = "'’"
+
+
+@dataclass(frozen=True)
+class Term:
+    """A word or phrase. A star at either end lets the word go on there."""
+
+    text: str
+    is_unwanted: bool = False
+
+    @property
+    def core(self) -> str:
+        return self.text.strip("*")
+
+    @property
+    def pattern(self) -> str:
+        """In the syntax that Python and PostgreSQL share."""
+        first, *rest = map(_either_way, self.core)
+        # Looking behind only after the first letter lets Python skip ahead to that letter.
+        start = r"(?<!\w.)" if _ends_a_word(self.text[0]) else ""
+        end = r"(?!\w)" if _ends_a_word(self.text[-1]) else ""
+        return "".join([first, start, *rest, end])
+
+    def condition(self, field: str) -> Q:
+        """Two cheap tests decide nearly every sentence, and spare it the pattern."""
+        runs = ("".join(run) for is_plain, run in groupby(self.core, _is_plain) if is_plain)
+        needed = max(runs, key=len, default="")
+        enough = f" {self.text} ".removeprefix(" *").removesuffix("* ").strip("*")
+        found = Q(_Contains(F(field), needed)) & (
+            Q(_Contains(F(field), enough)) | Q(**{f"{field}__regex": self.pattern})
+        )
+        return ~found if self.is_unwanted else found
+
+
+def terms_in(query: str) -> list[Term]:
+    found = (
+        Term(" ".join((phrase or word).split()), bool(minus))
+        for minus, phrase, word in _TERM.findall(query)
+    )
+    terms = list(dict.fromkeys(term for term in found if term.core))
+    if len(terms) > MOST_TERMS:
+        raise Refusal(f"Give at most {MOST_TERMS} words, or put a phrase in quotation marks.")
+    # The longest is likely the rarest, and saves looking for the others.
+    return sorted(terms, key=lambda term: (term.is_unwanted, -len(term.core)))
+
+
+def pieces(text: str, terms: Sequence[Term]) -> Iterator[tuple[str, bool]]:
+    """The text in pieces, each with whether it was searched for."""
+    wanted = "|".join(term.pattern for term in terms if not term.is_unwanted)
+    for place, piece in enumerate(re.split(f"({wanted})", text) if wanted else [text]):
+        yield piece, place % 2 == 1
+
+
+class _Contains(Lookup):  # type: ignore[type-arg]
+    """Ignores the case of ASCII letters only: PostgreSQL's `icontains` is several times slower."""
+
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, parameters = self.process_lhs(compiler, connection)
+        if connection.vendor == "postgresql":
+            column = f'lower({column} COLLATE "C")'
+        text = "".join(letter.lower() if letter.isascii() else letter for letter in self.rhs)
+        like = f"%{connection.ops.prep_for_like_query(text)}%"
+        return rf"{column} LIKE %s ESCAPE '\'", (*parameters, like)
+
+
+def _spellings(letter: str) -> set[str]:
+    if letter in _APOSTROPHES:
+        return set(_APOSTROPHES)
+    return {other for other in (letter, letter.lower(), letter.upper()) if len(other) == 1}
+
+
+def _either_way(letter: str) -> str:
+    spellings = _spellings(letter)
+    return f"[{''.join(sorted(spellings))}]" if len(spellings) > 1 else re.escape(letter)
+
+
+def _is_plain(letter: str) -> bool:
+    """Whether `_Contains` finds it however it is written."""
+    return len(_spellings(letter)) == 1 or (letter.isascii() and letter.isalpha())
+
+
+def _ends_a_word(letter: str) -> bool:
+    """Not so in scripts without capitals, many of which have no spaces either."""
+    return letter.isdigit() or letter.lower() != letter.upper()
