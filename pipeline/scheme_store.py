@@ -1,13 +1,18 @@
 """The schemes that this installation knows: the built-in ones and the lab's own."""
 
 import hashlib
+from pathlib import Path
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import F, Max, ProtectedError
+from django.utils import timezone
 
+from nlpgen_site.audit import log
 from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
 from pipeline.models import SchemeVersion
-from pipeline.schemes.loading import builtin, builtin_names
+from pipeline.schemes.files import DECLARATION, files_at
+from pipeline.schemes.loading import builtin, builtin_names, from_files
 from pipeline.schemes.scheme import Scheme
 
 
@@ -17,12 +22,21 @@ def scheme_names() -> list[str]:
 
 
 def current_version(name: str) -> SchemeVersion:
+    """The version that new runs and studies take."""
     if name in builtin_names():
         return store(builtin(name))
-    latest = SchemeVersion.objects.filter(name=name).order_by("version").last()
-    if latest is None:
-        raise Refusal(f"There is no scheme “{name}”. There are: {', '.join(scheme_names())}.")
-    return latest
+    if current := _chosen(name):
+        return current
+    raise Refusal(f"There is no scheme “{name}”. There are: {', '.join(scheme_names())}.")
+
+
+def version_of(name: str, number: int | None) -> SchemeVersion:
+    current = current_version(name)
+    if number in (None, current.version):
+        return current
+    if found := SchemeVersion.objects.filter(name=name, version=number).first():
+        return found
+    raise Refusal(f"The scheme {name} has no version {number}.")
 
 
 def store(scheme: Scheme) -> SchemeVersion:
@@ -35,3 +49,49 @@ def store(scheme: Scheme) -> SchemeVersion:
         last = SchemeVersion.objects.filter(name=scheme.name).aggregate(last=Max("version"))["last"]
         new = {"name": scheme.name, "version": (last or 0) + 1, "definition": definition}
         return SchemeVersion.objects.get_or_create(digest=digest, defaults=new)[0]
+
+
+def check_own_name(scheme: Scheme) -> None:
+    if scheme.name in builtin_names() and scheme != builtin(scheme.name):
+        raise Refusal(
+            f"{DECLARATION}: name: “{scheme.name}” is built in and cannot be changed. "
+            f"Give your scheme a name of its own, such as “my-{scheme.name}”."
+        )
+
+
+def add_scheme(scheme: Scheme, by: Account | None) -> tuple[SchemeVersion, bool]:
+    """Makes `scheme` the current version under its name, and says whether that changed anything."""
+    check_own_name(scheme)
+    if scheme.name in builtin_names():
+        return store(scheme), False
+    with transaction.atomic():
+        before, version = _chosen(scheme.name), store(scheme)
+        version.chosen_at = timezone.now()
+        version.save(update_fields=["chosen_at"])
+        if version != before:
+            log(by, f"Made {version} the current scheme of that name")
+    return version, version != before
+
+
+def name_or_added(given: str) -> str:
+    """For `--scheme`: a known name as it is, or that of a folder or zip, which is added first."""
+    if given in scheme_names() or not (Path(given).name != given or Path(given).exists()):
+        return given
+    return add_scheme(from_files(files_at(Path(given))), None)[0].name
+
+
+def delete_scheme(name: str, by: Account | None) -> None:
+    if name in builtin_names():
+        raise Refusal(f"{name} is built in, so it cannot be deleted.")
+    current_version(name)
+    try:
+        with transaction.atomic():
+            SchemeVersion.objects.filter(name=name).delete()
+            log(by, f"Deleted the scheme {name}")
+    except ProtectedError:
+        raise Refusal(f"A run, study or trained model uses {name}, so it is kept.") from None
+
+
+def _chosen(name: str) -> SchemeVersion | None:
+    order = (F("chosen_at").desc(nulls_last=True), "-version")
+    return SchemeVersion.objects.filter(name=name).order_by(*order).first()

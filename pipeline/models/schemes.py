@@ -1,6 +1,7 @@
 from functools import lru_cache
 
 from django.db import models
+from django.urls import reverse
 
 from pipeline.schemes.scheme import Scheme
 
@@ -14,12 +15,17 @@ class SchemeVersion(models.Model):
     # Text, because PostgreSQL's JSON would reorder the conditions of a path.
     definition = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
+    chosen_at = models.DateTimeField(null=True)
+    """When a PI last made it current. One that merely came with an imported run displaces none."""
 
     class Meta:
         constraints = [models.UniqueConstraint("name", "version", name="one_scheme_a_version")]
 
     def __str__(self) -> str:
         return f"{self.name} (version {self.version})"
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('scheme', args=[self.name])}?version={self.version}"
 
     @property
     def scheme(self) -> Scheme:

@@ -3,15 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
+from itertools import islice
 
+from pipeline.labels.columns import FINAL_LABEL, LABELLED_BY, reasoning_column
+from pipeline.readers.tables.cells import column_key
 from pipeline.schemes.module import Category, Conditions, Kind, holds
 from pipeline.schemes.scheme import GIVEN_INPUTS, Path, Scheme
+from pipeline.text.sections import KEYWORDS, OTHER
+
+MOST_REPORTED = 10
+TABLE_COLUMNS = ("paper", "index", "section", "text", "id", FINAL_LABEL, LABELLED_BY)
 
 
 def mistakes(scheme: Scheme) -> list[str]:
     # Each check relies on those before it having passed.
-    for check in (_names, _references, _order, _tree):
-        if found := list(check(scheme)):
+    for check in (_names, _columns, _sections, _references, _order, _tree):
+        if found := list(islice(check(scheme), MOST_REPORTED)):
             return found
     return []
 
@@ -26,6 +33,23 @@ def _names(scheme: Scheme) -> Iterator[str]:
         for name, count in Counter(names).items():
             if count > 1:
                 yield f"the {what} “{name}” is declared twice"
+
+
+def _columns(scheme: Scheme) -> Iterator[str]:
+    """Each module has two columns in a label table, whose reader ignores case and underscores."""
+    taken = {column_key(column): column for column in TABLE_COLUMNS}
+    taken |= {column_key(column): column for column in map(reasoning_column, scheme.module_names)}
+    for name in scheme.module_names:
+        if column := taken.get(column_key(name)):
+            yield f"module {name} needs another name, as it clashes with the table column {column}"
+        taken[column_key(name)] = name
+
+
+def _sections(scheme: Scheme) -> Iterator[str]:
+    known = list(dict.fromkeys([*KEYWORDS.values(), OTHER]))
+    for section in scheme.sections:
+        if section not in known:
+            yield f"“{section}” is not a section (known: {', '.join(known)})"
 
 
 def _references(scheme: Scheme) -> Iterator[str]:
@@ -56,9 +80,6 @@ def _references(scheme: Scheme) -> Iterator[str]:
     for name in [scheme.analysis.contrast, *(watch.label for watch in scheme.analysis.watch)]:
         if name and name not in [*scheme.label_names, *scheme.groups]:
             yield f"the analysis names “{name}”, which is neither a label nor a group"
-    for practice in scheme.practice:
-        if practice.module not in scheme.module_names:
-            yield f"a practice item names the unknown module “{practice.module}”"
 
 
 def _modules(scheme: Scheme, names: tuple[str, ...], kind: Kind, where: str) -> Iterator[str]:
@@ -93,8 +114,12 @@ def _tree(scheme: Scheme) -> Iterator[str]:
         for name in path.when:
             if not holds(scheme.module(name).when, {**scheme.tree.when, **path.when}):
                 yield f"a path to {path.label} consults {name} where it may not have been asked"
+        for name in path.when.keys() & scheme.tree.when.keys():
+            yield f"a path to {path.label} consults {name}, which the tree’s own “when” settles"
     if scheme.tree.paths:
         yield from _cases(scheme, list(scheme.tree.paths), {})
+    elif scheme.labels:
+        yield "there are labels, but no path of the tree leads to them"
 
 
 def _cases(scheme: Scheme, paths: list[Path], case: Conditions) -> Iterator[str]:
@@ -104,7 +129,9 @@ def _cases(scheme: Scheme, paths: list[Path], case: Conditions) -> Iterator[str]
         yield f"the tree misses the case {described}"
     elif any(holds(path.when, case) for path in paths):
         if len(paths) > 1:
-            yield f"the tree has more than one path for {described or 'every sentence'}"
+            labels = " and ".join(path.label for path in paths[:3])
+            where = described or "every sentence"
+            yield f"the tree has more than one path for {where}: to {labels}"
     else:
         name = next(name for name in paths[0].when if name not in case)
         for value in scheme.module(name).values:

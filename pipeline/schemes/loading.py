@@ -1,7 +1,7 @@
 """Reads a scheme from `scheme.toml`, `prompts/<module>.md` and an optional `practice.toml`."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,17 +10,17 @@ from pydantic import ValidationError
 
 from nlpgen_site.errors import Refusal
 from pipeline.schemes.answers import checked
-from pipeline.schemes.checks import mistakes
+from pipeline.schemes.checks import MOST_REPORTED, mistakes
+from pipeline.schemes.faults import faults
+from pipeline.schemes.files import DECLARATION, PRACTICE, Files, folder_files, prompt_file
 from pipeline.schemes.scheme import Scheme
 
 BUILT_IN = Path(__file__).parent / "builtin"
 DEFAULT_SCHEME = "nlpgenx"
-Files = Mapping[str, str]
-"""A scheme's files: their text, by their path inside its folder."""
 
 
 def builtin_names() -> list[str]:
-    return sorted(path.parent.name for path in BUILT_IN.glob("*/scheme.toml"))
+    return sorted(path.parent.name for path in BUILT_IN.glob(f"*/{DECLARATION}"))
 
 
 @cache
@@ -30,39 +30,50 @@ def builtin(name: str) -> Scheme:
     return from_files(folder_files(BUILT_IN / name))
 
 
-def folder_files(folder: Path) -> Files:
-    paths = [*folder.glob("*.toml"), *folder.glob("prompts/*.md")]
-    return {p.relative_to(folder).as_posix(): p.read_text(encoding="utf-8-sig") for p in paths}
-
-
 def from_files(files: Files) -> Scheme:
-    declared = _toml(files, "scheme.toml")
+    declared = _toml(files, DECLARATION)
     if "extends" in declared:
-        declared = _extended(builtin(str(declared.pop("extends"))), declared)
-    if "practice.toml" in files:
-        declared["practice"] = _toml(files, "practice.toml").get("practice", [])
+        declared = _extended(declared)
+    if PRACTICE in files:
+        practice = _toml(files, PRACTICE)
+        if unknown := practice.keys() - {"practice"}:
+            raise Refusal(f"{PRACTICE}: {min(unknown)}: each item starts with [[practice]].")
+        declared["practice"] = practice.get("practice", [])
+    lacking = []
     for module in _tables(declared.get("modules")):
-        prompt = f"prompts/{module.get('name')}.md"
-        if prompt in files:
-            module["instructions"] = files[prompt].strip()
-        elif "instructions" not in module:
-            raise Refusal(f"{prompt} is missing: every module needs its instructions.")
-    return validated(declared)
+        prompt = prompt_file(module.get("name"))
+        if not module.setdefault("instructions", "") or prompt in files:
+            module["instructions"] = files.get(prompt, "").strip()
+        if not module["instructions"]:
+            state = "empty" if prompt in files else "missing"
+            lacking.append(f"{prompt} is {state}: every module needs its instructions.")
+    # A misspelt module has no file either, and its name is the mistake to hear of.
+    scheme = validated(declared)
+    _refuse(lacking)
+    return scheme
 
 
 def validated(declared: dict[str, Any]) -> Scheme:
     try:
         scheme = Scheme.model_validate(declared)
     except ValidationError as error:
-        raise Refusal(_described(error, declared)) from None
-    if found := mistakes(scheme):
-        raise Refusal(f"scheme.toml: {'; '.join(found[:5])}.")
+        raise Refusal("\n".join(faults(error, declared)[:MOST_REPORTED])) from None
+    _refuse([f"{DECLARATION}: {mistake}." for mistake in mistakes(scheme)])
+    _refuse(list(_practice_mistakes(scheme)))
+    return scheme
+
+
+def _refuse(found: list[str]) -> None:
+    if found:
+        raise Refusal("\n".join(found[:MOST_REPORTED]))
+
+
+def _practice_mistakes(scheme: Scheme) -> Iterator[str]:
     for number, item in enumerate(scheme.practice, 1):
         try:
             checked(scheme.module(item.module), item.answer, item.sentence)
         except Refusal as refusal:
-            raise Refusal(f"practice.toml: item {number}: {refusal}") from None
-    return scheme
+            yield f"{PRACTICE}: item {number}: {refusal}"
 
 
 def _toml(files: Files, name: str) -> dict[str, Any]:
@@ -71,34 +82,24 @@ def _toml(files: Files, name: str) -> dict[str, Any]:
     try:
         return tomllib.loads(files[name])
     except tomllib.TOMLDecodeError as error:
-        raise Refusal(f"{name}: {error}.") from None
+        raise Refusal(f"{name} is not valid TOML: {error}.") from None
+    except (RecursionError, ValueError):
+        raise Refusal(f"{name} has a value that is too deeply nested or too long.") from None
 
 
 def _tables(value: object) -> list[dict[str, Any]]:
     return [entry for entry in value if isinstance(entry, dict)] if isinstance(value, list) else []
 
 
-def _extended(base: Scheme, changes: dict[str, Any]) -> dict[str, Any]:
-    """`base` with the keys in `changes` replaced. Modules are matched by name, key by key."""
-    declared = base.model_dump(mode="json")
+def _extended(changes: dict[str, Any]) -> dict[str, Any]:
+    """The base with the keys in `changes` replaced. Modules are matched by name, key by key."""
+    if (base := changes.pop("extends")) not in builtin_names():
+        raise Refusal(f"{DECLARATION}: extends: it must be one of {', '.join(builtin_names())}.")
+    declared = builtin(base).model_dump(mode="json")
+    if not isinstance(changes.get("modules", []), list):
+        return declared | changes
     modules = {module["name"]: module for module in declared["modules"]}
     for module in _tables(changes.get("modules")):
         name = str(module.get("name"))
         modules[name] = {**modules.get(name, {}), **module}
     return {**declared, **changes, "modules": list(modules.values())}
-
-
-def _described(error: ValidationError, declared: dict[str, Any]) -> str:
-    first = error.errors()[0]
-    steps, node = [], declared
-    for step in first["loc"]:
-        try:
-            node = node[step]  # type: ignore[index]
-        except (KeyError, IndexError, TypeError):
-            node = {}
-        if isinstance(step, int):
-            steps.append(str(node.get("name", step + 1) if isinstance(node, dict) else step + 1))
-        else:
-            steps.append(step)
-    file = "practice.toml" if steps[:1] == ["practice"] else "scheme.toml"
-    return f"{file}: {' › '.join(steps)}: {first['msg'].removeprefix('Value error, ')}."

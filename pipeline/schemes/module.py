@@ -1,10 +1,11 @@
 """One question of a scheme, and the answers that it takes."""
 
+from collections import Counter
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, model_validator
 
 Fragment = dict[str, Any]
 """A stretch of the sentence under `text`, and a tag (or list of tags) under each dimension."""
@@ -16,6 +17,17 @@ Conditions = dict[str, StrictBool | str]
 
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
 MOST_OPTIONS = 60
+LONGEST_OPTION = 100
+
+
+def _as_in_a_cell(text: str) -> str:
+    if not text.isprintable() or text != " ".join(text.split()):
+        raise ValueError("it must be one line, with single spaces between words and none around")
+    return text
+
+
+Word = Annotated[str, Field(min_length=1, max_length=LONGEST_OPTION), AfterValidator(_as_in_a_cell)]
+"""What stands for an answer or a label in a table's cell."""
 
 
 class Kind(StrEnum):
@@ -27,15 +39,20 @@ class Kind(StrEnum):
 
 
 class Declaration(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
 class Option(Declaration):
-    value: StrictBool | Annotated[str, Field(min_length=1, max_length=100)]
+    value: StrictBool | Word
     words: str = ""
     """The answer as a person would say it: "It is generalised"."""
-    aliases: tuple[str, ...] = ()
+    aliases: tuple[Word, ...] = ()
     key: str = Field("", max_length=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _value_alone(cls, declared: Any) -> Any:
+        return {"value": declared} if isinstance(declared, str | int | float) else declared
 
     @property
     def name(self) -> str:
@@ -74,7 +91,7 @@ class Module(Declaration):
     when: Conditions = {}
     options: tuple[Option, ...] = Field((), max_length=MOST_OPTIONS)
     dimensions: tuple[Dimension, ...] = ()
-    gives: str = ""
+    gives: Literal[""] | Name = ""
     """The input that a text answer becomes. Where it is not asked, that input is the sentence."""
 
     @model_validator(mode="before")
@@ -93,6 +110,9 @@ class Module(Declaration):
             names = {value.casefold() for value in values if isinstance(value, str)}
             if len(values) < 2 or len(names) != len(values):
                 raise ValueError("it needs two or more options, each a different text")
+        spellings = [s for o in self.options for s in {n.casefold() for n in (o.name, *o.aliases)}]
+        if shared := [spelling for spelling, count in Counter(spellings).items() if count > 1]:
+            raise ValueError(f"“{shared[0]}” stands for more than one of its options")
         if self.options and not self.is_categorical:
             raise ValueError(f"a {self.kind} module has no options")
         if bool(self.dimensions) != (self.kind is Kind.FRAGMENTS):
@@ -100,9 +120,10 @@ class Module(Declaration):
         fields = ["text", *(dimension.name for dimension in self.dimensions)]
         if len(set(fields)) < len(fields):
             raise ValueError("each dimension needs a name of its own, other than “text”")
-        keys = [o.key.lower() for dimension in self.dimensions for o in dimension.options if o.key]
+        tags = [tag for dimension in self.dimensions for tag in dimension.options]
+        keys = [option.key.lower() for option in (*self.options, *tags) if option.key]
         if len(set(keys)) < len(keys) or set(keys) & set("/?"):
-            raise ValueError("each tag needs a key of its own, other than / and ?")
+            raise ValueError("each option needs a key of its own, other than / and ?")
         if self.gives and self.kind is not Kind.TEXT:
             raise ValueError("only a text module gives an input")
         return self

@@ -14,14 +14,16 @@ from pipeline.schemes.module import (
     Kind,
     Module,
     Name,
+    Word,
     holds,
 )
 
 GIVEN_INPUTS = ("heading", "context", "sentence")
+SCHEME_NAME = r"^[a-z0-9][a-z0-9_-]{0,59}$"
 
 
 class Label(Declaration):
-    name: str = Field(min_length=1, max_length=100)
+    name: Word
     description: str = ""
 
 
@@ -35,7 +37,7 @@ class Path(Declaration):
 class Tree(Declaration):
     when: Conditions = {}
     """Only these sentences get a label. These answers are no part of a path."""
-    paths: tuple[Path, ...] = ()
+    paths: tuple[Path, ...] = Field((), max_length=2_000)
 
 
 class Composite(Declaration):
@@ -74,7 +76,7 @@ class Practice(Declaration):
 
 class Scheme(Declaration):
     format: Literal[1] = 1
-    name: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,59}$")
+    name: str = Field(pattern=SCHEME_NAME)
     title: str
     summary: str = ""
     sections: tuple[str, ...] = ()
@@ -84,7 +86,7 @@ class Scheme(Declaration):
     modules: tuple[Module, ...] = Field(min_length=1, max_length=60)
     """Each comes after those that it depends on."""
     labels: tuple[Label, ...] = ()
-    groups: dict[str, tuple[str, ...]] = {}
+    groups: dict[Word, tuple[str, ...]] = {}
     tree: Tree = Tree()
     composites: tuple[Composite, ...] = ()
     analysis: Analysis = Analysis()
@@ -124,8 +126,11 @@ class Scheme(Declaration):
         return set(module.when) | read
 
     def depends_on(self, module: Module) -> set[str]:
-        direct = self.needs(module)
-        return direct.union(*(self.depends_on(self.module(name)) for name in direct))
+        found = self.needs(module)
+        for earlier in reversed(self.modules):
+            if earlier.name in found:
+                found |= self.needs(earlier)
+        return found
 
     def inputs(
         self, module: Module, answers: Answers, sentence: str, context: str = "", heading: str = ""

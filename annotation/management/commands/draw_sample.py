@@ -9,7 +9,7 @@ from nlpgen_site.command import comma_separated
 from nlpgen_site.errors import Refusal
 from nlpgen_site.lookup import named
 from pipeline.models import Corpus, Run
-from pipeline.scheme_store import current_version
+from pipeline.scheme_store import current_version, name_or_added
 from pipeline.schemes.loading import DEFAULT_SCHEME
 from pipeline.tables import write_csv
 
@@ -23,7 +23,9 @@ class Command(command.Command):
         parser.add_argument("--study", required=True, help="the new study's name")
         parser.add_argument("--run", help="the run to audit")
         parser.add_argument("--corpus", help="instead of --run: people alone annotate this corpus")
-        parser.add_argument("--scheme", default=DEFAULT_SCHEME, help="with --corpus")
+        parser.add_argument(
+            "--scheme", default=DEFAULT_SCHEME, help="with --corpus: a name, folder or zip"
+        )
         parser.add_argument("--design", choices=DESIGNS, help="balanced, or random with --corpus")
         parser.add_argument(
             "--size", type=int, default=200, help="items a module, or whole papers (200)"
@@ -45,7 +47,9 @@ class Command(command.Command):
         source = (
             named(Run, options["run"])
             if options["run"]
-            else Unlabelled(named(Corpus, options["corpus"]), current_version(options["scheme"]))
+            else Unlabelled(
+                named(Corpus, options["corpus"]), current_version(name_or_added(options["scheme"]))
+            )
         )
         plan = SamplePlan(
             size=options["size"],

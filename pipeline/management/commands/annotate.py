@@ -11,6 +11,8 @@ from pipeline.runs.planning import TRIAL_SENTENCES
 from pipeline.runs.repeating import Request, start_or_resume
 from pipeline.runs.reporting import summary_lines, trial_lines
 from pipeline.runs.working import work_on
+from pipeline.scheme_store import current_version, name_or_added
+from pipeline.schemes.loading import DEFAULT_SCHEME
 
 
 class Command(BaseCommand):
@@ -20,7 +22,7 @@ class Command(BaseCommand):
         parser.add_argument("--corpus", required=True)
         parser.add_argument("--run", required=True, help="the run’s name")
         parser.add_argument("--engine", required=True, choices=["rules", "llm", "trained"])
-        parser.add_argument("--scheme", help="default: nlpgenx")
+        parser.add_argument("--scheme", help=f"a name, folder or zip; default: {DEFAULT_SCHEME}")
         add_switch = {"action": "store_true", "default": None}
         parser.add_argument(
             "--every-sentence", action="store_true", help="not just the scheme’s sections"
@@ -55,6 +57,8 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         run = start_or_resume(_request(options))
+        if options["scheme"] and run.scheme_version != current_version(run.scheme.name):
+            self.warn(f"This run keeps {run.scheme_version}. The current one needs a new run.")
         if run.is_queued:
             self.stdout.write(f"The run “{run.name}” is waiting for the workers.")
             return
@@ -73,7 +77,7 @@ def _request(options: dict[str, Any]) -> Request:
         name=options["run"],
         corpus=named(Corpus, options["corpus"]),
         engine=options["engine"],
-        scheme=options["scheme"],
+        scheme=options["scheme"] and name_or_added(options["scheme"]),
         every_sentence=options["every_sentence"],
         given={n: options[n] for n in ModelOptions.model_fields if options.get(n) is not None},
         defaults=default_server(),
