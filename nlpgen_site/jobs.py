@@ -38,6 +38,8 @@ class Outcome:
     url: str = ""
     """Where to go next, with `url_label` on the button."""
     url_label: str = ""
+    leads_on: bool = False
+    """The job's page goes straight to `url`, which shows the summary."""
     file: str = ""
     """The path of a file to download, under the installation's home."""
     template: str = ""

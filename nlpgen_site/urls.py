@@ -5,6 +5,8 @@ urlpatterns: list[URLResolver] = [
     for area in (
         "nlpgen_site.views.routes",
         "pipeline.views.corpora.routes",
+        "pipeline.views.schemes.routes",
+        "pipeline.views.table_audit.routes",
         "pipeline.views.runs.routes",
         "pipeline.views.analysis.routes",
         "annotation.views.judging.routes",

@@ -12,6 +12,7 @@ _VERDICTS = [
 ]
 _TOOLS = {"flag": "f", "comment": "m", "cannot": "u"}
 _SPARE_COMMENT_KEY = "c"
+_OWN_DIGITS = {*string.digits, "10"}
 
 
 def controls(module: Module, protocol: str) -> dict[str, Any]:
@@ -36,10 +37,13 @@ def controls(module: Module, protocol: str) -> dict[str, Any]:
 
 def _options(module: Module) -> list[dict[str, Any]]:
     options = []
+    # On a scale from 0, the key 1 must not answer 0.
+    is_numbered = all(option.name in _OWN_DIGITS for option in module.options)
     for number, option in enumerate(module.options, 1):
         keys = [option.key.lower()] if option.key else []
-        if number < 10 and str(number) not in (other.key for other in module.options):
-            keys.append(str(number))
+        digit = option.name if is_numbered else str(number)
+        if len(digit) == 1 and digit not in (other.key for other in module.options):
+            keys.append(digit)
         if module.kind is Kind.YES_NO:
             keys.append(option.name[0].lower())
         options.append(

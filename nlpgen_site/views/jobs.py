@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -36,6 +37,9 @@ def job(request: HttpRequest, pk: int) -> HttpResponse:
         if job.is_finished:
             return HttpResponseClientRefresh()
         return render(request, "site/job_progress.html", context)
+    if job.outcome.get("leads_on"):
+        messages.success(request, job.outcome["summary"])
+        return redirect(job.outcome["url"])
     if template := job.outcome.get("template"):
         context["details"] = render_to_string(template, job.outcome["details"], request)
     if file := job.file:

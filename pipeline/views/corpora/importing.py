@@ -100,7 +100,7 @@ def confirm_import(request: HttpRequest, pk: int) -> HttpResponse:
 def _form(kind: type[SourceForm], request: HttpRequest) -> SourceForm:
     if request.method == "POST":
         return kind(request.POST, request.FILES)
-    return kind(initial={"corpus": request.GET.get("corpus", "")})
+    return kind(initial=request.GET.dict())
 
 
 def _names() -> list[str]:

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from pipeline.views.schemes import editing, showing
+
+urlpatterns = [
+    path("schemes/", showing.schemes, name="schemes"),
+    path("schemes/<slug:name>/", showing.scheme, name="scheme"),
+    path("schemes/<slug:name>/download/", showing.download, name="download_scheme"),
+    path("schemes/<slug:name>/wording/", editing.wording, name="scheme_wording"),
+    path("schemes/<slug:name>/delete/", editing.delete, name="delete_scheme"),
+]
