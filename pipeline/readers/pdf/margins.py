@@ -8,11 +8,13 @@ from pipeline.readers.outline import is_usual_heading
 from pipeline.readers.pdf.lines import Line, Page
 
 _LEADING_NUMBER = re.compile(r"(\d{1,4})(?: |$)")
+_NUMBER = re.compile(r"\d{1,4}")
 _FEWEST_LINE_NUMBERS = 6
 
 
 def clear_margins(pages: list[Page]) -> None:
     for page in pages:
+        _remove_small_numbers(page)
         _remove_line_numbers(page)
     edges = [_edge_lines(page) for page in pages]
     repeats = Counter(key for lines in edges for key in set(map(_likeness, lines)))
@@ -58,6 +60,16 @@ def _likeness(line: Line) -> tuple[str, int]:
     return re.sub(r"[\d\s]+", "", line.text), round(line.baseline / 4)
 
 
+def _remove_small_numbers(page: Page) -> None:
+    """In small print, line numbers may share the gutter or even overprint the text."""
+    size = max(page.lines, key=lambda line: len(line.text)).size if page.lines else 0
+    small = [line for line in page.lines if line.size < 0.7 * size and _NUMBER.fullmatch(line.text)]
+    values = {int(line.text) for line in small}
+    if sum(value + 1 in values for value in values) >= _FEWEST_LINE_NUMBERS:
+        unwanted = set(map(id, small))
+        page.lines = [line for line in page.lines if id(line) not in unwanted]
+
+
 def _remove_line_numbers(page: Page) -> None:
     """Line numbers stand under one another and count up in even steps."""
     stacks: list[list[tuple[Line, int]]] = []
@@ -75,17 +87,10 @@ def _remove_line_numbers(page: Page) -> None:
         bare = [line for line, _ in stack if line.text.isdigit()]
         counted = [line for line, n in stack if values & {n - 1, n + 1, n - 5, n + 5}]
         numbers = bare if len(bare) > len(stack) / 2 else counted
-        # Two columns' numbers may share the gutter, where they no longer count up evenly.
-        is_in_gutter = len(counted) >= _FEWEST_LINE_NUMBERS and _is_small_print(numbers, page)
-        if is_in_gutter or (is_even and _stands_clear(numbers, page)):
+        if is_even and _stands_clear(numbers, page):
             for line in numbers:
                 line.text = _LEADING_NUMBER.sub("", line.text, count=1)
     page.lines = [line for line in page.lines if line.text]
-
-
-def _is_small_print(stack: list[Line], page: Page) -> bool:
-    longest = max(page.lines, key=lambda line: len(line.text))
-    return all(line.text.isdigit() and line.size < 0.7 * longest.size for line in stack)
 
 
 def _stands_clear(stack: list[Line], page: Page) -> bool:
