@@ -38,13 +38,13 @@ class Outcome:
     url: str = ""
     """Where to go next, with `url_label` on the button."""
     url_label: str = ""
-    leads_on: bool = False
-    """The job's page goes straight to `url`, which shows the summary."""
     file: str = ""
     """The path of a file to download, under the installation's home."""
     template: str = ""
     """Rendered below the summary, with `details` as its context."""
     details: dict[str, Any] = field(default_factory=dict)
+    leads_on: bool = False
+    """The job's page goes straight to `url`, which shows the summary."""
 
 
 def start_job(

@@ -16,7 +16,7 @@ from nlpgen_site.uploads import discard_uploads, files_in, kept_uploads
 from pipeline.corpora.incoming import LONGEST_SENTENCE
 from pipeline.corpora.summary import counted
 from pipeline.labels.columns import reasoning_column
-from pipeline.labels.importing import import_and_summarise
+from pipeline.labels.importing import import_labels
 from pipeline.models import Run
 from pipeline.readers.tables import open_table
 from pipeline.scheme_store import current_version
@@ -44,7 +44,7 @@ def table_job(
     with TemporaryDirectory() as scratch:
         chosen = Path(scratch, path.name)
         write_csv(chosen, header, _rows(path, columns, readings, left_out, progress))
-        imported = import_and_summarise(chosen, name, name, scheme, by=by, progress=progress)
+        imported = import_labels(chosen, name, name, scheme, by=by, progress=progress)
     run = imported.run
     if model:
         Run.objects.filter(pk=run.pk).update(settings=run.settings | {"model": model})

@@ -31,7 +31,7 @@ export function showInputs(inputs) {
     ...inputs.map(({ title, text, isSubject }) =>
       make(
         "p",
-        { className: isSubject ? "subject" : "around" },
+        { className: isSubject ? subjectClass(text) : "around" },
         make("span", { className: "caption" }, title),
         " ",
         text,
@@ -39,5 +39,8 @@ export function showInputs(inputs) {
     ),
   );
 }
+
+// A text of several paragraphs is set smaller than a sentence, so that more of it shows.
+const subjectClass = (text) => (text.length > 600 ? "subject long" : "subject");
 
 export const subjectOf = (item) => item.inputs.find((input) => input.isSubject).text;
