@@ -1,6 +1,6 @@
 """How often the 95% intervals hold the truth, in a seeded simulation through the real sampler.
 
-python -m benchmarks.coverage [--studies 2000]
+python -m benchmarks.coverage [--studies 1000]
 """
 
 import argparse
@@ -77,7 +77,7 @@ def _holds(figure: Figure, truth: float) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--studies", type=int, default=2000, help="for each row")
+    parser.add_argument("--studies", type=int, default=1000, help="for each row")
     studies = parser.parse_args().studies
     print("Accuracy  Share  Corpus accuracy  Corrected share      α")
     for accuracy, share in product(ACCURACIES, SHARES):

@@ -1,6 +1,7 @@
 """A study's charts. Slow to import, so import it late."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
 
@@ -113,7 +114,7 @@ def _dots(
         if interval:
             axes.plot(interval, [row, row], color=colour, linewidth=1.1)
     values, places = [value for _, value, _ in rows], [row for row, _, _ in rows]
-    style = {"markersize": 5, "markeredgewidth": 1.3, "clip_on": False}
+    style: dict[str, Any] = {"markersize": 5, "markeredgewidth": 1.3, "clip_on": False}
     axes.plot(values, places, "o", color=colour, markerfacecolor=filling, label=legend, **style)
 
 

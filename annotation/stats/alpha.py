@@ -39,7 +39,7 @@ def _alpha(
     found = {label for labels in pairable for label in labels}
     if len(found) < 2:
         return undefined(ONE_VALUE, n)
-    domain: list = sorted(found, key=repr) if level == "nominal" else sorted(found)  # type: ignore[type-var]
+    domain: list = sorted(found, key=repr) if level == "nominal" else sorted(found)
     counts, weights = _patterns(pairable, domain)
     values = np.arange(len(domain)) if level == "nominal" else np.array(domain, dtype=float)
     if n * len(domain) ** 2 <= MOST_CELLS:

@@ -87,7 +87,7 @@ def end_to_end(
         "is_paired": is_paired,
         "check": figures.same_final_label if is_paired else figures.end_to_end(protocol, name),
         "page": page,
-        "rows": _outcome_rows(page.object_list),
+        "rows": _outcome_rows(list(page)),
     }
     return render(request, "figures/end_to_end.html", context)
 
