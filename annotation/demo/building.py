@@ -1,12 +1,13 @@
 """Makes the demo through the same functions as real work."""
 
+from functools import partial
 from pathlib import Path
 
 from django.db import transaction
 
 from annotation.demo import contents
 from annotation.demo.removing import clear_demo
-from annotation.models import Item, Protocol
+from annotation.models import Item, Protocol, Study
 from annotation.studies.assigning import assign
 from annotation.studies.sampling import SamplePlan, draw_sample
 from annotation.studies.simulation import simulate_judgements
@@ -20,7 +21,9 @@ from pipeline.runs.working import work_on
 from pipeline.schemes.loading import DEFAULT_SCHEME
 
 PAPERS = Path(__file__).parent / "papers"
-SIMULATED_AGREEMENT = {Protocol.VERIFICATION.value: 0.94, Protocol.INDEPENDENT.value: 0.8}
+SHOWN_AGREEMENT = 0.95
+BLIND_AGREEMENT = (0.88, 0.9, 0.9, 0.95, 0.72, 0.86)
+"""By a module's place in the scheme: as with real people, some questions are harder."""
 
 
 def build_demo(progress: Progress = silent) -> None:
@@ -49,7 +52,7 @@ def _add_studies(run: Run) -> None:
     study = draw_sample(contents.SIMULATED_STUDY, run, SamplePlan(size=60))
     for number, protocol in enumerate(Protocol.values):
         assign(study, protocol, [_account(f"simulated-{3 * number + n}") for n in (1, 2, 3)])
-    simulate_judgements(study, _agreement)
+    simulate_judgements(study, partial(_agreement, study))
 
 
 def _account(name: str) -> Account:
@@ -59,5 +62,7 @@ def _account(name: str) -> Account:
     return known or Account.objects.create_user(name, is_demo=True)
 
 
-def _agreement(protocol: str, item: Item) -> float:
-    return SIMULATED_AGREEMENT[protocol]
+def _agreement(study: Study, protocol: str, item: Item) -> float:
+    if protocol == Protocol.VERIFICATION:
+        return SHOWN_AGREEMENT
+    return BLIND_AGREEMENT[study.modules.index(item.module) % len(BLIND_AGREEMENT)]
