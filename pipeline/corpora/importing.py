@@ -68,6 +68,14 @@ def import_papers(
     return summary
 
 
+def add_paper(corpus: Corpus, source: Source) -> None:
+    """One paper, or a refusal. The caller has its turn at the corpus."""
+    intake = _Intake(corpus, dry_run=False)
+    intake.take_paper(source)
+    if intake.summary.refused:
+        raise Refusal(intake.summary.refused[0])
+
+
 class _Intake:
     def __init__(self, corpus: Corpus, dry_run: bool) -> None:
         self.corpus = corpus

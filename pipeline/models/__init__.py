@@ -2,6 +2,7 @@ from pipeline.models.corpora import Corpus as Corpus
 from pipeline.models.corpora import Paper as Paper
 from pipeline.models.corpora import Section as Section
 from pipeline.models.corpora import Sentence as Sentence
+from pipeline.models.drafts import Draft as Draft
 from pipeline.models.replies import Reply as Reply
 from pipeline.models.replies import Trace as Trace
 from pipeline.models.runs import Chunk as Chunk

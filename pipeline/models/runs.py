@@ -73,6 +73,10 @@ class Run(models.Model):
         return self.engine == self.Engine.RULES
 
     @property
+    def is_draft(self) -> bool:
+        return hasattr(self, "draft")
+
+    @property
     def is_imported(self) -> bool:
         """Its labels came in a table, so no engine here can go on with it."""
         return self.engine == self.Engine.IMPORTED or "imported_from" in self.settings

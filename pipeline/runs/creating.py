@@ -10,7 +10,7 @@ from nlpgen_site.models import Account
 from nlpgen_site.names import checked_name
 from pipeline.corpora.selection import sentences_taken
 from pipeline.engines.trained.catalogue import model_to_use, run_settings
-from pipeline.models import Corpus, Run
+from pipeline.models import Corpus, Run, SchemeVersion, TrainedModel
 from pipeline.runs.deleting import delete_run
 from pipeline.runs.keys import keep_key, server_at
 from pipeline.runs.options import ModelOptions
@@ -40,20 +40,14 @@ def create_run(
     if earlier and not (earlier.is_trial and earlier.corpus_id == corpus.pk):
         raise _name_taken(name)
     options = options or ModelOptions()
-    trained = model_to_use(options.model, scheme_name) if engine == Run.Engine.TRAINED else None
-    version = trained.scheme_version if trained else current_version(scheme_name)
+    version, trained = chosen_version(scheme_name, engine, options)
     sections = [] if every_sentence else list(version.scheme.sections)
     total = sentences_taken(corpus, sections).count()
     if not total:
         raise _nothing_to_label(corpus, sections)
-    settings: dict[str, Any] = {"sections": sections}
-    if engine == Run.Engine.LLM:
-        _check_rules(version.scheme, options.rule_modules)
-        settings |= checked_options(options, key).model_dump()
-    elif trained:
-        settings |= run_settings(trained)
-    elif engine == Run.Engine.RULES:
-        _check_rules(version.scheme, version.scheme.module_names)
+    settings = {"sections": sections} | engine_settings(
+        version.scheme, engine, options, key, trained
+    )
     if earlier:
         delete_run(earlier, by)
     try:
@@ -74,6 +68,26 @@ def create_run(
     except IntegrityError:
         raise _name_taken(name) from None
     return run
+
+
+def chosen_version(
+    scheme_name: str, engine: str, options: ModelOptions
+) -> tuple[SchemeVersion, TrainedModel | None]:
+    """A trained model brings the version that it learnt."""
+    trained = model_to_use(options.model, scheme_name) if engine == Run.Engine.TRAINED else None
+    return trained.scheme_version if trained else current_version(scheme_name), trained
+
+
+def engine_settings(
+    scheme: Scheme, engine: str, options: ModelOptions, key: str, trained: TrainedModel | None
+) -> dict[str, Any]:
+    """What a run stores of its engine, or a refusal if that cannot answer the scheme."""
+    if engine == Run.Engine.LLM:
+        _check_rules(scheme, options.rule_modules)
+        return checked_options(options, key).model_dump()
+    if engine == Run.Engine.RULES:
+        _check_rules(scheme, scheme.module_names)
+    return run_settings(trained) if trained else {}
 
 
 def checked_options(options: ModelOptions, key: str) -> ModelOptions:

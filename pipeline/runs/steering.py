@@ -29,7 +29,7 @@ def resume(run: Run, by: Account | None, *, queued: bool, trial: bool = False) -
     """Goes on with whatever has no result yet, papers that were imported since included."""
     if run.is_imported:
         raise Refusal(f"The labels of “{run.name}” were made elsewhere, so it cannot go on here.")
-    changes = {"is_queued": queued, "is_trial": trial, "hold_up": "", "is_archived": False}
+    changes = {"is_queued": queued, "is_trial": trial, "hold_up": "", "is_archived": run.is_draft}
     _change(run, by, "Resumed", tuple(Run.State), state=Run.State.RUNNING, **changes)
 
 

@@ -1,8 +1,11 @@
 from django.urls import path
 
-from annotation.views.reader import papers, searching, sentence
+from annotation.views.reader import drafts, papers, searching, sentence
 
 urlpatterns = [
+    path("drafts/", drafts.drafts, name="drafts"),
+    path("drafts/<int:pk>/", drafts.draft, name="draft"),
+    path("drafts/<int:pk>/delete/", drafts.delete, name="delete_draft"),
     path("runs/<int:pk>/sentences/", searching.sentences, name="run_sentences"),
     path("runs/<int:pk>/sentences/found.csv", searching.download, name="found_sentences"),
     path("runs/<int:pk>/sentences/<int:sentence>/", sentence.sentence, name="run_sentence"),

@@ -59,7 +59,8 @@ class Command(command.Command):
             self.stdout.write(f"{action.capitalize()}d “{corpus}”.")
 
     def _list(self) -> None:
-        for corpus in Corpus.objects.annotate(size=Count("papers")).order_by("name"):
+        listed = Corpus.objects.filter(draft=None).annotate(size=Count("papers"))
+        for corpus in listed.order_by("name"):
             archived = ", archived" if corpus.is_archived else ""
             self.stdout.write(f"{corpus} ({counted(corpus.size, 'paper')}{archived})")
 

@@ -22,7 +22,7 @@ PAPERS_A_PAGE = 50
 
 @pi_only
 def corpora(request: HttpRequest) -> HttpResponse:
-    listed = Corpus.objects.annotate(
+    listed = Corpus.objects.filter(draft=None).annotate(
         size=Count("papers"),
         quarantined=Count("papers", filter=Q(papers__quarantine_reason__gt="")),
     )

@@ -58,11 +58,7 @@ class ServerForm(forms.Form):
         return url
 
 
-class RunForm(ServerForm):
-    name = forms.CharField(max_length=LONGEST_NAME)
-    corpus = forms.ModelChoiceField(
-        Corpus.objects.filter(is_archived=False).order_by("-pk"), empty_label=None
-    )
+class EngineForm(ServerForm):
     scheme = forms.ChoiceField(
         widget=forms.RadioSelect(
             {
@@ -118,10 +114,12 @@ class RunForm(ServerForm):
         help_text="They cost no calls, but are only as good as the rule baseline.",
     )
 
-    def __init__(self, data: Any, initial: dict[str, Any]) -> None:
+    def __init__(self, data: Any, initial: dict[str, Any], files: Any = None) -> None:
         server = default_server()
         usual = {"scheme": DEFAULT_SCHEME, "engine": "llm" if server["url"] else "rules"}
-        super().__init__(data, initial=ModelOptions().model_dump() | server | usual | initial)
+        super().__init__(
+            data, files, initial=ModelOptions().model_dump() | server | usual | initial
+        )
         names = sorted(scheme_names(), key=lambda name: not name.startswith(DEFAULT_SCHEME))
         schemes = {name: current_version(name).scheme for name in names}
         self.fields["scheme"].choices = [  # type: ignore[attr-defined]
@@ -141,6 +139,13 @@ class RunForm(ServerForm):
         if given["engine"] == Run.Engine.TRAINED:
             given["model"] = given["trained_model"]
         return model_options(given | {"rule_modules": sorted(given["rule_modules"])})
+
+
+class RunForm(EngineForm):
+    name = forms.CharField(max_length=LONGEST_NAME)
+    corpus = forms.ModelChoiceField(
+        Corpus.objects.filter(is_archived=False).order_by("-pk"), empty_label=None
+    )
 
 
 class ImportForm(forms.Form):

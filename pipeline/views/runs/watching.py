@@ -9,6 +9,7 @@ from nlpgen_site.access import pi_only
 from nlpgen_site.service.presence import is_present
 from pipeline.labels.exporting import label_header, label_rows
 from pipeline.models import Run
+from pipeline.reading.tags import count_further
 from pipeline.runs.claims import held_chunks
 from pipeline.runs.jobs import file_stem
 from pipeline.runs.planning import TRIAL_SENTENCES
@@ -22,12 +23,13 @@ RUNS_A_PAGE = 50
 @pi_only
 def run_list(request: HttpRequest) -> HttpResponse:
     shows_archived = "archived" in request.GET
-    runs = Run.objects.filter(is_archived=shows_archived).select_related("corpus").order_by("-pk")
+    listed = Run.objects.filter(draft=None)
+    runs = listed.filter(is_archived=shows_archived).select_related("corpus").order_by("-pk")
     page = Paginator(runs, RUNS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "page": page,
         "shows_archived": shows_archived,
-        "archived": Run.objects.filter(is_archived=True).count(),
+        "archived": listed.filter(is_archived=True).count(),
         "is_live": any(run.state == Run.State.RUNNING for run in page),
     }
     return render(request, "runs/list.html", context)
@@ -37,7 +39,9 @@ def run_list(request: HttpRequest) -> HttpResponse:
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run.objects.select_related("corpus"), pk=pk)
     if "HX-Request" not in request.headers:
-        return render(request, "runs/overview.html", _standing(run))
+        return render(request, "runs/overview.html", _standing(run) | _tags(run))
+    if "tags" in request.GET:
+        return render(request, "runs/tags.html", {"run": run} | _tags(run))
     if run.state != Run.State.RUNNING:
         return HttpResponseClientRefresh()
     return render(request, "runs/standing.html", _standing(run))
@@ -47,6 +51,17 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
 def labels(request: HttpRequest, pk: int) -> HttpResponseBase:
     run = get_object_or_404(Run, pk=pk)
     return csv_response(f"{file_stem(run)}-labels.csv", label_header(run), label_rows(run))
+
+
+def _tags(run: Run) -> dict[str, Any]:
+    if not (modules := [module for module in run.scheme.modules if module.dimensions]):
+        return {}
+    tally = count_further(run)
+    tags = [
+        (m, tally.fragments[m.name], [(d, tally.shares(m, d)) for d in m.dimensions])
+        for m in modules
+    ]
+    return {"tally": tally, "tags": tags}
 
 
 def _standing(run: Run) -> dict[str, Any]:
