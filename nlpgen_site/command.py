@@ -46,7 +46,8 @@ class Command(BaseCommand):
             raise CommandError("Interrupted.", returncode=130) from None
 
     def write_json(self, value: Any) -> None:
-        self.stdout.write(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False))
+        # Escaped, so that it is valid JSON whatever the terminal's encoding.
+        self.stdout.write(json.dumps(value, indent=2, allow_nan=False))
 
     def warn(self, message: str) -> None:
         self.stderr.write(message, style_func=self.style.WARNING)

@@ -52,6 +52,11 @@ def test_an_undefined_figure_is_null_with_its_reason(agreement):
     assert "Every label is the same" in found["undefined"]["alpha"]
 
 
+def test_json_survives_a_terminal_that_is_not_utf_8(agreement):
+    written = agreement(["sí sí", "否 否"], "--format=json", as_json=False)
+    assert json.loads(written.encode("ascii"))["prevalence"] == {"sí": 0.5, "否": 0.5}
+
+
 def test_values_that_may_be_slips_are_pointed_out(agreement):
     missing, spelt = agreement(["Yes yes", "No NA"])["warnings"]
     assert missing.startswith("“NA” counts as a value")
