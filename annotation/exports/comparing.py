@@ -1,21 +1,24 @@
 """Sets what an audited set says against what its tables give."""
 
+import hashlib
 import json
 import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
+from annotation import stats
 from annotation.exports import layout
 from pipeline.readers.tables.cells import shortened
 
 TOLERANCE = 1e-9
-RESAMPLING_TOLERANCE = 0.03
-"""Another release of NumPy may draw other numbers from the same seed."""
-_RESAMPLED = {("intervals", "alpha"), ("intervals", "reliability"), ("intervals", "gap")}
 _WORDING = ("warnings", "undefined")
 _NUMBER = re.compile(r"(?:−|\$-\$)?\d(?:[\d,.]*\d)?")
+_INTERVAL = re.compile(r"(?:\\\[|\{\[\})[^],]*, [^]]*\]")
+"""In Markdown or LaTeX."""
 Place = tuple[str, ...]
 
 
@@ -28,8 +31,16 @@ class Findings:
     """What could not be checked, and what a reader must know of the study."""
 
 
-def compare_report(stored: dict, fresh: dict, same_numpy: bool, findings: Findings) -> None:
-    """A figure that only this release works out is no difference."""
+def statistics_version() -> str:
+    """Changes with the code behind the figures, and with NumPy, whose seeded draws may change."""
+    digest = hashlib.sha256(version("numpy").encode())
+    for source in sorted(Path(stats.__file__).parent.rglob("*.py")):
+        digest.update(source.read_text(encoding="utf-8").encode())
+    return digest.hexdigest()[:16]
+
+
+def compare_report(stored: dict, fresh: dict, is_same_code: bool, findings: Findings) -> None:
+    """Other code must give the same estimates, but may find intervals in another way."""
     for part in ("modules", "labels"):
         said = stored.get(part)
         findings.differences += [
@@ -38,19 +49,31 @@ def compare_report(stored: dict, fresh: dict, same_numpy: bool, findings: Findin
             if not isinstance(said, dict) or not said.get(name)
         ]
     recomputed = dict(_leaves(json.loads(json.dumps(fresh))))
+    unconfirmed = []
     for place, said in _leaves(stored):
-        found = recomputed.get(place)
-        loose = not same_numpy and place[-3:-1] in _RESAMPLED
-        findings.figures += 1
-        if not _same(said, found, RESAMPLING_TOLERANCE if loose else TOLERANCE):
-            findings.differences.append(
-                f"{'.'.join(place)} is {_shown(said)} in {layout.REPORT}, "
-                f"but the tables give {_shown(found)}."
-            )
+        name, found = ".".join(place), recomputed.get(place)
+        difference = f"{name} is {_shown(said)} in {layout.REPORT}, "
+        difference += f"but the tables give {_shown(found)}."
+        if _same(said, found):
+            findings.figures += 1
+        elif is_same_code or (place in recomputed and "intervals" not in place):
+            findings.differences.append(difference)
+        else:
+            unconfirmed.append(difference)
+    if unconfirmed:
+        findings.notes.append(
+            f"Not confirmed: {len(unconfirmed):,} values, which are intervals or figures that this "
+            "release lacks. The export was made with other statistical code; to confirm them, use "
+            f"the versions in {layout.PROVENANCE}. The first: {unconfirmed[0]}"
+        )
 
 
-def compare_document(name: str, stored: str, fresh: str, findings: Findings) -> None:
+def compare_document(
+    name: str, stored: str, fresh: str, is_same_code: bool, findings: Findings
+) -> None:
     """Line by line. Another release may word a line differently, which is told but is no fault."""
+    if not is_same_code:
+        stored, fresh = _INTERVAL.sub("", stored), _INTERVAL.sub("", fresh)
     lines = set(fresh.splitlines())
     by_wording = {_NUMBER.sub("#", line): line for line in fresh.splitlines()}
     unmatched = []
@@ -85,9 +108,9 @@ def _leaves(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
         yield place, value
 
 
-def _same(said: Any, found: Any, tolerance: float) -> bool:
+def _same(said: Any, found: Any) -> bool:
     if isinstance(said, int | float) and isinstance(found, int | float):
-        return math.isclose(said, found, rel_tol=0, abs_tol=tolerance)
+        return math.isclose(said, found, rel_tol=0, abs_tol=TOLERANCE)
     return bool(said == found)
 
 

@@ -100,7 +100,7 @@ def hash_differences(files: Files, manifest: layout.Manifest, progress: Progress
         progress(done, len(manifest.sha256), f"Hashing {name}")
         try:
             with files.open(name) as file:
-                digest = hashlib.file_digest(file, "sha256")  # type: ignore[arg-type]
+                digest = hashlib.file_digest(file, "sha256")  # type: ignore[call-overload]
         except Refusal as refusal:
             yield str(refusal)
             continue

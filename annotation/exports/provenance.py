@@ -10,6 +10,7 @@ from importlib.metadata import version
 from django.utils import timezone
 
 from annotation.exports import layout
+from annotation.exports.comparing import statistics_version
 from annotation.exports.sheets import Sheet
 from annotation.models import Participant, Study
 from annotation.stats.tables import StudyTables
@@ -35,7 +36,7 @@ def provenance_of(
         licences=dict(sorted(licences.items())),
         rows={sheet.name: sheet.size for sheet in sheets},
         versions={name: version(name) for name in LIBRARIES}
-        | {"python": platform.python_version()},
+        | {"python": platform.python_version(), "statistics": statistics_version()},
     )
 
 

@@ -7,7 +7,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 from annotation.exports import layout
-from annotation.exports.comparing import Findings, compare_document, compare_report
+from annotation.exports.comparing import (
+    Findings,
+    compare_document,
+    compare_report,
+    statistics_version,
+)
 from annotation.exports.documents import documents
 from annotation.exports.opening import Files, hash_differences, manifest_of, opened
 from annotation.exports.reading import tables_in
@@ -47,21 +52,21 @@ def _check_contents(files: Files, findings: Findings, progress: Progress) -> Non
             check_parquet(files, table, size, progress)
     progress(0, None, "Working out the figures")
     figures = StudyFigures(tables_in(files, facts))
+    is_same_code = facts.versions.get("statistics") == statistics_version()
     findings.notes += filter(None, [marks(figures)])
     if (then := facts.versions.get("nlpgen")) != (now := version("nlpgen")):
         findings.notes.append(f"It was exported by NLPGen {then}, and checked by {now}.")
-    with _noting(findings):
-        same_numpy = facts.versions.get("numpy") == version("numpy")
-        stored = files.parsed(layout.REPORT, dict)
-        compare_report(stored, report(figures.tables), same_numpy, findings)
     with _noting(findings):
         check_audited(files, figures, facts.study.reference)
     if facts.run:
         with _noting(findings):
             check_labels(files, figures)
+    with _noting(findings):
+        stored = files.parsed(layout.REPORT, dict)
+        compare_report(stored, report(figures.tables), is_same_code, findings)
     for name, fresh in documents(facts, figures).items():
         if name in files.names:
-            compare_document(name, files.text(name), fresh, findings)
+            compare_document(name, files.text(name), fresh, is_same_code, findings)
 
 
 @contextmanager

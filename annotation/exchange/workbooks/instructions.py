@@ -70,7 +70,8 @@ def _notation(module: Module, protocol: str) -> Iterator[str]:
 
 def _plain(markdown: str) -> Iterator[Line]:
     """A line for each paragraph, list item and table row, without the markup."""
-    start, is_heading, row = "", False, None
+    start, is_heading = "", False
+    row: list[str] | None = None
     for token in MarkdownIt("commonmark", {"html": False}).enable("table").parse(markdown):
         if token.type == "list_item_open":
             start = f"{token.info}. " if token.info else "• "

@@ -20,7 +20,7 @@ class ExportForm(forms.Form):
 
 
 class UploadForm(forms.Form):
-    files = MultipleFileField(
+    uploads = MultipleFileField(
         label="Workbooks or judgement tables", help_text="As many as you like, or a zip of them."
     )
     simulated = forms.BooleanField(
@@ -37,5 +37,5 @@ class NewStudyForm(UploadForm):
         label="The run that was judged",
         empty_label=None,
     )
-    files = MultipleFileField(label="Judgement tables")
-    field_order = ["name", "run"]
+    uploads = MultipleFileField(label="Judgement tables")
+    field_order = ["name", "run", "uploads"]

@@ -59,7 +59,7 @@ def settle(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _start(request: HttpRequest, form: UploadForm, study: str, **target: Any) -> HttpResponse:
-    folder = keep_uploads(form.cleaned_data["files"])
+    folder = keep_uploads(form.cleaned_data["uploads"])
     return start_import(
         request,
         f"Import judgements into “{study}”",

@@ -73,7 +73,7 @@ def test_workbooks_go_out_and_come_back_with_a_conflict(study, tab, pi_client, f
         workbook.save(member)
     judge(batch_of("ann", "about_outcome").assignments.first(), False)
 
-    page = finished(f"{tab}upload/", files=SimpleUploadedFile("back.zip", sent_back.getvalue()))
+    page = finished(f"{tab}upload/", uploads=SimpleUploadedFile("back.zip", sent_back.getvalue()))
     assert "Added 3 judgements" in page
     assert "1 conflict</h2>" in page
     page = finished(f"/jobs/{Job.objects.latest('pk').pk}/conflicts/", overwrite="")
@@ -82,21 +82,23 @@ def test_workbooks_go_out_and_come_back_with_a_conflict(study, tab, pi_client, f
 
 
 def test_a_bad_upload_says_why(tab, pi_client, finished):
-    empty = pi_client.post(f"{tab}upload/", {"files": SimpleUploadedFile("j.csv", b"")})
+    empty = pi_client.post(f"{tab}upload/", {"uploads": SimpleUploadedFile("j.csv", b"")})
     assert "j.csv is empty." in empty.text
     bad = SimpleUploadedFile("j.csv", TABLE.replace(b"p0", b"p9"))
     assert "j.csv, row 2: “corpus” has no sentence 0 of “p9”" in finished(
-        f"{tab}upload/", files=bad
+        f"{tab}upload/", uploads=bad
     )
 
 
 def test_a_study_is_made_from_a_table_with_other_headings(pi_client, finished):
     assert "there is no run yet" in pi_client.get("/studies/import/").text
     table = SimpleUploadedFile("j.csv", TABLE.replace(b"annotator", b"rater"))
-    form = {"name": "old audit", "run": make_run().pk, "files": table, "simulated": "on"}
+    form = {"name": "old audit", "run": make_run().pk, "uploads": table, "simulated": "on"}
     matching = pi_client.post("/studies/import/", form).url
     same = {name: name for name in ("protocol", "module", "paper", "index", "value")}
     assert "Added 1 judgement to “old audit”" in finished(matching, annotator="rater", **same)
     assert Study.objects.get().is_simulated
-    again = pi_client.post("/studies/import/", form | {"files": SimpleUploadedFile("j.csv", TABLE)})
+    again = pi_client.post(
+        "/studies/import/", form | {"uploads": SimpleUploadedFile("j.csv", TABLE)}
+    )
     assert "already a study" in again.text

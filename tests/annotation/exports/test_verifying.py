@@ -129,6 +129,18 @@ def test_a_number_in_a_latex_table_is_checked(export, files, packed):
     )
 
 
+def test_an_interval_must_match_only_under_the_same_code(files, packed, monkeypatch):
+    report = json.loads(files["report.json"])
+    report["modules"]["about_outcome"]["verification"]["intervals"]["accuracy"][0] = 0.123
+    files["report.json"] = json.dumps(report).encode()
+    named = "modules.about_outcome.verification.intervals.accuracy.0 is 0.123"
+    monkeypatch.setattr("annotation.exports.verifying.statistics_version", lambda: "later")
+    assert f"The first: {named}" in verify(packed(rehash=True))
+    then = json.loads(files["provenance.json"])["versions"]["statistics"]
+    monkeypatch.setattr("annotation.exports.verifying.statistics_version", lambda: then)
+    assert named in failure(packed(rehash=True))
+
+
 def test_what_is_no_audited_set(files, packed, tmp_path):
     assert "No such file" in failure(tmp_path / "absent.zip")
     (tmp_path / "cut.zip").write_bytes(FIRST_FORMAT.read_bytes()[:5000])
