@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
-from matplotlib.ticker import PercentFormatter
 
 from pipeline.analysis.categories import answer_filters
 from pipeline.analysis.charts.canvas import (
@@ -14,6 +13,7 @@ from pipeline.analysis.charts.canvas import (
     name_rows,
     new_drawing,
     panels,
+    percentage,
     share_text,
     short,
 )
@@ -61,17 +61,16 @@ def citation_counts(context: Context, venues: Mapping[str, Correlated]) -> Drawi
     venues, some = _largest(venues)
     bins = max(4, 1 + max(among.facts[-1] for among in venues.values()).bit_length())
     names = ["0", "1", *(f"{2 ** (b - 1):,}–{2**b - 1:,}" for b in range(2, bins))]
-    drawing = new_drawing(context, 2.1 * math.ceil(len(venues) / 2), some)
+    step = math.ceil(bins * min(len(venues), 2) * len(names[-1]) / 100)  # So that they fit.
+    drawing = new_drawing(context, 1.7 * math.ceil(len(venues) / 2), some)
     grid = panels(drawing, len(venues), 2, sharey=True)
     for axes, (venue, among) in zip(grid, venues.items(), strict=True):
         papers = np.bincount([count.bit_length() for count in among.facts], minlength=bins)
         axes.bar(range(bins), papers / papers.sum(), 0.88, color=COLOURS[0])
-        slanted = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-        is_crowded = bins * min(len(venues), 2) > 10
-        axes.set_xticks(range(bins), names, fontsize=7.5, **(slanted if is_crowded else {}))
+        axes.set_xticks(range(0, bins, step), names[::step], fontsize=7.5)
         axes.set_title(_title(context, venue, among), fontsize=8.5)
         axes.set(xlabel="Citations", ylabel="Share of papers")
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.yaxis.set_major_formatter(percentage)
         axes.grid(axis="y")
     return drawing
 
@@ -106,7 +105,7 @@ def attribute(context: Context, module: Module) -> Drawing:
         axes.set_xlim(0, 1.18 * max(*ends, 0.05))
         axes.set_xticks([tick for tick in axes.get_xticks()[:-1] if tick <= 1])
         axes.set_xlabel(title, fontsize=8)
-        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.xaxis.set_major_formatter(percentage)
         axes.grid(axis="x")
     return drawing
 

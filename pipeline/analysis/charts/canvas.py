@@ -50,12 +50,13 @@ def new_drawing(context: Context, height: float, *notes: str) -> Drawing:
     return Drawing(new_chart(height + 0.15 * len(note.splitlines()), note=note))
 
 
-def panels(drawing: Drawing, count: int, across: int, **shared: bool) -> list[Axes]:
+def panels(drawing: Drawing, count: int, across: int, sharey: bool = False) -> list[Axes]:
     across = min(count, across)
-    grid = drawing.chart.subplots(math.ceil(count / across), across, squeeze=False, **shared).flat
+    grid = drawing.chart.subplots(
+        math.ceil(count / across), across, squeeze=False, sharey=sharey
+    ).flat
     for place in range(count, len(grid)):
         grid[place].remove()
-        grid[place - across].tick_params(labelbottom=True)
     return list(grid[:count])
 
 
@@ -73,3 +74,7 @@ def short(text: str, length: int = 36) -> str:
 def share_text(share: Estimate) -> str:
     value, interval = worded(Column("", "share"), Cell(share))
     return sentences(f"{value}%", interval, f"({share.count:,} of {share.n:,})")
+
+
+def percentage(tick: float, place: int) -> str:
+    return f"{tick * 100:g}%"

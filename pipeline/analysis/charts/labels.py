@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.patches import Patch, Rectangle
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from pipeline.analysis.charts.canvas import (
     INCHES_A_ROW,
@@ -14,6 +14,7 @@ from pipeline.analysis.charts.canvas import (
     Drawing,
     new_drawing,
     panels,
+    percentage,
     share_text,
     short,
 )
@@ -66,7 +67,7 @@ def trend(context: Context, slices: Sequence[Slice]) -> Drawing:
         axes.xaxis.set_major_locator(MaxNLocator(3, integer=True))
         axes.xaxis.set_major_formatter("{x:.0f}")
         axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0 if top > 0.04 else 1))
+        axes.yaxis.set_major_formatter(percentage)
         axes.tick_params(labelsize=7.5)
         axes.grid(axis="y")
         for year, found, share in zip(years, slices, shares, strict=True):
@@ -103,13 +104,16 @@ def _bars(
                     row,
                     f"{share.value * 100:.0f}",
                     bbox={"facecolor": style["facecolor"], "linewidth": 0, "pad": 0.8},
-                    **{"ha": "center", "va": "center_baseline", "fontsize": 7, "color": ink},
+                    ha="center",
+                    va="center_baseline",
+                    fontsize=7,
+                    color=ink,
                     in_layout=False,
                 )
             starts[number] += share.value
     axes.set_yticks(rows, names)
     axes.set(xlim=(0, 1), ylim=(rows[-1] + 0.6, -0.6), xlabel="Share of labelled sentences")
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(percentage)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     titles = [short(label.name, 30) for label in labels]
@@ -131,7 +135,7 @@ def _bars(
 def _style(place: int, count: int) -> tuple[dict, str]:
     """From light to dark, every other one hatched, so that no label relies on its hue."""
     darkness = 0.14 + 0.84 * place / max(count - 1, 1)
-    ink = INK if darkness < 0.6 else "white"
+    ink = INK if darkness < 0.58 else "white"
     style = {
         "facecolor": colormaps["YlGnBu"](darkness),
         "edgecolor": "white",

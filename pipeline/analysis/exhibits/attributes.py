@@ -15,7 +15,9 @@ def attributes_page(context: Context) -> Page:
     contrast = [c for c in findings.categories.all if c.name == findings.categories.contrast]
     for module in findings.categories.attributes:
         name, title = f"attribute-{module.name}", f"{module.title} by label"
-        overall = [({}, category) for category in findings.categories.all]
+        overall: list[tuple[Keys, Category]] = [
+            ({}, category) for category in findings.categories.all
+        ]
         if any(found.prevalence.count for found in findings.attributes[module.name][None].values()):
             page.exhibits.append(Plot(name, title, "associations.attribute", module))
         page.exhibits.append(_sheet(context, module, name, title, overall))
@@ -45,10 +47,10 @@ def _sheet(
                 Cell(found.odds_ratio, is_strong=is_contrast),
             ]
         )
-    what = module.title.lower()
     caption = sentences(
-        f"Both directions: how much of each label has {what}, and how much of all that has it",
-        f"falls to the label. The odds ratio sets the label against the other labels. {INTERVALS}",
+        f"Both directions: how many of a label’s sentences have it ({module.name} is yes), and",
+        "how many of all that have it are the label’s.",
+        f"The odds ratio sets the label against the other labels. {INTERVALS}",
         context.agreement(module.name),
     )
     columns = [

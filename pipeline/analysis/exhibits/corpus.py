@@ -82,7 +82,13 @@ def _answers(context: Context) -> Sheet:
     return Sheet(
         "answers",
         "Each module’s answers",
-        f"Per cent of the sentences that the module answered. {INTERVALS}",
+        sentences(
+            f"Per cent of the sentences that the module answered. {INTERVALS}",
+            "Blind agreement is the share of items on which people who did not see the model’s "
+            "answer gave the same one, with Wilson’s interval. α is among those people."
+            if audit
+            else "",
+        ),
         [
             Column("Module", "text"),
             Column("Answer", "text"),

@@ -89,7 +89,7 @@ def _spread(context: Context, title: str, cited: dict[str, Correlated]) -> Sheet
             *(Column(name.replace("_", " ").capitalize(), "number") for name in names),
         ],
         [
-            list(map(Cell, (key_text("venue", v), len(f.facts), f.missing, *f.spread.values())))
+            [Cell(key_text("venue", v)), *map(Cell, (len(f.facts), f.missing, *f.spread.values()))]
             for v, f in cited.items()
         ],
     )
