@@ -76,5 +76,5 @@ def share_text(share: Estimate) -> str:
     return sentences(f"{value}%", interval, f"({share.count:,} of {share.n:,})")
 
 
-def percentage(tick: float, place: int) -> str:
+def percentage(tick: float, place: float) -> str:
     return f"{tick * 100:g}%"
