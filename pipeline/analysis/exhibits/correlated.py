@@ -68,8 +68,8 @@ def correlation_sheet(
         *(Column(key.capitalize(), "text") for key in groups[0][0]),
         *context.label_columns(),
         Column("Papers", "count"),
-        Column("ρ", "ratio"),
-        Column("p", "p"),
+        Column("Spearman’s ρ", "ratio"),
+        Column("Raw p", "p"),
         Column("Corrected p", "p"),
     ]
     correction = "The correction is Holm’s, over the labels and groups tested on the same papers."
