@@ -1,6 +1,5 @@
 """Writing and reading a run's answers. Engines and importers all store them through here."""
 
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -10,6 +9,7 @@ import orjson
 from django.db import transaction
 from django.db.models import Count, F, QuerySet
 from django.db.models.functions import Substr
+from isal import isal_zlib
 
 from nlpgen_site.chunks import chunked
 from pipeline.bulk import insert_rows
@@ -111,11 +111,11 @@ def _packed(votes: Votes) -> bytes:
         name: [(p.answer, p.reasoning, p.failure, p.reply_key) for p in cast.passes]
         for name, cast in votes.items()
     }
-    return zlib.compress(orjson.dumps(passes), 3)
+    return isal_zlib.compress(orjson.dumps(passes))
 
 
 def _unpacked(scheme: Scheme, body: bytes) -> Votes:
     return {
         name: vote(scheme.module(name), [Pass(*fields) for fields in passes])
-        for name, passes in orjson.loads(zlib.decompress(body)).items()
+        for name, passes in orjson.loads(isal_zlib.decompress(body)).items()
     }
