@@ -18,6 +18,7 @@ def hold_open(study: Study) -> None:
 @transaction.atomic
 def close_study(study: Study, by: Account | None) -> None:
     hold_open(study)
+    lock_batches(study)
     study.closed_at = timezone.now()
     study.save(update_fields=["closed_at"])
     audit.log(by, "Closed the study", study)

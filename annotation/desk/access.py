@@ -42,9 +42,11 @@ def own_batches(account: Account) -> QuerySet[Batch]:
 def own_batch(account: Account, batch_id: int, lock: bool = False) -> Batch:
     """Someone else's batch is not found, even for a PI."""
     batches = own_batches(account)
-    batch = get_object_or_404(
-        batches.select_for_update(of=["self"]) if lock else batches, pk=batch_id
-    )
+    if lock:
+        # A query that waited for the lock would give the study as it was before the wait.
+        own = Batch.objects.filter(pk=batch_id, participant__in=account.participations.all())
+        list(own.select_for_update().values_list("pk"))
+    batch = get_object_or_404(batches, pk=batch_id)
     batch.participant.account = account
     return batch
 

@@ -1,8 +1,12 @@
-"""Time spent working, without idle gaps. It is what annotators are paid for."""
+"""Time spent working, without idle gaps. It is what annotators are paid for.
+
+The server times the pages that are read. The judging screen times itself, as it works offline.
+"""
 
 from datetime import timedelta
 
 from django.db.models import F
+from django.db.models.functions import Least
 from django.utils import timezone
 
 from annotation.models import Participant
@@ -12,32 +16,29 @@ LONGEST_READ = timedelta(minutes=5)
 _MILLISECOND = timedelta(milliseconds=1)
 
 
-def credit_page(participant: Participant) -> None:
+def credit_page(participant: Participant, next_times_itself: bool = False) -> None:
     """Counts the time since the person's last page, unless it was a break."""
-    elapsed = _elapsed(participant)
-    _credit(participant, elapsed if elapsed <= LONGEST_READ else timedelta())
+    if participant.study.closed_at:
+        return
+    now = timezone.now()
+    elapsed = now - (participant.active_at or now)
+    spent_ms = elapsed // _MILLISECOND if timedelta() < elapsed <= LONGEST_READ else 0
+    # If another tab has moved the clock meanwhile, it has counted this time too.
+    Participant.objects.filter(pk=participant.pk, active_at=participant.active_at).update(
+        active_ms=F("active_ms") + spent_ms,
+        active_at=None if next_times_itself else now,
+        began_at=participant.began_at or now,
+    )
 
 
 def credit_reported(participant: Participant, reported_ms: int) -> None:
-    """Counts what the judging screen measured, but never more than the clock allows.
+    """Counts what the judging screen measured, however late it arrives.
 
-    The screen must do the measuring, because it also works while offline.
+    Nobody's total passes the time since they began.
     """
-    _credit(participant, min(reported_ms * _MILLISECOND, _elapsed(participant)))
-
-
-def _elapsed(participant: Participant) -> timedelta:
-    if participant.active_at is None:
-        return timedelta()
-    return max(timezone.now() - participant.active_at, timedelta())
-
-
-def _credit(participant: Participant, spent: timedelta) -> None:
-    if participant.study.closed_at:
-        return
-    spent_ms = spent // _MILLISECOND
-    # If another tab has moved the clock meanwhile, it has counted this time too.
-    unmoved = Participant.objects.filter(pk=participant.pk, active_at=participant.active_at)
-    participant.active_at = timezone.now()
-    unmoved.update(active_ms=F("active_ms") + spent_ms, active_at=participant.active_at)
-    participant.active_ms += spent_ms
+    now = timezone.now()
+    began_at = participant.began_at or now
+    most_ms = max((now - began_at) // _MILLISECOND, participant.active_ms)
+    Participant.objects.filter(pk=participant.pk).update(
+        active_ms=Least(F("active_ms") + reported_ms, most_ms), began_at=began_at
+    )

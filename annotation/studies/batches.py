@@ -61,6 +61,7 @@ def hand_in(batch: Batch) -> None:
     lock(batch)
     if batch.handed_in_at:
         return
+    batch.study.refresh_from_db(fields=["closed_at"])
     batch.study.refuse_if_closed()
     if left := batch.size - batch.answered:
         items = "1 item has" if left == 1 else f"{left:,} items have"

@@ -1,6 +1,6 @@
 """What a person may be sent, and what they have seen. The browser and workbooks both ask here."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -43,8 +43,10 @@ def record_sent(batch: Batch, items: Iterable[Item]) -> None:
         batch.save(update_fields=["opened_at"])
     if batch.protocol == Protocol.VERIFICATION:
         account_id = batch.participant.account_id
+        # In one order, so that two batches of the same sentences cannot deadlock.
+        fingerprints = sorted(item.fingerprint for item in items)
         Exposure.objects.bulk_create(
-            [Exposure(account_id=account_id, fingerprint=item.fingerprint) for item in items],
+            [Exposure(account_id=account_id, fingerprint=one) for one in fingerprints],
             ignore_conflicts=True,
         )
 
@@ -62,16 +64,14 @@ def spoiled(items: QuerySet[Item], account_id: int, scheme: Scheme, module: str)
     return items.filter(Q(fingerprint__in=exposures) | Q(fingerprint__in=given_away))
 
 
-def blind_item_ids(batch: Batch, item_ids: Iterable[int]) -> set[int]:
+def blind_item_ids(batch: Batch, item_ids: Collection[int]) -> set[int]:
     """Of these items of the batch, those whose judgement would now be enforced blind."""
     account = batch.participant.account
     if batch.protocol != Protocol.INDEPENDENT or account.is_pi:
         return set()
-    if not batch.was_reopened and batch.round == 1:
-        # Assigning and `waiting_on` have kept everything else shut.
-        return set(item_ids)
-    in_batch = Item.objects.filter(assignments__batch=batch)
-    seen = spoiled(in_batch, account.pk, batch.study.scheme, batch.module)
+    # Asked every time: a batch keeps nothing shut while it is handed in or its study is closed.
+    judged = Item.objects.filter(pk__in=item_ids)
+    seen = spoiled(judged, account.pk, batch.study.scheme, batch.module)
     return set(item_ids).difference(seen.values_list("pk", flat=True))
 
 

@@ -64,8 +64,8 @@ def record_judgements(batch: Batch, entries: Sequence[Entry], source: str) -> No
     Call it in a transaction that holds the batch (`batches.lock`).
     """
     enforced = source in (Judgement.Source.BROWSER, Judgement.Source.SIMULATED)
-    blind = blind_item_ids(batch, (e.assignment.item_id for e in entries)) if enforced else set()
     for chunk in chunked(entries):
+        blind = blind_item_ids(batch, [e.assignment.item_id for e in chunk]) if enforced else set()
         revisions = _supersede([e.assignment.pk for e in chunk if e.assignment.is_answered])
         Judgement.objects.bulk_create(
             Judgement(

@@ -21,7 +21,8 @@ def simulate_judgements(study: Study, agreement: Agreement, seed: int = 0) -> No
     study.is_simulated = True
     study.save(update_fields=["is_simulated"])
     chance = random.Random(seed)
-    for batch in Batch.objects.filter(participant__study=study).order_by("pk"):
+    # Independent work comes first, as it does for people.
+    for batch in Batch.objects.filter(participant__study=study).order_by("protocol", "pk"):
         lock(batch)
         module = study.scheme.module(batch.module)
         seats = batch.assignments.filter(is_answered=False).select_related("item").order_by("item")

@@ -26,7 +26,7 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
     first = sync(account, pk, opening)
     if "stop" in first:
         return redirect(batch)
-    credit_page(batch.participant)
+    credit_page(batch.participant, next_times_itself=True)
     module = batch.study.scheme.module(batch.module)
     shown = controls(module, batch.protocol)
     context = {
