@@ -140,7 +140,9 @@ def _is_heading(line: Line, body: Body, close_above: Line | None) -> bool:
 
 def _is_set_as_heading(line: Line, body: Body, close_above: Line | None) -> bool:
     """For words that usually are a heading, little else is asked."""
-    if line.size < body.size - 0.6:
+    # A table's bold "Results" is small too, but has neither a number nor capitals.
+    is_marked = _is_bold(line) and (line.text.isupper() or split_number(line.text)[0])
+    if line.size < body.size - (1.1 if is_marked else 0.6):
         return close_above is None and line.text.lower() in ("abstract", "references")
     if not _is_set_apart(line, body):
         return close_above is None and not line.text.endswith(".")

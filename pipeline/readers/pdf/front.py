@@ -5,12 +5,33 @@ from dataclasses import replace
 
 from pipeline.readers.outline import is_usual_heading, split_number
 from pipeline.readers.pdf.blocks import Block, Body
+from pipeline.readers.pdf.lines import Line, Page
+from pipeline.readers.pdf.pages import UNKNOWN_GLYPH
 
 _ABSTRACT = re.compile(
     r"(?:A ?b ?s ?t ?r ?a ?c ?t|A ?B ?S ?T ?R ?A ?C ?T)(?: ?[:.—–-] ?| (?=[A-Z])|$)"
 )
 _SHORTEST_ABSTRACT = 250
 _FRONT_PAGES = 2
+_NOTE_MARKS = "∗⋆†‡§✩☆, "
+
+
+def clear_article_info(page: Page) -> None:
+    """Elsevier sets dates and keywords in a box beside the abstract, too narrow for a column."""
+    labels = {line.text.replace(" ", "").lower(): line for line in reversed(page.lines)}
+    info, abstract = labels.get("articleinfo"), labels.get("abstract")
+    if not info or not abstract or abs(info.baseline - abstract.baseline) > info.size:
+        return
+    abstract.text = "Abstract"
+    top, edge = info.baseline - 1, abstract.left - abstract.size
+
+    def is_past_box(line: Line) -> bool:
+        return line.right > edge or is_usual_heading(line.text)
+
+    left = [line for line in page.lines if line.left < edge and line.baseline > top]
+    bottom = min((line.baseline for line in left if is_past_box(line)), default=page.height)
+    boxed = {id(line) for line in left if line.baseline < bottom - 1}
+    page.lines = [line for line in page.lines if id(line) not in boxed]
 
 
 def title_of(blocks: list[Block], body: Body) -> str:
@@ -19,7 +40,8 @@ def title_of(blocks: list[Block], body: Body) -> str:
     if size < body.size + 1:
         return ""
     largest = [block for block in first_page if block.size == size]
-    return " ".join(b.text for b in largest if not is_usual_heading(b.text))[:500]
+    title = " ".join(b.text for b in largest if not is_usual_heading(b.text))
+    return title.replace(UNKNOWN_GLYPH, "").rstrip(_NOTE_MARKS)[:500]
 
 
 def without_front_matter(blocks: list[Block], body: Body) -> list[Block]:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -80,8 +81,16 @@ def _follows(last: Glyph, anchor: Glyph, glyph: Glyph) -> bool:
     return is_level and -1.5 * em < glyph.left - last.right < widest * em
 
 
+@lru_cache(maxsize=1_000)
+def _is_typewriter(font: str) -> bool:
+    return bool(re.search(r"mono|nimbusmon|courier|consol|(?:cm|sf|tx)tt", font, re.I))
+
+
 def _piece(run: list[Glyph]) -> Line:
-    size = Counter(glyph.size for glyph in run).most_common(1)[0][0]
+    # Addresses and code are often set smaller, and may fill most of a line of the running text.
+    worded = [glyph for glyph in run if not _is_typewriter(glyph.font)]
+    sizes = Counter(glyph.size for glyph in (worded if len(worded) > 3 else run))
+    size = sizes.most_common(1)[0][0]
     if all(not glyph.text.islower() for glyph in run):
         size = max(glyph.size for glyph in run)  # Small capitals.
     baseline = next(glyph.baseline for glyph in run if glyph.size == size)

@@ -8,7 +8,7 @@ from pipeline.readers.identifiers import note_identifiers
 from pipeline.readers.outline import Outline, is_reference_heading
 from pipeline.readers.pdf.blocks import Block, blocks_of, body_of
 from pipeline.readers.pdf.columns import columns_of
-from pipeline.readers.pdf.front import title_of, without_front_matter
+from pipeline.readers.pdf.front import clear_article_info, title_of, without_front_matter
 from pipeline.readers.pdf.lines import Page
 from pipeline.readers.pdf.margins import clear_margins
 from pipeline.readers.pdf.pages import UNKNOWN_GLYPH, read_pages
@@ -27,6 +27,8 @@ def read_pdf(content: bytes, name: str) -> Document:
             note_identifiers(document, found[0])
     clear_margins(pages)
     _check_text_layer(pages)
+    for page in pages[:2]:
+        clear_article_info(page)
     columns = [columns_of(page.lines) for page in pages]
     body = body_of(columns)
     blocks = [

@@ -1,6 +1,8 @@
 """Sorts a PDF's blocks under their headings, and keeps only the prose."""
 
 import re
+from dataclasses import replace
+from itertools import pairwise
 
 from pipeline.readers.floats import CAPTION
 from pipeline.readers.outline import is_reference_heading, is_usual_heading, split_number
@@ -8,7 +10,9 @@ from pipeline.readers.pdf.blocks import Block, Body, is_prose
 from pipeline.text.mending import is_unfinished
 
 _NOT_ABSTRACT = re.compile(
-    r"(?:key ?words?|index terms|ccs concepts|acm reference|©|copyright)", re.I
+    r"(?:key ?words?|index terms)(?: ?[:.—–-]| (?-i:[A-Z])|$)|ccs concepts|acm reference|©"
+    r"|copyright ?[©(\d]",
+    re.I,
 )
 _APPENDIX = re.compile(r"[A-H]\.? [A-Z]|Appendi|APPENDI")
 
@@ -26,7 +30,7 @@ def sections_of(blocks: list[Block], body: Body) -> list[tuple[str, list[Block]]
             if _NOT_ABSTRACT.match(block.text):
                 continue
             if not contents or (_same_size(block, contents[0].size) and is_prose(block, body)):
-                contents.append(block)
+                contents.append(_without_keywords(block))
             elif _is_running_text(block, body):
                 sections.append(("", [block]))  # An introduction without a heading.
         elif _is_running_text(block, body):
@@ -34,6 +38,13 @@ def sections_of(blocks: list[Block], body: Body) -> list[tuple[str, list[Block]]
         elif CAPTION.match(block.text):
             _drop_figure_text(contents, block)
     return sections
+
+
+def _without_keywords(abstract: Block) -> Block:
+    for place, (above, line) in enumerate(pairwise(abstract.lines), 1):
+        if _NOT_ABSTRACT.match(line.text) and not is_unfinished(above.text):
+            return replace(abstract, lines=abstract.lines[:place])
+    return abstract
 
 
 def _drop_figure_text(contents: list[Block], caption: Block) -> None:

@@ -5,6 +5,7 @@ import pytest
 from benchmarks.pdf_accuracy import compare
 from nlpgen_site.errors import Refusal
 from pipeline.readers import limits
+from pipeline.readers.pdf.lines import Glyph, line_pieces
 from tests.papers import document_in, sentences_in, write
 
 LEFT, RIGHT = 60, 310
@@ -150,3 +151,49 @@ def test_real_papers_against_their_tei(shared):
     common, wanted, found = map(sum, zip(*counts, strict=True))
     assert common / wanted >= 0.88
     assert common / found >= 0.85
+
+
+def one_column(*front, heading_size=12):
+    page = [
+        *front,
+        (LEFT, 330, heading_size, True, "1. INTRODUCTION"),
+        *lines(LEFT, 350, FIRST + SECOND),
+        (LEFT, 500, heading_size, True, "2. CONCLUSION"),
+        *lines(LEFT, 520, LAST),
+    ]
+    return pdf([(220, 100, 16, True, "How owls hunt"), *page])
+
+
+def abstract_in(tmp_path, content):
+    found = sentences_in(write(tmp_path / "owls", content))
+    assert [section for section, _ in found[-6:]] == [*["introduction"] * 5, "conclusion"]
+    assert {section for section, _ in found[:-6]} == {"abstract"}
+    return " ".join(text for _, text in found[:-6])
+
+
+def test_a_box_beside_the_abstract_is_left_out(tmp_path):
+    content = one_column(
+        (LEFT, 170, 9, False, "a r t i c l e i n f o"),
+        (220, 170, 9, False, "a b s t r a c t"),
+        *lines(LEFT, 190, ["Article history:", "Received 2 May", "Keywords:", "Owls"], 8),
+        *lines(220, 190, LAST, 9),
+    )
+    assert abstract_in(tmp_path, content) == " ".join(LAST)
+
+
+def test_keywords_close_under_the_abstract_are_left_out(tmp_path):
+    abstract = [*LAST, "Keywords are no help to them at all in doing that."]
+    front = [heading(LEFT, 170, "Abstract"), *lines(LEFT, 190, [*abstract, "Keywords: owls, mice"])]
+    assert abstract_in(tmp_path, one_column(*front)) == " ".join(abstract)
+
+
+def test_headings_may_be_smaller_than_the_text(tmp_path):
+    content = one_column(heading(LEFT, 170, "Abstract"), *lines(LEFT, 190, LAST), heading_size=10)
+    assert abstract_in(tmp_path, content) == " ".join(LAST)
+
+
+def test_a_small_address_does_not_make_its_line_small():
+    words, address = "See it at ", "example.org/owls/all-that-we-heard"
+    set_in = [(c, 11, "Times") for c in words] + [(c, 9, "Inconsolata") for c in address]
+    glyphs = [Glyph(c, 5 * n, 5 * n + 5, 90, *type) for n, (c, *type) in enumerate(set_in)]
+    assert [(line.text, line.size) for line in line_pieces(glyphs)] == [(words + address, 11)]
