@@ -3,10 +3,10 @@
 import re
 
 from pipeline.readers.document import Document
-from pipeline.readers.floats import is_float
 from pipeline.readers.identifiers import note_identifiers, year_in
-from pipeline.readers.outline import Outline, is_usual_heading, split_number
-from pipeline.readers.records import Record, record_at, records_at, text_at
+from pipeline.readers.itg_nodes import edges, in_reading_order, without_strays
+from pipeline.readers.outline import Outline
+from pipeline.readers.records import Record, record_at, text_at
 from pipeline.readers.repairs import repaired
 
 _PROSE = {"paragraph", "list_item", "p", "list"}
@@ -15,14 +15,16 @@ _NOT_PROSE = {
     *("label", "fig", "table-wrap", "boxed-text", "ref", "preformat", "disp-formula"),
     *("element_reference", "supplementary-material"),
 }
+# Graphs that were made with Docling keep its Markdown links.
+_LINK = re.compile(r"\[([^\[\]]{1,300})\]\(https?://[^\s()]{1,500}\)")
 
 
 def read_itg(graph: Record, name: str) -> Document:
-    nodes = _in_reading_order(graph)
+    nodes = without_strays(in_reading_order(graph))
     kinds = {text_at(node, "ntype") for node in nodes}
     is_f1000 = bool(kinds & {"article-title", "p"}) and not kinds & {"heading", "paragraph"}
     title_kind, heading_kind = ("article-title", "title") if is_f1000 else ("title", "heading")
-    parents = {target: source for source, target in _edges(graph, "parent")}
+    parents = {target: source for source, target in edges(graph, "parent")}
     meta = record_at(graph, "meta")
     document = Document(
         name,
@@ -54,10 +56,8 @@ def read_itg(graph: Record, name: str) -> Document:
             outline.heading_at(depths[key], content)
             in_abstract = False
         elif kind == heading_kind:
-            is_real = number or is_usual_heading(content) or split_number(content)[0]
-            if is_real or not (is_float(content) or _is_author(content, meta)):
-                outline.heading(content, number)
-                in_abstract = False
+            outline.heading(content, number)
+            in_abstract = False
         elif kind in _PROSE:
             if in_abstract and parents.get(key) in titles and outline.parts:
                 outline.close()
@@ -66,44 +66,8 @@ def read_itg(graph: Record, name: str) -> Document:
                 outline.heading_at(1, "Abstract")  # A stray heading came between.
                 in_abstract = True
             for text in re.split(r"(?:^|\n)- ", content) if kind == "list" else [content]:
-                outline.paragraph(text)
+                outline.paragraph(_LINK.sub(lambda link: link[1].replace("\\", ""), text))
         elif kind not in _NOT_PROSE:
             outline.unread(content)
     document.parts = outline.parts if is_f1000 else repaired(outline.parts)
     return document
-
-
-def _is_author(heading: str, meta: Record) -> bool:
-    return len(heading.split()) > 1 and heading in str(meta.get("authors"))
-
-
-def _edges(graph: Record, kind: str) -> list[tuple[str, str]]:
-    return [
-        (str(edge.get("src_ix")), str(edge.get("tgt_ix")))
-        for edge in records_at(graph, "edges")
-        if edge.get("etype") == kind
-    ]
-
-
-def _in_reading_order(graph: Record) -> list[Record]:
-    """Follows each chain of `next` edges. Nodes outside any chain keep their place in the file."""
-    listed = records_at(graph, "nodes")
-    places = {str(node.get("ix")): place for place, node in enumerate(listed)}
-    following = {
-        places[source]: places[target]
-        for source, target in _edges(graph, "next")
-        if source in places and target in places
-    }
-    followers = set(following.values())
-    ranks: dict[int, int] = {}
-    starts = [place for place in following if place not in followers]
-    for start in [*sorted(starts), *sorted(following)]:
-        place: int | None = start
-        while place is not None and place not in ranks:
-            ranks[place] = len(ranks)
-            place = following.get(place)
-    keys, rank = [], -1
-    for place in range(len(listed)):
-        rank = ranks.get(place, rank)
-        keys.append((rank, place not in ranks, place))
-    return [listed[place] for *_, place in sorted(keys)]

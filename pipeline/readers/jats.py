@@ -1,5 +1,7 @@
 """JATS, as PubMed Central and most publishers give it."""
 
+import re
+
 from lxml import etree
 
 from pipeline.readers.document import Document
@@ -14,11 +16,16 @@ _NOT_PROSE = {
     *("label", "title", "sec-meta", "annotation", "glossary", "notes"),
 }
 _HOLDS_PROSE = {"list", "list-item", "disp-quote", "statement", "def-list", "def-item", "def"}
+# Springer Nature wraps each formula in a whole LaTeX document.
+_TEX_DOCUMENT = re.compile(r"\\begin\{document\}(.*)\\end\{document\}", re.S)
 
 
 def read_jats(article: Element, name: str) -> Document:
     for formula in article.iterfind(".//alternatives[math]"):
         etree.strip_elements(formula, "tex-math", with_tail=False)
+    for tex in article.iter("tex-math"):
+        if found := _TEX_DOCUMENT.search(tex.text or ""):
+            tex.text = found[1].replace("$$", "$")
     front = "front/article-meta"
     outline = Outline()
     # Typed abstracts are digests, teasers and author summaries.

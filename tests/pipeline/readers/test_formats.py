@@ -164,6 +164,48 @@ def test_nlpeer_dialect(tmp_path):
     ]
 
 
+def test_a_byline_and_a_long_caption_do_not_cut_a_sentence(tmp_path):
+    caption = "Figure 1: " + "An owl in flight. " * 40
+    paper = graph(
+        ("title", "On owls"),
+        ("heading", "Introduction", "1"),
+        ("paragraph", "Owls need infor-"),
+        ("heading", "Ann Lee Owl Institute"),
+        ("paragraph", "ann@example.org"),
+        ("paragraph", caption),
+        ("figure", caption),
+        ("paragraph", "mation about the"),
+        ("heading", "Barn owl"),
+        ("paragraph", "mice at [example.org/a\\_b](https://example.org/a\\_b)."),
+    )
+    paper["nodes"][6]["meta"] = {"caption": caption}
+    assert sentences_in(write(tmp_path / "owls.json", paper)) == [
+        ("introduction", "Owls need information about the mice at example.org/a_b.")
+    ]
+
+
+def test_the_abstract_stays_first_when_the_title_has_two_next_edges(tmp_path):
+    paper = graph(
+        ("title", "On owls"),
+        ("abstract", "Abstract"),
+        ("paragraph", "Owls hunt at night."),
+        ("heading", "", "1"),
+        ("paragraph", "Owls are birds."),
+    )
+    paper["edges"][2]["src_ix"] = "n0"
+    found = sentences_in(write(tmp_path / "owls.json", paper))
+    assert found == [ABSTRACT, ("other", "Owls are birds.")]
+
+
+def test_jats_formulas_lose_their_latex_preamble(tmp_path):
+    tex = r"\documentclass{minimal} \usepackage{amsmath} \begin{document}$$n$$\end{document}"
+    formula = f"<inline-formula><tex-math>{tex}</tex-math></inline-formula>"
+    path = write(
+        tmp_path / "owls.xml", f"<article><body><p>Take {formula} owls.</p></body></article>"
+    )
+    assert sentences_in(path) == [("other", "Take $n$ owls.")]
+
+
 def test_f1000_dialect(tmp_path):
     paper = graph(
         ("article-title", "Results on owls"),
