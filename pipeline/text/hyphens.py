@@ -8,6 +8,7 @@ _WORD = r"[^\W_]++"
 _BREAK = re.compile(rf"(?<![^\W_])({_WORD})[-‐] (?=({_WORD}))")
 _CUT_WORD = re.compile(rf"(?<![^\W_]){_WORD}(?:[-‐] {_WORD})+")
 _COMPOUND = re.compile(rf"(?<![^\W_])({_WORD})-(?=({_WORD}))")
+_CUT_SURNAME = re.compile(r"-(?<=[a-zà-ÿ]-)(?<!\b[AE]l-)(?<!\bAbu-)(?=[a-zà-ÿ]{2,20} et al\b)")
 
 
 def _words(text: str) -> frozenset[str]:
@@ -42,11 +43,13 @@ class HyphenMender:
         self.tails = {tail for _, tail in self.compounds}
         self.stems = {word[:length] for word in self.words for length in range(6, len(word) + 1)}
         cut = ["-".join(pair) for pair in self.compounds if self._kept_its_hyphen(*pair)]
-        self.closed_up = re.compile(rf"\b(?:{'|'.join(cut)})\b") if cut else None
+        self.closed_up = re.compile(rf"\b(?:{'|'.join(cut)})\b", re.I) if cut else None
 
     def mend(self, text: str) -> str:
         if self.closed_up:
             text = self.closed_up.sub(lambda word: word[0].replace("-", ""), text)
+        if " et al" in text:
+            text = _CUT_SURNAME.sub("", text)
         if "- " not in text and "‐ " not in text:
             return text
         return _BREAK.sub(lambda cut: cut[1] + self._joint(cut), text)
