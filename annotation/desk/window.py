@@ -12,7 +12,7 @@ from pipeline.schemes.module import Module
 
 AHEAD = 20
 """Enough unanswered items to work through a tunnel."""
-_INPUT_TITLES = {"heading": "Section", "context": "Context", "sentence": "Sentence"}
+_INPUT_TITLES = {"heading": "Section", "context": "Context", "target": "Claim"}
 
 
 def window(
@@ -39,13 +39,20 @@ def shown_inputs(module: Module, inputs: Mapping[str, str]) -> list[dict[str, An
     subject = subject_text(dict(inputs))
     return [
         {
-            "title": _INPUT_TITLES.get(name, "Claim"),
+            "title": _title(module, name),
             "text": inputs[name],
             "isSubject": name not in ("heading", "context") and inputs[name] == subject,
         }
         for name in module.reads
         if inputs[name]
     ]
+
+
+def _title(module: Module, name: str) -> str:
+    # What is imported as a sentence may be a whole review or post.
+    if module.reads == ("sentence",) and "sentence" not in module.question.casefold():
+        return "Text"
+    return _INPUT_TITLES.get(name, name.replace("_", " ").capitalize())
 
 
 def own_answer(judgement: Judgement | None) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from importlib.resources import files
 from pathlib import Path
 
 from nlpgen_site.errors import Refusal
@@ -19,11 +18,12 @@ from pipeline.readers.archives import Allowance, Unpacked, is_archive
 from pipeline.readers.tables import Row, open_table
 from pipeline.runs.results import Votes
 from pipeline.runs.voting import Pass, vote
+from pipeline.schemes.loading import BUILT_IN, DEFAULT_SCHEME
 from pipeline.schemes.module import Answer, Kind
 from pipeline.schemes.scheme import Scheme
 from pipeline.text.squash import squash
 
-_RENAMED = files("pipeline.schemes") / "builtin/nlpgenx/pass_files.toml"
+_RENAMED = BUILT_IN / DEFAULT_SCHEME / "pass_files.toml"
 
 
 def holds_pass_files(path: Path) -> bool:

@@ -83,8 +83,8 @@ class Dimension(Declaration):
 class Module(Declaration):
     name: Name
     kind: Kind
-    title: str
-    question: str
+    title: str = Field(min_length=1)
+    question: str = Field(min_length=1)
     instructions: str
     """Markdown. The model and the annotators read this same text."""
     reads: tuple[str, ...] = ("sentence",)

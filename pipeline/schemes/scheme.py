@@ -77,7 +77,7 @@ class Practice(Declaration):
 class Scheme(Declaration):
     format: Literal[1] = 1
     name: str = Field(pattern=SCHEME_NAME)
-    title: str
+    title: str = Field(min_length=1)
     summary: str = ""
     sections: tuple[str, ...] = ()
     """The sections that a run takes. Empty means every sentence."""

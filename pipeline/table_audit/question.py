@@ -15,7 +15,7 @@ from pipeline.schemes.checks import TABLE_COLUMNS
 from pipeline.schemes.loading import validated
 from pipeline.schemes.module import LONGEST_OPTION, MOST_OPTIONS, Kind
 from pipeline.schemes.scheme import Scheme
-from pipeline.table_audit.survey import plain
+from pipeline.table_audit.survey import bare, plain
 
 YES, NO = "Yes", "No"
 Meanings = dict[str, str]
@@ -45,8 +45,10 @@ def typed_answers(kind: str, typed: str, values: Iterable[str]) -> Meanings:
 def answer_for(value: str, kind: str, answers: Meanings) -> str:
     """The answer that a label of the table plainly is, or "" if the PI must say."""
     if kind == Kind.YES_NO:
-        return {True: YES, False: NO, None: ""}[read_yes_no(value)]
-    return next((name for name in answers if name.casefold() == plain(value).casefold()), "")
+        return {True: YES, False: NO, None: ""}[read_yes_no(bare(value))]
+    exact = [name for name in answers if name.casefold() == plain(value).casefold()]
+    alike = exact or [name for name in answers if bare(name) == bare(value)]
+    return alike[0] if len(alike) == 1 else ""
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ class Question:
         aliases = {
             alias.casefold(): alias
             for value, read_as in self.readings.items()
-            if read_as == answer and not answer_for(value, self.kind, self.answers)
+            if read_as == answer and plain(value).casefold() != answer.casefold()
             if len(alias := plain(value)) <= LONGEST_OPTION and alias.isprintable()
         }
         value = answer == YES if self.kind == Kind.YES_NO else answer
@@ -101,7 +103,7 @@ class Question:
 
     def _plain_instructions(self) -> str:
         lines = [f"- {n}: {words}" if words else f"- {n}" for n, words in self.answers.items()]
-        return "\n".join([self.wording, "", *lines])
+        return "\n".join(["The possible answers are:", "", *lines])
 
 
 def unused(name: str, taken: Collection[str], joint: str = " ") -> str:

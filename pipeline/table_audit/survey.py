@@ -1,6 +1,7 @@
 """What a table's columns hold, and from that a first guess at what each is for."""
 
 import math
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -22,6 +23,7 @@ SCALES = (
     ("very poor", "poor", "bad", "fair", "good", "very good", "excellent"),
     ("strongly disagree", "disagree", "neutral", "agree", "strongly agree"),
 )
+_DECORATION = " *`\"'“”"
 # Parts of a heading, the likeliest first.
 _LABEL = ("label", "predict", "answer", "class", "categ", "rating", "verdict", "model", "llm")
 _REASONING = ("reason", "rational", "expla", "justif", "thought", "why")
@@ -90,18 +92,17 @@ def survey(path: Path) -> Survey:
 def likely_answers(column: Column) -> tuple[Kind, list[str]]:
     spellings: dict[str, str] = {}
     for value, _ in column.values.most_common():
-        name = plain(value)
-        spellings.setdefault(name.casefold(), name)
+        spellings.setdefault(bare(value), plain(value))
     names = list(spellings.values())
     # A stray “error” among them does not change what kind of answers these are.
-    common = [plain(v) for v, count in column.values.items() if 20 * count > column.filled]
+    common = [bare(v) for v, count in column.values.items() if 20 * count > column.filled]
     if common and all(read_yes_no(name) is not None for name in common) and not _graded(names):
         return Kind.YES_NO, []
     if _graded(names) and all(map(_is_number, common)):
         return Kind.ORDINAL, sorted(filter(_is_number, names), key=float)
     for scale in SCALES:
         steps = [spellings[step] for step in scale if step in spellings]
-        if len(steps) > 2 and all(name.casefold() in scale for name in common):
+        if len(steps) > 2 and set(common) <= set(scale):
             return Kind.ORDINAL, steps
     return Kind.CHOICE, names
 
@@ -110,6 +111,12 @@ def plain(value: str) -> str:
     """As one line, and without the decimal that a spreadsheet gives a whole number."""
     value = " ".join(value.split())
     return value.removesuffix(".0") if _is_number(value) else value
+
+
+def bare(value: str) -> str:
+    """The same for “Yes.”, “**yes**” and the other ways in which a model writes one label."""
+    folded = unicodedata.normalize("NFKC", plain(value)).casefold()
+    return folded.lstrip(_DECORATION).rstrip(_DECORATION + ".") or folded
 
 
 def _count(column: Column, cell: str, seen: set[int]) -> None:

@@ -25,7 +25,7 @@ def cleaned(cell: str) -> str:
 
 
 def column_key(heading: str) -> str:
-    """The same for "About outcome", "about_outcome" and " ABOUT-OUTCOME "."""
+    """The same for "Final label", "final_label" and " FINAL-LABEL "."""
     return re.sub(r"[\W_]+", "", heading.casefold())
 
 
