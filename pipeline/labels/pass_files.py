@@ -98,10 +98,10 @@ class PassFiles:
         found: dict[tuple[str, int], _Sentence] = {}
         always_asked = [self._columns[m.name] for m in self._scheme.modules if not m.when]
         optional = [c + end for c in self._columns.values() for end in ("", "_raw_response")]
+        required = ["sentence", *always_asked]
         for file in passes:
             seen: Counter[str] = Counter()
-            required = ["section", "sentence", *always_asked]
-            for row in open_table(file.path, required, optional, name=file.origin):
+            for row in open_table(file.path, required, ["section", *optional], name=file.origin):
                 if text := row["sentence"]:
                     seen[text] += 1
                     new = _Sentence(row.number, row["section"])

@@ -13,10 +13,10 @@ from pipeline.readers.formats import is_pdf
 from pipeline.readers.source import Source
 from pipeline.text.cleaning import clean
 
-_TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls"}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
 _HEADER_LINES = 10
 _LINES_SUFFIXES = {".jsonl", ".ndjson"}
-_OFFICE_SUFFIXES = {".docx", ".odt", ".pptx", ".ods", ".epub"}
+_OFFICE_SUFFIXES = {".docx", ".odt", ".pptx", ".epub"}
 
 
 def find_sources(paths: Iterable[Path | str]) -> Iterator[Source]:

@@ -21,7 +21,6 @@ class MissingColumns(Refusal):
     def __init__(self, name: str, missing: Sequence[str], found: Sequence[str]) -> None:
         listed = ", ".join(map(shortened, found[:20])) + (", …" if len(found) > 20 else "")
         super().__init__(f"{name} has no column for {', '.join(missing)}. Its columns: {listed}.")
-        self.missing = list(missing)
 
 
 class Row:
@@ -103,10 +102,14 @@ def open_table(
     path, mapping = Path(path), mapping or {}
     name = name or path.name
     keys = {column: column_key(mapping.get(column, column)) for column in (*required, *optional)}
+    if unknown := [column for column in mapping if column not in keys]:
+        raise Refusal(f"This import has no column “{unknown[0]}”. It reads: {', '.join(keys)}.")
     header = find_header(_grids(path, name), [keys[c] for c in required], keys.values(), name)
     table = Table(name, header, keys)
-    if missing := [column for column in required if column not in table.places]:
-        raise MissingColumns(name, missing, [cell for cell in header.cells if cell])
+    wanted = dict.fromkeys([*required, *filter(mapping.get, mapping)])
+    if missing := [column for column in wanted if column not in table.places]:
+        named = [f"{c} (“{mapping[c]}”)" if mapping.get(c) else c for c in missing]
+        raise MissingColumns(name, named, [cell for cell in header.cells if cell])
     return table
 
 

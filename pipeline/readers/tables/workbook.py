@@ -35,6 +35,8 @@ def _opened(path: Path, name: str) -> Iterator[openpyxl.Workbook]:
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
+                if "content.xml" in archive.namelist():
+                    raise Refusal(f"{name} is an OpenDocument file. Save it as .xlsx or CSV.")
                 if sum(member.file_size for member in archive.infolist()) > largest:
                     megabytes = largest // limits.MEGABYTE
                     raise Refusal(f"{name} unpacks to more than {megabytes:,} MB. Save it as CSV.")

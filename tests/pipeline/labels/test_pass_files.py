@@ -91,3 +91,10 @@ def test_a_bad_paper_is_reported_and_the_rest_go_in(take, tmp_path):
     assert "2_of_3_20250101_1200_annotation.csv, row 2: “maybe”" in summary["refused"][0]
     assert summary["notes"] == ["In 1 paper a pass is missing; the rest voted."]
     assert Paper.objects.get().name == "ARR/2"
+
+
+def test_pass_files_need_no_section(take, tmp_path):
+    row = {column: cell for column, cell in ROW.items() if column != "section"}
+    write_rows(tmp_path / "run/owls/m_1_of_1_annotation.csv", [list(row), list(row.values())])
+    _, (row,) = take()
+    assert (row["paper"], row["final_label"]) == ("owls", "gen/bare/generic")

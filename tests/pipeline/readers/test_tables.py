@@ -9,7 +9,7 @@ import pytest
 from nlpgen_site.errors import Refusal
 from pipeline.readers.tables import open_table
 from pipeline.tables import write_csv
-from tests.papers import write
+from tests.papers import write, write_zip
 
 COLUMNS = ["paper", "index", "text"]
 AWKWARD = [
@@ -130,3 +130,21 @@ def test_two_fitting_sheets_are_ambiguous(tmp_path):
     workbook.save(tmp_path / "a.xlsx")
     with pytest.raises(Refusal, match=r"several sheets \(Sheet, Copy\)"):
         read(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("mapping", "cause"),
+    [
+        ({"section": "Part"}, r"no column for section \(“Part”\). Its columns: “paper”"),
+        ({"txet": "text"}, "no column “txet”. It reads: paper, index, text, section"),
+    ],
+)
+def test_a_mistyped_mapping_is_refused(tmp_path, mapping, cause):
+    path = write(tmp_path / "t.csv", "paper,index,text\na,0,Owls.\n")
+    with pytest.raises(Refusal, match=cause):
+        read(path, optional=["section"], mapping=mapping)
+
+
+def test_an_opendocument_sheet_is_refused_as_one(tmp_path):
+    with pytest.raises(Refusal, match="is an OpenDocument file"):
+        read(write_zip(tmp_path / "t.ods", {"content.xml": ""}))
