@@ -68,7 +68,7 @@ def labels_in(scheme: Scheme, name: str) -> tuple[str, ...]:
 
 
 def answers_in(scheme: Scheme, written: Iterable[str]) -> Conditions:
-    """From texts such as `contains_hedging:False`."""
+    """From texts such as `module:False`."""
     answers: Conditions = {}
     for text in filter(None, written):
         name, _, value = text.partition(":")
