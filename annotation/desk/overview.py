@@ -43,17 +43,22 @@ class Work:
 
 
 def work_of(account: Account) -> list[Work]:
-    """By study, newest first; within one, in the order that the batches open."""
+    """By study, newest first; within one, in the order that the batches open.
+
+    Studies that they have left come last, since they are still paid for the time.
+    """
 
     def order(batch: Batch) -> tuple[int, bool, int, int]:
         place = batch.study.scheme.module_names.index(batch.module)
         return -batch.study.pk, batch.protocol == Protocol.VERIFICATION, batch.round, place
 
     batches = sorted(own_batches(account), key=order)
-    return [
+    current = [
         Work(participant, [Listed(b, b.study.scheme.module(b.module), hold_up(b)) for b in own])
         for participant, own in groupby(batches, lambda batch: batch.participant)
     ]
+    left = account.participations.filter(has_left=True).select_related("study").order_by("-study")
+    return current + [Work(participant, []) for participant in left]
 
 
 def next_batch(work: list[Work]) -> Listed | None:

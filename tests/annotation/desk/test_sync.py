@@ -1,14 +1,22 @@
 import itertools
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import timedelta
 
 import pytest
+from django.db import connection, transaction
 from django.utils import timezone
 
-from annotation.models import Exposure, Judgement
+from annotation.conduct.replacing import replace
+from annotation.conduct.standing import close_study, reopen_study
+from annotation.models import Exposure, Judgement, Participant
 from annotation.studies.assigning import assign
 from annotation.studies.batches import reopen
 from nlpgen_site.models import Account
 from tests.factories import accounts, batch_of, make_run, make_study
 
+WAITING_FOR_A_LOCK = "SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
 _ids = itertools.count()
 
 
@@ -218,19 +226,80 @@ def test_blindness_is_recorded_only_where_it_was_enforced(db, desk, pi):
     assert [judgement.is_blind for judgement in later] == [True, False]
 
 
-def test_active_time_is_what_the_screen_measured_but_never_more_than_the_clock(study, desk):
+def test_work_after_a_study_is_reopened_is_not_blind_to_what_was_seen_meanwhile(db, desk, pi):
+    run = make_run()
+    first = make_study(run, "first", seats=1, modules=["about_outcome"], independent="bo")
+    make_study(run, "same", seats=1, modules=["about_outcome"], verification="bo")
+    close_study(first, pi)
+    assert desk("bo", "about_outcome", "verification").sync()["items"]
+    reopen_study(first, pi)
+    desk("bo", "about_outcome", "independent").finish()
+    assert list(Judgement.objects.values_list("is_blind", flat=True)) == [False] * 10
+
+
+def test_an_answer_that_waited_for_a_study_to_close_is_not_stored(transactional_db, desk, pi):
+    if connection.vendor != "postgresql":
+        pytest.skip("SQLite has one writer at a time")
+    study = make_study(seats=1, verification="vera", modules=["is_vague"])
     vera = desk("vera", "is_vague")
-    participant = vera.batch.participant
+    item = vera.first()
 
-    def credited(reported_ms, seconds_ago):
-        since = timezone.now() - timezone.timedelta(seconds=seconds_ago)
-        type(participant).objects.update(active_ms=0, active_at=since)
-        vera.answer(vera.first(), True, active_ms=reported_ms)
-        participant.refresh_from_db()
-        return participant.active_ms
+    def answer():
+        with closing(connection):
+            return vera.answer(item, True)
 
-    assert credited(8_000, seconds_ago=3_600) == 8_000
-    assert 600_000 <= credited(3_000_000, seconds_ago=600) < 700_000
+    with ThreadPoolExecutor() as pool, transaction.atomic(), connection.cursor() as cursor:
+        close_study(study, pi)
+        receipt = pool.submit(answer)
+        while not receipt.done() and not cursor.execute(WAITING_FOR_A_LOCK).fetchone():
+            time.sleep(0.01)
+    assert receipt.result() is None
+    assert not Judgement.objects.exists()
+
+
+def test_someone_who_was_replaced_still_sees_their_active_time(study, desk, pi):
+    vera = desk("vera", "is_vague")
+    Participant.objects.update(active_ms=25 * 60_000)
+    replace(vera.batch.participant, accounts("next"), pi)
+    page = vera.client.get("/batches/").text
+    assert "has ended" in page and "25 min" in page
+
+
+def test_a_reopened_batch_says_so(study, desk, pi):
+    vera = desk("vera", "is_vague")
+    vera.finish()
+    reopen(vera.batch, pi)
+    assert vera.client.get("/batches/").text.count("Reopened") == 1
+
+
+def ago(minutes):
+    return timezone.now() - timedelta(minutes=minutes)
+
+
+def active_minutes(desk):
+    return Participant.objects.get(pk=desk.batch.participant_id).active_ms // 60_000
+
+
+def test_time_worked_offline_counts_once_whatever_pages_came_between(study, desk):
+    vera = desk("vera", "is_vague")
+    Participant.objects.update(began_at=ago(60), active_at=ago(2))
+    vera.client.get(f"{vera.url}judge/")
+    assert active_minutes(vera) == 2
+    # The screen times itself, so a reload must find no page being read.
+    assert Participant.objects.get(pk=vera.batch.participant_id).active_at is None
+    vera.client.get(vera.url)
+    vera.client.get(f"{vera.url}judge/")
+    for _ in range(2):
+        vera.answer(vera.first(), True, active_ms=4 * 60_000)
+    assert active_minutes(vera) == 10
+
+
+def test_active_time_never_passes_the_time_since_the_start(study, desk):
+    vera = desk("vera", "is_vague")
+    Participant.objects.update(began_at=ago(10))
+    for _ in range(2):
+        vera.answer(vera.first(), True, active_ms=50 * 60_000)
+    assert active_minutes(vera) == 10
 
 
 def test_storing_one_answer_and_fetching_one_item_takes_few_queries(
@@ -240,6 +309,6 @@ def test_storing_one_answer_and_fetching_one_item_takes_few_queries(
     vera = desk("vera", "about_outcome")
     item = vera.first()
     answer = {"id": "a", "key": item["key"], "revision": 1, "value": True, "active_ms": 5}
-    with django_assert_num_queries(15):
+    with django_assert_num_queries(16):
         reply = vera.sync(answers=[answer], after=1, have=list(range(21)))
     assert [item["position"] for item in reply["items"]] == [21]
