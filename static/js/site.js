@@ -15,6 +15,12 @@ document.addEventListener("click", async (event) => {
   button.textContent = "Copied";
 });
 
+// On a narrow screen the current tab may be out of view.
+for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+  const [own, bar] = [tab, tab.closest(".tabs")].map((one) => one.getBoundingClientRect());
+  tab.closest(".tabs").scrollLeft += own.left - bar.left - (bar.width - own.width) / 2;
+}
+
 // A table that scrolls sideways must be reachable by keyboard.
 function markScrollers() {
   for (const box of document.querySelectorAll(".scroll")) {

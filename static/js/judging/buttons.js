@@ -26,6 +26,7 @@ export function mount({ buttons, corrections }, submit) {
       make("p", { className: "caption", role: "status" }, "Which is right? (Esc to go back)"),
       make("div", { className: "answers many" }, ...choices),
     );
+    workspace.scrollIntoView({ block: "nearest" });
   }
 
   function withdrawCorrections() {

@@ -3,14 +3,26 @@
 const MOST_AT_ONCE = 100;
 const TIMEOUT_MS = 30000;
 const LONGEST_WAIT_MS = 8000;
+const NOT_YOURS = "This batch is no longer yours, or someone else has signed in to this browser.";
 
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
 // Half a surrogate pair or a NUL would make the server refuse every answer behind it.
 const storable = (_, value) =>
   typeof value === "string" ? value.replace(/[\0\p{Surrogate}]/gu, "") : value;
 
+// Says which answers were refused, with each reason once.
+export function describeRefusals(refused) {
+  const numbers = new Map(refused.map(({ error }) => [error, new Set()]));
+  for (const { error, answer } of refused) numbers.get(error).add(answer.position + 1);
+  const lines = [...numbers].map(([error, items]) => {
+    const which = `item${items.size > 1 ? "s" : ""} ${[...items].join(", ")}`;
+    return `Not saved: ${which}. ${error}`;
+  });
+  return lines.join(" ");
+}
+
 export class Courier {
-  // `trouble` is null while all is well, else { message, mustSignIn }.
+  // `trouble` is null while all is well, else { message, mustSignIn, isStopped }.
   trouble = null;
   #busy = false;
   #again = false;
@@ -66,7 +78,7 @@ export class Courier {
     if ([401, 403].includes(response.status)) {
       return { message: "Your sign-in has expired.", mustSignIn: true };
     }
-    if (response.status === 404) return { message: "This batch is no longer yours." };
+    if (response.status === 404) return { message: NOT_YOURS, isStopped: true };
     if (!reply.receipts) return { message: reply.error ?? "The server is not answering properly." };
     const settled = answers.filter(({ id }) => id in reply.receipts);
     for (const { id } of [...settled, ...flags]) this.outbox.remove(id);

@@ -43,4 +43,12 @@ export function showInputs(inputs) {
 // A text of several paragraphs is set smaller than a sentence, so that more of it shows.
 const subjectClass = (text) => (text.length > 600 ? "subject long" : "subject");
 
+// On a small screen, it is the context that is left out of view.
+export function revealSubject() {
+  for (const box of document.querySelectorAll(".stage, .inputs, .reasoning")) box.scrollTop = 0;
+  for (const part of [".model-answer", ".subject"]) {
+    document.querySelector(part)?.scrollIntoView({ block: "nearest" });
+  }
+}
+
 export const subjectOf = (item) => item.inputs.find((input) => input.isSubject).text;

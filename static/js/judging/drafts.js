@@ -1,10 +1,10 @@
-// What was typed but not yet submitted, so that moving away or reloading does not lose it.
+// What was typed but not yet submitted, so that moving on or closing the tab does not lose it.
 
 export function keepDraft(key, draft) {
   try {
     const text = JSON.stringify(draft);
-    if (text === "{}") sessionStorage.removeItem(`draft:${key}`);
-    else sessionStorage.setItem(`draft:${key}`, text);
+    if (text === "{}") localStorage.removeItem(`draft:${key}`);
+    else localStorage.setItem(`draft:${key}`, text);
   } catch {
     // Without storage, a draft lasts only while its item is on screen.
   }
@@ -12,7 +12,7 @@ export function keepDraft(key, draft) {
 
 export function draftOf(key) {
   try {
-    return JSON.parse(sessionStorage.getItem(`draft:${key}`)) ?? {};
+    return JSON.parse(localStorage.getItem(`draft:${key}`)) ?? {};
   } catch {
     return {};
   }

@@ -35,12 +35,6 @@ export function mount({ dimensions }, submit) {
   byId("workspace").replaceChildren(list, prompt, make("div", { className: "tagging" }, palette, gap.element), spoken);
   byId("answers").replaceChildren(cutButton, nextButton);
 
-  // A click must not leave the focus on a button, where the next Enter would press it again.
-  for (const area of [palette, list, byId("answers")]) {
-    area.addEventListener("click", (event) => {
-      if (event.detail) event.target.closest("button")?.blur();
-    });
-  }
   byId("inputs").addEventListener("click", (event) => {
     const word = spans.indexOf(event.target);
     if (word < 0 || event.detail > 1 || !getSelection().isCollapsed) return;

@@ -1,7 +1,7 @@
 // The judging screen: moves between items, and hands answers to the outbox.
 
 import { takeActiveMs } from "./clock.js";
-import { Courier } from "./courier.js";
+import { Courier, describeRefusals } from "./courier.js";
 import { Deck } from "./deck.js";
 import { byId, onClick } from "./dom.js";
 import { draftOf, keepDraft } from "./drafts.js";
@@ -21,6 +21,7 @@ let current = null; // The item on screen, if there is one.
 let position = -1; // Where the annotator is, or last was.
 let awaited = null; // What to show once it arrives: a position, or "next".
 let hasSaved = false;
+let refusals = []; // On show until dismissed, since the next key may come at once.
 
 const courier = new Courier(url, outbox, {
   request: () => ({
@@ -30,15 +31,14 @@ const courier = new Courier(url, outbox, {
   }),
   onReply(reply, refused, { after }) {
     // The PI has added or removed items, so the positions held here no longer name the same ones.
-    if (reply.size !== deck.size && !refused.length) return location.reload();
+    if (reply.size !== deck.size) return location.reload();
     deck.take(reply, refused, { after, current });
     hasSaved ||= Object.keys(reply.receipts).length > refused.length;
     if (awaited === "next") advance();
     else if (awaited !== null) goTo(awaited);
     else if (!current && deck.nextOpen(position)) advance();
-    for (const { answer, error } of refused) {
-      view.showProblem(`Your answer to item ${answer.position + 1} was not saved. ${error}`);
-    }
+    else if (refused.some(({ answer }) => answer.key === current?.key)) show(current);
+    if (refused.length) showRefusals([...refusals, ...refused]);
   },
   onChange: showStatus,
 });
@@ -49,10 +49,15 @@ function showStatus() {
   view.showStatus({ answered, size, unsaved, trouble: courier.trouble, hasSaved });
 }
 
+function showRefusals(all) {
+  refusals = all;
+  view.showProblem(describeRefusals(all));
+}
+
 function show(item, byArrow = false) {
   [current, position, awaited] = [item, item.position, null];
   const draft = draftOf(item.key);
-  comment.value = draft.comment ?? item.verdict?.comment ?? "";
+  comment.value = item.verdict?.comment ?? draft.comment ?? "";
   view.showItem(item);
   widget.show(item, draft.answer, byArrow);
   paper?.showInPaper(item);
@@ -60,8 +65,8 @@ function show(item, byArrow = false) {
 
 function showNoItem(panel, awaiting) {
   [current, awaited] = [null, awaiting];
-  view.showPanel(panel);
   document.activeElement.blur();
+  view.showPanel(panel);
 }
 
 function advance() {
@@ -98,12 +103,11 @@ function step(by) {
 }
 
 function submit({ value, correction = null }) {
-  if (!current || courier.trouble?.isStopped) return;
+  if (!current) return;
   const wasReason = current.verdict?.value === null && comment.value === current.verdict.comment;
   const written = wasReason && value !== null ? "" : comment.value.trim();
   deck.answer(current, { value, correction, comment: written }, takeActiveMs());
   keepDraft(current.key, {});
-  view.showProblem("");
   advance();
   sync();
 }
@@ -146,18 +150,20 @@ addEventListener("storage", showStatus);
 const tools = { flag, comment: () => comment.focus(), cannot: askWhyNot };
 byId("back").addEventListener("click", () => step(-1));
 byId("skip").addEventListener("click", () => step(1));
+onClick(byId("dismiss"), () => showRefusals([]));
 onClick(byId("flag"), flag);
 onClick(byId("cannot"), askWhyNot);
 offerInstructions();
 
 onKey((key) => {
+  if (courier.trouble?.isStopped) return false;
   if (current && widget.press(key)) return true;
   const actions = { ArrowLeft: () => step(-1), Backspace: () => step(-1) };
   if (current) {
     actions.ArrowRight = () => step(1);
     for (const [tool, toolKey] of Object.entries(controls.tools)) actions[toolKey] = tools[tool];
   } else if (awaited === null) {
-    actions.Enter = () => byId("finished").querySelector("a").click();
+    actions.Enter = () => byId("review").click();
   }
   actions[key]?.();
   return key in actions;

@@ -6,6 +6,9 @@ const isTyping = (target) =>
 
 // Calls `handle(key)` once a press, however long it is held, and never while someone types.
 export function onKey(handle) {
+  // A click must not leave the focus on a button, where Enter or Space would press it again.
+  const release = (event) => event.detail && event.target.closest("button")?.blur();
+  document.addEventListener("click", release, { capture: true });
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     // A held Enter would press whatever button it lands on next.

@@ -1,4 +1,4 @@
-import { byId, showInputs } from "./dom.js";
+import { byId, revealSubject, showInputs } from "./dom.js";
 import { offerInstructions, onKey } from "./keys.js";
 
 const { controls, item } = JSON.parse(byId("config").textContent);
@@ -12,6 +12,7 @@ if (form) {
     form.elements.value.value = JSON.stringify(value);
     form.submit();
   });
+  revealSubject();
   widget.show(item);
   onKey(widget.press);
 } else {

@@ -1,13 +1,13 @@
 // A batch is not handed in, and its list is not trusted, while answers wait in this browser.
 
-import { Courier } from "./courier.js";
+import { Courier, describeRefusals } from "./courier.js";
 import { byId } from "./dom.js";
 import { Outbox } from "./outbox.js";
 
 const form = byId("hand-in");
 const notice = byId("unsaved");
 const outbox = new Outbox(form.dataset.sync);
-let refusals = "";
+const refusals = [];
 
 function say(message) {
   notice.hidden = false;
@@ -15,14 +15,10 @@ function say(message) {
 }
 
 const courier = new Courier(form.dataset.sync, outbox, {
-  onReply(reply, refused) {
-    for (const { answer, error } of refused) {
-      refusals += `Your answer to item ${answer.position + 1} was not saved. ${error} `;
-    }
-  },
+  onReply: (reply, refused) => refusals.push(...refused),
   onChange() {
     if (courier.trouble) say(`${courier.trouble.message} Some answers are still unsaved.`);
-    else if (refusals) say(`${refusals}Reload this page to see what is stored.`);
+    else if (refusals.length) say(`${describeRefusals(refusals)} Reload to see what is stored.`);
     else if (!outbox.entries.length) location.reload();
   },
 });

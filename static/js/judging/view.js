@@ -1,8 +1,13 @@
 // Draws the judging screen. It decides nothing.
 
-import { byId, showInputs } from "./dom.js";
+import { byId, revealSubject, showInputs } from "./dom.js";
 
 const count = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
+
+// A screen reader announces an alert again whenever its text is set.
+function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
 
 export function showItem(item) {
   showInputs(item.inputs);
@@ -13,9 +18,9 @@ export function showItem(item) {
   }
   showMarks(item);
   showPanel("item");
+  revealSubject();
   for (const box of [byId("inputs"), byId("reasoning")]) {
     if (!box) continue;
-    box.scrollTop = 0;
     // Only a box that scrolls needs to be a stop for the Tab key.
     if (box.scrollHeight > box.clientHeight) box.tabIndex = 0;
     else box.removeAttribute("tabindex");
@@ -39,11 +44,12 @@ export function showPanel(name) {
   byId("number").textContent = byId("comment").value = "";
   for (const button of byId("answers").children) button.ariaPressed = false;
   showMarks(null);
+  if (name === "finished") byId("review").focus();
 }
 
 export function showProblem(message) {
   byId("problem").hidden = !message;
-  byId("problem").textContent = message;
+  byId("problem").firstElementChild.textContent = message;
 }
 
 export function showStatus({ answered, size, unsaved, trouble, hasSaved }) {
@@ -56,9 +62,11 @@ export function showStatus({ answered, size, unsaved, trouble, hasSaved }) {
 
   const notice = byId("trouble");
   notice.hidden = !trouble;
+  byId("dock").inert = byId("workspace").inert = Boolean(trouble?.isStopped);
   if (!trouble) return;
   const until = trouble.isStopped ? "" : " until they can be sent";
   const kept = unsaved ? ` This browser is keeping ${count(unsaved, "unsaved answer")}${until}.` : "";
-  notice.firstElementChild.textContent = trouble.message + kept;
-  notice.lastElementChild.hidden = !trouble.mustSignIn;
+  say(notice.firstElementChild, trouble.message + kept);
+  byId("sign-in").hidden = !trouble.mustSignIn;
+  byId("leave").hidden = !trouble.isStopped;
 }

@@ -2,10 +2,14 @@ import gzip
 import json
 
 import pytest
+from django.db import transaction
 from playwright.sync_api import expect
 
+from annotation.conduct.replacing import replace
+from annotation.conduct.standing import close_study, reopen_study
+from annotation.conduct.unseating import unseat
 from annotation.models import Item, Judgement
-from tests.factories import batch_of, make_run, make_study
+from tests.factories import accounts, batch_of, make_run, make_study
 
 
 def open_screen(page, batch):
@@ -95,7 +99,7 @@ def test_a_batch_is_verified_by_keyboard_alone(page_of, batch):
     press(page, "1", "Escape", "1")
     expect(page.locator("#number")).to_have_text("Item 4")
     expect(page.locator("#flagged")).to_be_visible()
-    press(page, "1")
+    press(page, "f", "1")
     hand_in(page)
     assert answers(batch) == [True, True, False, True, None, True]
     comments = Judgement.objects.exclude(comment="").order_by("pk")
@@ -193,6 +197,93 @@ def test_two_tabs_cannot_overwrite_each_other(page, batch):
     press(other, "2")
     expect(other.locator("#problem")).to_contain_text("already answered in another tab")
     assert answers(batch) == [True, True]
+    press(other, "1")
+    expect(other.locator("#problem")).to_contain_text("Not saved: item 1.")
+    other.get_by_role("button", name="Dismiss").click()
+    expect(other.locator("#problem")).to_be_hidden()
+
+
+def test_the_batch_can_be_finished_after_the_item_on_screen_is_taken_away(page, batch):
+    page.wait_for_load_state("networkidle")
+    with transaction.atomic():
+        unseat(batch, batch.assignments.filter(position=0), "Withdrawn")
+    with page.expect_navigation():
+        press(page, "2")
+    press(ready(page), *"11111")
+    saved(page, 5)
+    assert answers(batch) == [True] * 5
+
+
+def test_someone_who_was_replaced_cannot_go_on_in_vain(page, batch):
+    page.wait_for_load_state("networkidle")
+    replace(batch.participant, accounts("next"), None)
+    press(page, "1")
+    expect(page.locator("#trouble")).to_contain_text("no longer yours")
+    press(page, "1")
+    expect(page.locator("#number")).to_have_text("Item 2")
+    page.get_by_role("link", name="Go to my batches").click()
+    expect(page.locator("main")).to_contain_text("Your part in this study has ended")
+
+
+def test_an_answer_given_as_the_study_closes_is_sent_once_it_reopens(page, batch):
+    page.wait_for_load_state("networkidle")
+    close_study(batch.study, None)
+    press(page, "2")
+    expect(page.locator("#trouble")).to_contain_text("closed. This browser is keeping 1 unsaved")
+    reopen_study(batch.study, None)
+    saved(page, 1)
+    assert answers(batch) == [False]
+
+
+def test_an_answer_waits_while_someone_else_uses_the_browser(page, batch, client_of, settings):
+    def sign_in(account):
+        name = settings.SESSION_COOKIE_NAME
+        session = client_of(account).cookies[name].value
+        page.context.add_cookies(
+            [{"name": name, "value": session, "domain": "localhost", "path": "/"}]
+        )
+
+    sign_in(*accounts("other"))
+    press(page, "2")
+    expect(page.locator("#trouble")).to_contain_text("someone else has signed in")
+    assert answers(batch) == []
+    sign_in(batch.participant.account)
+    saved(page, 1)
+    assert answers(batch) == [False]
+
+
+def test_a_closed_tab_loses_neither_unsaved_answers_nor_a_note_on_a_skipped_item(page, batch, line):
+    line.is_down = True
+    press(page, "m", "?", "Enter", "ArrowRight", "1", "2")
+    later = page.context.new_page()
+    page.close()
+    later.goto("/batches/")
+    later.get_by_role("link", name="Send 2 unsaved answers").click()
+    expect(later.get_by_role("cell", name="Incorrect")).to_be_visible()
+    assert answers(batch) == [True, False]
+    expect(open_screen(later, batch).locator("#comment")).to_have_value("?")
+
+
+def test_space_after_a_click_does_not_answer_the_next_item(page):
+    page.get_by_role("button", name="Incorrect").click()
+    press(page, "Space", "Enter")
+    expect(page.locator("#number")).to_have_text("Item 2")
+
+
+def test_enter_alone_does_not_hand_in_flagged_items(page):
+    press(page, "f", *"111111")
+    saved(page, 6)
+    expect(page.get_by_role("link", name="Review and hand in")).to_be_focused()
+    with page.expect_navigation():
+        press(page, "Enter")
+    expect(page.locator("main")).to_contain_text("1 is flagged")
+    expect(page.get_by_role("button", name="Hand in")).not_to_be_focused()
+
+
+def test_a_phone_shows_the_current_tab_of_a_study(page_of, batch, pi):
+    page = page_of(pi, viewport={"width": 375, "height": 667})
+    page.goto(f"{batch.study.get_absolute_url()}settings/")
+    expect(page.locator(".tabs [aria-current]")).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_batch_is_not_handed_in_while_a_change_is_unsaved(page, batch, line):
@@ -222,6 +313,17 @@ def test_long_reasoning_scrolls_markup_stays_text_and_the_buttons_stay_put(page_
     for part in (".subject", "#model-words", "#cannot"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollHeight") == 768
+
+
+@pytest.mark.parametrize(("width", "height"), [(375, 667), (683, 330)], ids=["phone", "zoomed"])
+def test_a_small_screen_shows_the_sentence_before_its_context(page_of, batch, width, height):
+    Item.objects.update(inputs={"context": "Much came before. " * 60, "target": "It holds."})
+    size = {"width": width, "height": height}
+    page = open_screen(page_of(batch.participant.account, viewport=size, has_touch=True), batch)
+    page.get_by_role("button", name="Incorrect").tap()
+    saved(page, 1)
+    for part in (".subject", "#model-words", "#cannot", "#save-state"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
 
 
 def test_the_screen_sends_little_script(page_of, batch):
