@@ -18,10 +18,12 @@ from collections.abc import Callable
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
+from string import ascii_lowercase
 
 from pipeline.schemes.loading import builtin
 
 SENTENCES_A_PAPER = 60
+WORDS_OF_REASONING = 45
 Command = list[str]
 
 
@@ -33,16 +35,22 @@ def papers(samples: list[Path], scratch: Path, count: int) -> Command:
     return ["import_papers", str(folder), "--corpus", "papers", "--strict"]
 
 
-def labels(scratch: Path, count: int) -> Command:
+def labels(words_of_reasoning: int, scratch: Path, count: int) -> Command:
     modules, chance = builtin("nlpgenx").modules, random.Random(0)
+    words = ["".join(chance.choices(ascii_lowercase, k=chance.randint(2, 8))) for _ in range(2_000)]
+    reasons = [" ".join(chance.choices(words, k=words_of_reasoning)) for _ in range(1_000)]
+    explained = [f"{module.name}_reasoning" for module in modules] if words_of_reasoning else []
     with (scratch / "labels.csv").open("w", newline="") as file:
         table = csv.writer(file)
-        table.writerow(["paper", "index", "section", "text", *(m.name for m in modules)])
+        table.writerow(
+            ["paper", "index", "section", "text", *(m.name for m in modules), *explained]
+        )
         for number in range(count):
             paper, index = divmod(number, SENTENCES_A_PAPER)
             text = f"We show that method {number} improves on its baselines across every test set."
             answers = [chance.choice(module.values or [text]) for module in modules]
-            table.writerow([f"paper-{paper}", index, "results", text, *answers])
+            reasoning = chance.choices(reasons, k=len(explained))
+            table.writerow([f"paper-{paper}", index, "results", text, *answers, *reasoning])
     return ["import_labels", str(scratch / "labels.csv"), "--corpus", "labels", "--run", "labels"]
 
 
@@ -74,7 +82,8 @@ def main() -> None:
     if not (samples := sorted(options.folder.glob("*.xml"))):
         parser.error(f"{options.folder} has no .xml files")
     for prepare, count, unit in (
-        (labels, options.rows, "label rows"),
+        (partial(labels, 0), options.rows, "label rows"),
+        (partial(labels, WORDS_OF_REASONING), options.rows, "label rows with reasoning"),
         (partial(papers, samples), options.papers, "TEI papers"),
     ):
         small, large = measure(prepare, count, unit), measure(prepare, 10 * count, unit)

@@ -1,7 +1,9 @@
 """A table's sentences, checked and set aside on disk before any is stored."""
 
 import hashlib
+import os
 import sqlite3
+import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -49,15 +51,19 @@ class Staging:
         # With no name, SQLite keeps the file where even a crash leaves nothing behind.
         self._db = sqlite3.connect("")
         self._db.executescript(
-            "CREATE TABLE sentence (row INTEGER PRIMARY KEY, paper, place, heading, text, answers);"
+            "CREATE TABLE sentence (row, paper, place, heading, text, start, size);"
             "CREATE UNIQUE INDEX in_order ON sentence (paper, place);"
         )
+        # Reasoning is many times the size of the rest, and would slow every query.
+        self._answers = tempfile.TemporaryFile(buffering=1 << 18)  # noqa: SIM115
+        self._end = 0
         self._numbers: dict[str, int] = {}
         self._sizes: Counter[str] = Counter()
         self._repeats: Counter[str] = Counter()
 
     def close(self) -> None:
         self._db.close()
+        self._answers.close()
 
     def add(self, row: Row, answers: bytes = b"") -> None:
         text = row.filled("text")
@@ -66,18 +72,21 @@ class Staging:
         name = self._paper_of(row, text)
         paper = self._numbers.setdefault(name, len(self._numbers))
         index = row.integer("index") if self._is_indexed else self._sizes[name]
-        fields = (row.number, paper, index, row["section"], text, answers)
+        fields = (row.number, paper, index, row["section"], text, self._end, len(answers))
         try:
-            self._db.execute("INSERT INTO sentence VALUES (?, ?, ?, ?, ?, ?)", fields)
+            self._db.execute("INSERT INTO sentence VALUES (?, ?, ?, ?, ?, ?, ?)", fields)
         except sqlite3.IntegrityError:
-            find = "SELECT row, heading, text, answers FROM sentence WHERE paper = ? AND place = ?"
-            earlier, *same = self._db.execute(find, (paper, index)).fetchone()
-            if same != [row["section"], text, answers]:
+            find = (
+                "SELECT row, heading, text, start, size FROM sentence WHERE (paper, place) = (?, ?)"
+            )
+            earlier, *same, start, size = self._db.execute(find, (paper, index)).fetchone()
+            if same != [row["section"], text] or self._answers_at(start, size) != answers:
                 raise row.refuse(
                     f"sentence {index} of {shortened(name)} is also in row {earlier}, "
                     "and the two rows differ."
                 ) from None
         else:
+            self._end += self._answers.write(answers)
             self.size += 1
             self._sizes[name] += 1
             if self._sizes[name] > MOST_SENTENCES_A_PAPER:
@@ -88,19 +97,20 @@ class Staging:
     ) -> Iterator[IncomingPaper]:
         """In the order of their first rows."""
 
-        def votes(row: int) -> Votes:
-            find = "SELECT answers FROM sentence WHERE row = ?"
-            return votes_from(self._db.execute(find, (row,)).fetchone()[0])
+        def votes(start: int, size: int) -> Votes:
+            return votes_from(self._answers_at(start, size))
 
-        rows = self._db.execute(
-            "SELECT paper, row, place, heading, text FROM sentence ORDER BY paper, place"
-        )
-        for name, (_, group) in zip(self._numbers, groupby(rows, itemgetter(0)), strict=True):
+        rows = self._db.execute("SELECT * FROM sentence ORDER BY paper, place")
+        for name, (_, group) in zip(self._numbers, groupby(rows, itemgetter(1)), strict=True):
             sentences = [
-                IncomingSentence(row, index, heading, text, partial(votes, row))
-                for _, row, index, heading, text in group
+                IncomingSentence(row, index, heading, text, partial(votes, start, size))
+                for row, _, index, heading, text, start, size in group
             ]
             yield IncomingPaper(name, self._origin, sentences)
+
+    def _answers_at(self, start: int, size: int) -> bytes:
+        self._answers.flush()
+        return os.pread(self._answers.fileno(), size, start)
 
     def _paper_of(self, row: Row, text: str) -> str:
         if self._paper_column:

@@ -17,7 +17,7 @@ from pipeline.corpora.known import KnownPaper
 from pipeline.corpora.storing import store_from_table
 from pipeline.models import Corpus, Result, Run, Sentence
 from pipeline.runs.deleting import delete_run
-from pipeline.runs.results import answers_of, store_results
+from pipeline.runs.results import ResultWriter, answers_of
 from pipeline.scheme_store import current_version
 
 SOURCE = "imported_from"
@@ -42,6 +42,7 @@ class Destination:
         )
         self._is_new, self._is_new_corpus = self.run.pk is None, corpus.pk is None
         self._new_papers: list[int] = []
+        self._writer = ResultWriter(self.run)
         self.is_in_use = not self._is_new and self.run.studies.exists()
         if not self._is_new and (
             SOURCE not in self.run.settings
@@ -95,7 +96,7 @@ class Destination:
         pks = {(p, index): pk for p, index, pk in sentences.values_list("paper_id", "index", "pk")}
         wanted = ((pks[ids[p.name], s.index], s) for p in papers for s in p.sentences)
         for chunk in chunked(wanted, SENTENCES_A_TRANSACTION // 2):
-            store_results(self.run, {pk: sentence.votes() for pk, sentence in chunk})
+            self._writer.store((pk, sentence.votes()) for pk, sentence in chunk)
             self._row().update(done=F("done") + len(chunk), total=F("total") + len(chunk))
 
     def finish(self, is_baseline: bool) -> None:

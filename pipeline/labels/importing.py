@@ -21,6 +21,8 @@ from pipeline.readers.source import Source
 from pipeline.readers.tables import ColumnMapping
 from pipeline.text.cleaning import clean
 
+_Batch = tuple[list[IncomingPaper], dict[str, KnownPaper]]
+
 
 @dataclass
 class LabelImport:
@@ -91,13 +93,8 @@ def _import_passes(
     passes = PassFiles(path, destination.run.scheme)
     settings = {SOURCE: clean(path.resolve().name), "model": ", ".join(passes.models)}
     for paper in passes.papers(summary, progress):
-        try:
-            new = list(_what_is_new([paper], destination, summary))
-        except Refusal as refusal:
-            summary.refused.append(str(refusal))
-            continue
-        if new and not summary.is_dry_run:
-            destination.store(*new[0], settings)
+        for papers, known in _to_store(paper, destination, summary):
+            destination.store(papers, known, settings)
     if not summary.is_dry_run:
         destination.finish(is_baseline=False)
 
@@ -107,13 +104,7 @@ def _import_zoned(
 ) -> None:
     corpus, settings = destination.corpus, {SOURCE: clean(path.resolve().name)}
     for file in read_zoned(files, destination.run.scheme, summary, progress):
-        try:
-            new = list(_what_is_new([file.paper], destination, summary))
-        except Refusal as refusal:
-            summary.refused.append(str(refusal))
-            continue
-        if new and not summary.is_dry_run:
-            papers, known = new[0]
+        for papers, known in _to_store(file.paper, destination, summary):
             if not known:
                 corpus.save()
                 file.store_text(corpus)
@@ -122,9 +113,19 @@ def _import_zoned(
         destination.finish(is_baseline=False)
 
 
+def _to_store(paper: IncomingPaper, destination: Destination, summary: Summary) -> list[_Batch]:
+    """Nothing in a dry run, or if the paper is refused, which `summary` then says."""
+    try:
+        new = list(_what_is_new([paper], destination, summary))
+    except Refusal as refusal:
+        summary.refused.append(str(refusal))
+        return []
+    return [] if summary.is_dry_run else new
+
+
 def _what_is_new(
     papers: Iterable[IncomingPaper], destination: Destination, summary: Summary
-) -> Iterator[tuple[list[IncomingPaper], dict[str, KnownPaper]]]:
+) -> Iterator[_Batch]:
     """Batches of the sentences that the run lacks, with what the corpus has of their papers."""
     for batch in in_batches(papers):
         known = known_papers(destination.corpus, (paper.name for paper in batch))

@@ -19,6 +19,8 @@ from pipeline.schemes.module import Answer, Module
 from pipeline.schemes.scheme import Scheme
 
 MOST_WALKS_KEPT = 20_000
+_Walk = tuple[dict[str, Answer], list[Module], str]
+"""The choices that the scheme asks for, the modules that it then asks to write, and the label."""
 
 
 def required_columns(scheme: Scheme) -> list[str]:
@@ -41,7 +43,7 @@ class LabelTable:
         self._table = open_sentences(path, mapping, None, required, optional)
         self._staging = Staging(self._table)
         self._choices = [module.name for module in scheme.modules if module.is_categorical]
-        self._walks: dict[tuple[str, ...], tuple[dict[str, Answer], list[Module]]] = {}
+        self._walks: dict[tuple[str, ...], _Walk] = {}
         self.is_baseline = False
 
     @property
@@ -53,12 +55,13 @@ class LabelTable:
 
     def read(self, summary: Summary, progress: Progress) -> None:
         scheme, table = self._scheme, self._table
+        reasoning = {name: reasoning_column(name) for name in scheme.module_names}
         relabelled = 0
         for row in table:
-            answers = self._answers(row)
-            cast = [(name, given, row[reasoning_column(name)]) for name, given in answers.items()]
+            answers, label = self._answers(row)
+            cast = [(name, given, row[reasoning[name]]) for name, given in answers.items()]
             self._staging.add(row, orjson.dumps(cast))
-            if (stated := row[FINAL_LABEL]) and stated != scheme.label(answers):
+            if (stated := row[FINAL_LABEL]) and stated != label:
                 relabelled += 1
             self.is_baseline |= row[LABELLED_BY].casefold() == BASELINE
             progress(self.size, None, "Checking rows")
@@ -78,19 +81,18 @@ class LabelTable:
     def papers(self) -> Iterator[IncomingPaper]:
         return self._staging.papers(_votes)
 
-    def _answers(self, row: Row) -> dict[str, Answer]:
+    def _answers(self, row: Row) -> tuple[dict[str, Answer], str]:
         # Rows repeat a few combinations of choices, so the scheme is walked once for each.
         cells = tuple([row[name] for name in self._choices])
         if cells not in self._walks:
             if len(self._walks) > MOST_WALKS_KEPT:
                 self._walks.clear()
             self._walks[cells] = self._walk(row)
-        chosen, asked_to_write = self._walks[cells]
+        chosen, asked_to_write, label = self._walks[cells]
         written = {m.name: answer_in(row, m.name, m, row["text"]) for m in asked_to_write}
-        return chosen | {name: answer for name, answer in written.items() if answer is not None}
+        return chosen | {name: text for name, text in written.items() if text is not None}, label
 
-    def _walk(self, row: Row) -> tuple[dict[str, Answer], list[Module]]:
-        """The choices that the scheme asks for, and the modules that it then asks to write."""
+    def _walk(self, row: Row) -> _Walk:
         chosen: dict[str, Answer] = {}
         asked_to_write = []
         for module in self._scheme.modules:
@@ -100,7 +102,7 @@ class LabelTable:
                 asked_to_write.append(module)
             elif (answer := answer_in(row, module.name, module, "")) is not None:
                 chosen[module.name] = answer
-        return chosen, asked_to_write
+        return chosen, asked_to_write, self._scheme.label(chosen)
 
 
 def _votes(packed: bytes) -> Votes:

@@ -1,8 +1,8 @@
 """Writing and reading a run's answers. Engines and importers all store them through here."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -25,23 +25,60 @@ _KEY = ("run_id", "sentence_id")
 _RESULT_COLUMNS = ("signature", "written", "label", "is_complete", "has_tie", "failure")
 
 
+class ResultWriter:
+    """One that is kept for a whole import works each combination of answers out only once."""
+
+    def __init__(self, run: Run) -> None:
+        self._run, self._scheme = run, run.scheme
+        self._takes_writing = [m.name for m in run.scheme.modules if not m.is_categorical]
+        self._verdict = lru_cache(maxsize=20_000)(self._work_out)
+
+    def store(self, sentences: Iterable[tuple[int, Votes]]) -> None:
+        """Each sentence's votes are let go at once, which spares the garbage collector."""
+        traces, results = [], []
+        for pk, votes in sentences:
+            traces.append((self._run.pk, pk, _packed(votes)))
+            results.append(self.row(pk, votes))
+        _insert_traces(traces)
+        _insert_results(self._run, results)
+
+    def row(self, sentence_id: int, votes: Votes) -> tuple[object, ...]:
+        answers = {name: cast.answer for name, cast in votes.items() if cast.answer is not None}
+        written = {name: answers[name] for name in self._takes_writing if name in answers}
+        answers.update(dict.fromkeys(written, signature.WRITTEN))
+        marks, label, missing = self._verdict(tuple(answers), tuple(answers.values()))
+        failed = votes[missing[0]].passes if missing and missing[0] in votes else []
+        return (
+            self._run.pk,
+            sentence_id,
+            marks,
+            orjson.dumps(written).decode() if written else None,
+            label,
+            not missing,
+            any(cast.is_tie for cast in votes.values()),
+            (failed[-1].failure if failed else "") or ("missing" if missing else ""),
+        )
+
+    def _work_out(
+        self, names: tuple[str, ...], given: tuple[Any, ...]
+    ) -> tuple[str, str, list[str]]:
+        scheme, answers = self._scheme, dict(zip(names, given, strict=True))
+        return signature.encode(scheme, answers), scheme.label(answers), scheme.missing(answers)
+
+
 def store_results(run: Run, votes_by_sentence: Mapping[int, Votes]) -> None:
     """Stores a batch of sentences, replacing any earlier results of theirs."""
-    store_traces(run, votes_by_sentence)
-    store_answers(run, votes_by_sentence)
+    ResultWriter(run).store(votes_by_sentence.items())
 
 
 def store_traces(run: Run, votes_by_sentence: Mapping[int, Votes]) -> None:
     """These go first: a result must never lack its reasoning, and they may be in another file."""
-    rows = [(run.pk, pk, _packed(votes)) for pk, votes in votes_by_sentence.items()]
-    insert_rows(Trace, (*_KEY, "body"), rows, replacing_on=_KEY)
+    _insert_traces([(run.pk, pk, _packed(votes)) for pk, votes in votes_by_sentence.items()])
 
 
 def store_answers(run: Run, votes_by_sentence: Mapping[int, Votes]) -> None:
-    results = list(_results(run, votes_by_sentence))
-    with transaction.atomic():
-        insert_rows(Result, (*_KEY, *_RESULT_COLUMNS), results, replacing_on=_KEY)
-        Run.objects.filter(pk=run.pk).update(revision=F("revision") + 1)
+    writer = ResultWriter(run)
+    _insert_results(run, [writer.row(pk, votes) for pk, votes in votes_by_sentence.items()])
 
 
 def answers_of(scheme: Scheme, result: Result) -> dict[str, Answer]:
@@ -79,31 +116,14 @@ def where(results: QuerySet[Result], scheme: Scheme, conditions: Conditions) -> 
     return results
 
 
-def _results(run: Run, votes_by_sentence: Mapping[int, Votes]) -> Iterator[tuple[object, ...]]:
-    scheme = run.scheme
-    takes_writing = {module.name for module in scheme.modules if not module.is_categorical}
+def _insert_traces(rows: Sequence[tuple[object, ...]]) -> None:
+    insert_rows(Trace, (*_KEY, "body"), rows, replacing_on=_KEY)
 
-    @cache  # Few combinations of answers occur.
-    def verdict(*given: tuple[str, Answer]) -> tuple[str, str, list[str]]:
-        answers = dict(given)
-        return signature.encode(scheme, answers), scheme.label(answers), scheme.missing(answers)
 
-    for sentence_id, votes in votes_by_sentence.items():
-        answers = {name: cast.answer for name, cast in votes.items() if cast.answer is not None}
-        written = {name: answer for name, answer in answers.items() if name in takes_writing}
-        stand_ins: dict[str, Any] = answers | dict.fromkeys(written, signature.WRITTEN)
-        marks, label, missing = verdict(*stand_ins.items())
-        failed = votes[missing[0]].passes if missing and missing[0] in votes else []
-        yield (
-            run.pk,
-            sentence_id,
-            marks,
-            orjson.dumps(written).decode() if written else None,
-            label,
-            not missing,
-            any(cast.is_tie for cast in votes.values()),
-            (failed[-1].failure if failed else "") or ("missing" if missing else ""),
-        )
+def _insert_results(run: Run, rows: Sequence[tuple[object, ...]]) -> None:
+    with transaction.atomic():
+        insert_rows(Result, (*_KEY, *_RESULT_COLUMNS), rows, replacing_on=_KEY)
+        Run.objects.filter(pk=run.pk).update(revision=F("revision") + 1)
 
 
 def _packed(votes: Votes) -> bytes:
