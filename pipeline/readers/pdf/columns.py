@@ -22,7 +22,7 @@ def columns_of(pieces: list[Line]) -> list[Column]:
     gutter = _gutter(pieces)
     if gutter is None:
         return [_column(pieces)]
-    levels = [piece.baseline for piece in pieces if piece.left < gutter < piece.right]
+    levels = [piece.baseline for piece in pieces if _spans(piece, gutter)]
     bands: list[tuple[bool, list[Line]]] = []
     for piece in sorted(pieces, key=lambda piece: piece.baseline):
         spans = any(abs(piece.baseline - level) < 0.3 * piece.size for level in levels)
@@ -36,9 +36,14 @@ def columns_of(pieces: list[Line]) -> list[Column]:
         if spans:
             columns.append(_column(band))
         else:
-            columns += columns_of([piece for piece in band if piece.right <= gutter])
-            columns += columns_of([piece for piece in band if piece.right > gutter])
+            columns += columns_of([piece for piece in band if piece.left < gutter])
+            columns += columns_of([piece for piece in band if piece.left >= gutter])
     return columns
+
+
+def _spans(piece: Line, gutter: float) -> bool:
+    """A long address or formula may stick out of the left column, but not by far."""
+    return piece.left < gutter and piece.right - gutter > (gutter - piece.left) / 4
 
 
 def _ends_spanning_paragraph(piece: Line, above: Line) -> bool:

@@ -197,3 +197,15 @@ def test_a_small_address_does_not_make_its_line_small():
     set_in = [(c, 11, "Times") for c in words] + [(c, 9, "Inconsolata") for c in address]
     glyphs = [Glyph(c, 5 * n, 5 * n + 5, 90, *type) for n, (c, *type) in enumerate(set_in)]
     assert [(line.text, line.size) for line in line_pieces(glyphs)] == [(words + address, 11)]
+
+
+def test_a_line_that_sticks_out_stays_in_its_column(tmp_path):
+    left = [*FIRST[:3], f"{FIRST[3]} the night before", *FIRST[4:]]
+    page = [
+        heading(LEFT, 225, "1 Introduction"),
+        *lines(LEFT, 245, left),
+        *lines(RIGHT, 245, SECOND + LAST),
+    ]
+    found = sentences_in(write(tmp_path / "owls", pdf(page)))
+    wanted = " ".join(left + SECOND + LAST).replace("infor- ", "infor")
+    assert " ".join(text for _, text in found) == wanted
