@@ -45,8 +45,8 @@ class ResultWriter:
     def row(self, sentence_id: int, votes: Votes) -> tuple[object, ...]:
         answers = {name: cast.answer for name, cast in votes.items() if cast.answer is not None}
         written = {name: answers[name] for name in self._takes_writing if name in answers}
-        answers.update(dict.fromkeys(written, signature.WRITTEN))
-        marks, label, missing = self._verdict(tuple(answers), tuple(answers.values()))
+        stand_ins: dict[str, Any] = answers | dict.fromkeys(written, signature.WRITTEN)
+        marks, label, missing = self._verdict(tuple(stand_ins), tuple(stand_ins.values()))
         failed = votes[missing[0]].passes if missing and missing[0] in votes else []
         return (
             self._run.pk,
