@@ -38,9 +38,11 @@ class Term:
     def condition(self, field: str) -> Q:
         """Two cheap tests decide nearly every sentence, and spare it the pattern."""
         runs = ("".join(run) for is_plain, run in groupby(self.core, _is_plain) if is_plain)
-        needed = max(runs, key=len, default="")
+        needed = (
+            [longest] if (longest := max(runs, key=len, default="")) else _spellings(self.core[0])
+        )
         enough = f" {self.text} ".removeprefix(" *").removesuffix("* ").strip("*")
-        found = Q(_Contains(F(field), needed)) & (
+        found = Q(*(_Contains(F(field), text) for text in needed), _connector=Q.OR) & (
             Q(_Contains(F(field), enough)) | Q(**{f"{field}__regex": self.pattern})
         )
         return ~found if self.is_unwanted else found
