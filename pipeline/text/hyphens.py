@@ -56,9 +56,10 @@ class HyphenMender:
 
     def _kept_its_hyphen(self, head: str, tail: str) -> bool:
         """Parsers sometimes take out the line break and leave the hyphen ("neu-ral")."""
-        is_piece = self.words[head] == 1 or self.words[tail] == 1
+        cut, closed = self.compounds[head, tail], self.words[head + tail]
+        is_piece = min(self.words[head], self.words[tail]) == cut
         is_known = head in _PREFIXES | _COMPOUND_HEADS or tail in _COMPOUND_TAILS
-        is_word = (head + tail).isalpha() and self.words[head + tail] > 1
+        is_word = (head + tail).isalpha() and closed >= 2 * cut
         return is_word and is_piece and not is_known and len(head) > 1
 
     def _joint(self, cut: re.Match[str]) -> str:
