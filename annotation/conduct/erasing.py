@@ -1,6 +1,5 @@
 """Erasing someone who withdraws consent. Only the fact of it stays, with no name."""
 
-import re
 import secrets
 from typing import Any
 
@@ -9,6 +8,7 @@ from django.db.models import QuerySet
 
 from annotation.conduct.excluding import EXCLUDED, RESTORED
 from annotation.conduct.leftovers import discard_leftovers, refuse_while_busy
+from annotation.conduct.mentions import renamed
 from annotation.conduct.standing import hold_open, lock_batches
 from annotation.models import Exposure, Judgement, Participant, Ruling, SetAsideJudgement, Study
 from nlpgen_site import audit
@@ -55,7 +55,7 @@ def _erase(participant: Participant, by: Account | None) -> int:
     judged = Judgement.objects.filter(assignment__batch__participant=participant, is_current=True)
     count = judged.count() + participant.set_aside.count()
     _forget(AuditEntry.objects.filter(subject=audit.subject_of(study), person=participant.account))
-    _blot_out(participant.account.username, study)
+    _blot_out(participant.account, study)
     highest = max(study.highest_erased_number, participant.number)
     Study.objects.filter(pk=study.pk).update(highest_erased_number=highest)
     participant.delete()
@@ -71,9 +71,8 @@ def _forget(entries: QuerySet[AuditEntry]) -> None:
     entries.update(person=None)
 
 
-def _blot_out(name: str, study: Study) -> None:
+def _blot_out(account: Account, study: Study) -> None:
     """Takes the name out of what was typed about others: reasons, notes and comments."""
-    named = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
     typed: list[tuple[QuerySet[Any], str]] = [
         (study.participants.all(), "exclusion_reason"),
         (Ruling.objects.filter(item__study=study), "note"),
@@ -82,12 +81,12 @@ def _blot_out(name: str, study: Study) -> None:
     ]
     for rows, column in typed:
         for pk, text in list(rows.exclude(**{column: ""}).values_list("pk", column)):
-            if named.search(text):
-                rows.filter(pk=pk).update(**{column: named.sub(BLOT, text)})
+            if (blotted := renamed(text, {account: BLOT})) != text:
+                rows.filter(pk=pk).update(**{column: blotted})
     for entry in AuditEntry.objects.filter(subject=audit.subject_of(study)):
         action, colon, reason = entry.action.partition(": ")
-        if action in (EXCLUDED, RESTORED) and named.search(reason):
-            entry.action = action + colon + named.sub(BLOT, reason)
+        if action in (EXCLUDED, RESTORED):
+            entry.action = action + colon + renamed(reason, {account: BLOT})
             entry.save(update_fields=["action"])
 
 

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from annotation.figures.live import current_figures
 from annotation.models import Batch, Judgement, Participant, Protocol, SetAsideJudgement
-from annotation.stats.annotators import annotator_summaries
+from annotation.stats.annotators import agreement_with_others
 from annotation.stats.figure import Figure, share
 from pipeline.schemes.module import Module
 
@@ -71,11 +71,8 @@ def tallies(participant: Participant) -> tuple[Tally, list[tuple[Batch, Tally]]]
 def agreement_of(participant: Participant) -> dict[str, Figure]:
     """With the others on the same items, under each protocol that they have judged in."""
     tables, name = current_figures(participant.study).tables, participant.account.username
-    theirs = set(participant.batches.values_list("protocol", flat=True))
-    summaries = {
-        p: annotator_summaries(tables, p).get(name) for p in Protocol.values if p in theirs
-    }
-    return {protocol: summary.agreement for protocol, summary in summaries.items() if summary}
+    theirs = set(participant.batches.filter(answered__gt=0).values_list("protocol", flat=True))
+    return {p: agreement_with_others(tables, p, name) for p in Protocol.values if p in theirs}
 
 
 def practice_results(participant: Participant) -> list[PracticeResult]:

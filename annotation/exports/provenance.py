@@ -1,7 +1,6 @@
 """How a study came about, gathered from the database."""
 
 import platform
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -9,15 +8,15 @@ from importlib.metadata import version
 
 from django.utils import timezone
 
+from annotation.conduct.mentions import renamed
 from annotation.exports import layout
 from annotation.exports.comparing import statistics_version
 from annotation.exports.sheets import Sheet
-from annotation.models import Participant, Study
+from annotation.models import Study
 from annotation.stats.tables import StudyTables
 from pipeline.models import Run
 
 LIBRARIES = ("nlpgen", "krippendorff", "numpy", "scipy", "spacy", "pyarrow")
-SHORTEST_NAME = 2
 
 
 def provenance_of(
@@ -84,26 +83,9 @@ def _without_addresses(settings: dict) -> dict:
 
 def _exclusions(study: Study, options: layout.Options) -> list[layout.Exclusion]:
     people = list(study.participants.select_related("account").order_by("number"))
+    names = {p.account: p.account.username if options.names else p.pseudonym for p in people}
     return [
-        layout.Exclusion(annotator=person.account.username, reason=person.exclusion_reason)
-        if options.names
-        else layout.Exclusion(
-            annotator=person.pseudonym, reason=_pseudonymous(person.exclusion_reason, people)
-        )
-        for person in people
-        if person.exclusion_reason
+        layout.Exclusion(annotator=names[p.account], reason=renamed(p.exclusion_reason, names))
+        for p in people
+        if p.exclusion_reason
     ]
-
-
-def _pseudonymous(text: str, people: list[Participant]) -> str:
-    pseudonyms = {
-        name.lower(): person.pseudonym
-        for person in people
-        for name in (person.account.username, person.account.email)
-        if len(name) >= SHORTEST_NAME
-    }
-    if not pseudonyms:
-        return text
-    names = "|".join(map(re.escape, sorted(pseudonyms, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<!\w)(?:{names})(?!\w)", re.IGNORECASE)
-    return pattern.sub(lambda found: pseudonyms.get(found[0].lower(), "[name]"), text)

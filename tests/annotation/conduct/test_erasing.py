@@ -6,7 +6,7 @@ from django.core.management import call_command
 from annotation.models import Judgement
 from annotation.studies.assigning import assign
 from nlpgen_site.accounts.links import issue_link
-from nlpgen_site.models import AuditEntry, Job
+from nlpgen_site.models import Account, AuditEntry, Job
 from tests.factories import accounts, batch_of, judge, make_study
 
 NAME = "wilhelmina"
@@ -84,3 +84,12 @@ def test_stored_workbooks_go_too_once_their_job_has_finished(pages, finish_jobs)
 
     erase(pages, "everywhere")
     assert not file.exists() and not Job.objects.exists() and NAME not in database()
+
+
+def test_an_address_is_blotted_out_but_a_name_of_one_letter_spoils_no_comment(pages_of):
+    pages = pages_of(make_study(seats=2, modules=["is_vague"], verification="a vic"))
+    Account.objects.filter(username="a").update(email="al@example.org")
+    seat = batch_of("vic", "is_vague").assignments.first()
+    judge(seat, True, comment="A hedge is a hedge, says Al@example.org.")
+    pages.post(f"{pages.person('a')}erase/", reach="study", name="a")
+    assert Judgement.objects.get().comment == "A hedge is a hedge, says [erased]."
