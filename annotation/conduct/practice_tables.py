@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from annotation.conduct.practice import Drafter, add_practice, identity
-from annotation.conduct.typed_answers import typed_answer
+from annotation.exchange.verdicts import typed_answer
 from annotation.models import PracticeItem, Study
 from annotation.studies.judging import subject_text
 from nlpgen_site.errors import Refusal

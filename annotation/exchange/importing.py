@@ -80,7 +80,7 @@ def import_judgements(
         faults.refuse_if_any()
         if simulated or any(row.is_simulated for row in rows):
             _mark_simulated(receipt, by)
-        if receipt.added or receipt.replaced:
+        if receipt.added or receipt.replaced or receipt.commented:
             action = f"Imported {counted(receipt.added, 'judgement')}"
             audit.log(by, f"{action}, and replaced {receipt.replaced:,}", study)
     if blank := len(rows) - len(verdicts):

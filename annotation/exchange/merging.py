@@ -33,8 +33,12 @@ def merge(batch: Batch, rows: Sequence[Seated], receipt: Receipt, faults: Faults
         if earlier is None:
             receipt.added += 1
             taken.append(seated)
-        elif says_nothing_new(seated.verdict, Verdict.of(earlier)):
+        elif _says_nothing_new(seated.verdict, Verdict.of(earlier)):
             receipt.already_there += 1
+        elif _only_adds_comment(seated.verdict, earlier) and not batch.handed_in_at:
+            receipt.already_there += 1
+            receipt.commented += 1
+            taken.append(seated)
         else:
             receipt.conflicts.append(_conflict(batch, seated, earlier))
             is_disputed = receipt.is_undecided
@@ -53,13 +57,20 @@ def merge(batch: Batch, rows: Sequence[Seated], receipt: Receipt, faults: Faults
         receipt.handed_in += 1
 
 
-def says_nothing_new(given: Verdict, stored: Verdict) -> bool:
+def _says_nothing_new(given: Verdict, stored: Verdict) -> bool:
     """A file without comments does not dispute them, and spreadsheets alter white space."""
     return (
         _spaced(given.value) == _spaced(stored.value)
         and given.correction in (None, stored.correction)
         and _spaced(given.comment) in ("", _spaced(stored.comment))
     )
+
+
+def _only_adds_comment(given: Verdict, earlier: Judgement) -> bool:
+    """Not to an answer from the browser, whose time and blindness a revision would lose."""
+    stored = Verdict.of(earlier)
+    is_addition = given.correction == stored.correction and _says_nothing_new(stored, given)
+    return is_addition and earlier.source in (Judgement.Source.WORKBOOK, Judgement.Source.TABLE)
 
 
 def _spaced(value: object) -> object:
@@ -70,9 +81,9 @@ def _without_repeats(rows: Sequence[Seated], faults: Faults) -> list[Seated]:
     kept: dict[int, Seated] = {}
     for seated in rows:
         first = kept.setdefault(seated.assignment.pk, seated)
-        if says_nothing_new(first.verdict, seated.verdict):
+        if _says_nothing_new(first.verdict, seated.verdict):
             kept[seated.assignment.pk] = seated
-        elif not says_nothing_new(seated.verdict, first.verdict):
+        elif not _says_nothing_new(seated.verdict, first.verdict):
             row = seated.row
             faults.add(
                 row.place,

@@ -37,6 +37,8 @@ class Receipt:
     on_conflict: OnConflict
     added: int = 0
     already_there: int = 0
+    commented: int = 0
+    """Of those already there, how many gained their first comment."""
     handed_in: int = 0
     conflicts: list[Conflict] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -54,6 +56,7 @@ class Receipt:
         return len(self.conflicts) if self.overwrites else 0
 
     def __str__(self) -> str:
+        comments = f" New comments: {self.commented:,}." if self.commented else ""
         conflicts = ""
         if self.conflicts:
             taken = "the file’s answer was taken" if self.overwrites else "the stored answer stands"
@@ -61,5 +64,5 @@ class Receipt:
         return (
             f"Added {counted(self.added, 'judgement')} to “{self.study}”. "
             f"Already there: {self.already_there:,}. Batches handed in: {self.handed_in:,}."
-            f"{conflicts}"
+            f"{comments}{conflicts}"
         )

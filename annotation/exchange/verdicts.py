@@ -50,6 +50,13 @@ def answer_in_words(module: Module, answer: Answer | None) -> str:
     return module.option(answer).name if module.is_categorical else str(answer)
 
 
+def typed_answer(module: Module, text: str, sentence: str) -> Answer:
+    """An answer as a person types it, in a form or a cell."""
+    if fragment_notation.uses_notation(module, text):
+        return fragment_notation.read(module, text, sentence)
+    return from_cell(module, text, sentence)
+
+
 def _unlike_options(module: Module, cannot_judge: str) -> str:
     """A scheme may have an answer of the same name."""
     return f"({cannot_judge})" if _is_option(module, cannot_judge) else cannot_judge
@@ -86,11 +93,8 @@ def _correction(given: Given, module: Module, item: Item, is_correct: Answer) ->
 
 
 def _answer(module: Module, item: Item, cell: str) -> Answer:
-    text = subject_text(item.inputs)
     try:
-        if fragment_notation.uses_notation(module, cell):
-            return fragment_notation.read(module, cell, text)
-        return from_cell(module, cell, text)
+        return typed_answer(module, cell, subject_text(item.inputs))
     except Refusal as refusal:
         if module.is_categorical:
             raise

@@ -12,9 +12,8 @@ from django.views.decorators.http import require_POST
 from annotation.conduct.disputes import Cause, Dispute, disputes
 from annotation.conduct.opinions import choices_for, opinions_on
 from annotation.conduct.rulings import rule, withdraw_ruling
-from annotation.conduct.typed_answers import typed_answer
 from annotation.desk.window import shown_inputs
-from annotation.exchange.verdicts import answer_in_words
+from annotation.exchange.verdicts import answer_in_words, typed_answer
 from annotation.models import Item, Study
 from annotation.studies.judging import LONGEST_COMMENT, subject_text
 from annotation.templatetags.figures import briefly

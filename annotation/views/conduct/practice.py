@@ -9,8 +9,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.conduct import practice as items
 from annotation.conduct.practice_tables import PRACTICE_HEADER, import_practice, practice_rows
-from annotation.conduct.typed_answers import typed_answer
-from annotation.exchange.verdicts import answer_in_words
+from annotation.exchange.verdicts import answer_in_words, typed_answer
 from annotation.models import PracticeItem, Study
 from annotation.studies.judging import subject_text
 from annotation.templatetags.figures import briefly

@@ -249,3 +249,14 @@ def test_it_is_read_back_once_libreoffice_has_saved_it(hand_out, nlpgen, tmp_pat
     subprocess.run(["soffice", profile, *saving], check=True, capture_output=True)
     nlpgen("import_judgements", tmp_path / "saved", "--study=study")
     assert stored() == TONES * 2
+
+
+def test_a_comment_added_to_an_imported_answer_is_no_conflict(book, read_back):
+    book.fill(["Correct"] * 2)
+    read_back(book)
+    book.fill(["Correct"] * 3)
+    book.fill(["On second thoughts, barely."], "Comment")
+    assert "Already there: 2. Batches handed in: 0. New comments: 1.\n" in read_back(book)
+    book.fill(["Quite another remark."], "Comment")
+    assert "1 conflict" in read_back(book)
+    assert stored("comment") == ["On second thoughts, barely.", "", ""]
