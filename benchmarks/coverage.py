@@ -25,14 +25,16 @@ MODULE = Module(name="claim", kind=Kind.YES_NO, title="Claim", question="Is it?"
 SCHEME = Scheme(name="coverage", title="Coverage", modules=(MODULE,))
 
 
-def corpus_coverage(accuracy: float, share: float, studies: int) -> dict[str, float]:
+def corpus_coverage(
+    accuracy: float, share: float, studies: int, population: int = POPULATION
+) -> dict[str, float]:
     """The model says yes to `share` of a corpus, and is right on `accuracy` of each answer."""
-    yes = round(POPULATION * share)
-    said = [number < yes for number in range(POPULATION)]
-    is_right = [n < accuracy * size for size in (yes, POPULATION - yes) for n in range(size)]
+    yes = round(population * share)
+    said = [number < yes for number in range(population)]
+    is_right = [n < accuracy * size for size in (yes, population - yes) for n in range(size)]
     truths = {
-        "corpus_accuracy": sum(is_right) / POPULATION,
-        "corrected_share": sum(a == b for a, b in zip(said, is_right, strict=True)) / POPULATION,
+        "corpus_accuracy": sum(is_right) / population,
+        "corrected_share": sum(a == b for a, b in zip(said, is_right, strict=True)) / population,
     }
     marks = {answer: encode(SCHEME, {MODULE.name: answer}) for answer in MODULE.values}
     candidates = [(number, marks[answer]) for number, answer in enumerate(said)]

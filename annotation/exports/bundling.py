@@ -95,17 +95,16 @@ def _contents(
 def _small_files(
     study: Study, facts: layout.Provenance, figures: StudyFigures
 ) -> dict[str, str | bytes]:
-    tables = figures.tables
     return {
         layout.PROVENANCE: facts.model_dump_json(indent=2),
         layout.SCHEME: study.scheme_version.definition,
-        layout.REPORT: json.dumps(report(tables), indent=2, ensure_ascii=False, allow_nan=False),
+        layout.REPORT: json.dumps(report(figures), indent=2, ensure_ascii=False, allow_nan=False),
         **{
             f"prompts/{module.name}.md": prompt(module, {n: f"<{n}>" for n in module.reads})
-            for module in tables.scheme.modules
+            for module in figures.tables.scheme.modules
         },
         **documents(facts, figures),
-        **{f"charts/{name}.pdf": chart for name, chart in study_charts(tables).items()},
+        **{f"charts/{name}.pdf": chart for name, chart in study_charts(figures).items()},
     }
 
 

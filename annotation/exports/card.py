@@ -30,6 +30,7 @@ _OTHER_FILES = (
     (f"{layout.SCHEME}, prompts/", "The scheme, and each module’s prompt"),
     (layout.MANIFEST, "The format’s version, and the SHA-256 of every other file"),
 )
+_PROMPTS_UNUSED = "The prompts are the scheme’s own. No model was given them here for this study."
 _MARKUP = re.compile(r"[\\`*<>\[\]|&]|(?<!\w)_|_(?!\w)")
 
 
@@ -51,6 +52,7 @@ def dataset_card(facts: layout.Provenance, figures: StudyFigures, tables: Sequen
         "would run as a formula has an apostrophe before it.",
         '```python\nfrom datasets import load_dataset\n\nload_dataset("FOLDER", "audited")\n```',
         _table(("Other files", "Hold"), _OTHER_FILES),
+        "" if facts.run and facts.run.engine == "llm" else _PROMPTS_UNUSED,
         "To check the hashes and work out the figures again, run `nlpgen verify_export FILE.zip`.",
         "## Figures",
         *(f"{plain(t.caption)}\n\n{_table(_headings(t), _rows(t))}" for t in tables),

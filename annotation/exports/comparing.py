@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from annotation import stats
 from annotation.exports import layout
+from pipeline.corpora.summary import counted
 from pipeline.readers.tables.cells import shortened
 
 TOLERANCE = 1e-9
@@ -32,10 +33,11 @@ class Findings:
 
 
 def statistics_version() -> str:
-    """Changes with the code behind the figures, and with NumPy, whose seeded draws may change."""
-    digest = hashlib.sha256(version("numpy").encode())
-    for source in sorted(Path(stats.__file__).parent.rglob("*.py")):
-        digest.update(source.read_text(encoding="utf-8").encode())
+    """Changes with the code behind the figures and their wording, and with NumPy's seeded draws."""
+    digest = hashlib.sha256(f"{version('nlpgen')} {version('numpy')}".encode())
+    for package in ("stats", "figures", "exports"):
+        for source in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
+            digest.update(source.read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:16]
 
 
@@ -48,14 +50,20 @@ def compare_report(stored: dict, fresh: dict, is_same_code: bool, findings: Find
             for name in fresh[part]
             if not isinstance(said, dict) or not said.get(name)
         ]
-    recomputed = dict(_leaves(json.loads(json.dumps(fresh))))
+    unchecked = () if is_same_code else _WORDING
+    recomputed = dict(_leaves(json.loads(json.dumps(fresh)), unchecked))
+    written = dict(_leaves(stored, unchecked))
+    if is_same_code and (lacking := [place for place in recomputed if place not in written]):
+        findings.differences.append(
+            f"{layout.REPORT} lacks {counted(len(lacking), 'value')}, from {'.'.join(lacking[0])}."
+        )
     unconfirmed = []
-    for place, said in _leaves(stored):
+    for place, said in written.items():
         name, found = ".".join(place), recomputed.get(place)
         difference = f"{name} is {_shown(said)} in {layout.REPORT}, "
         difference += f"but the tables give {_shown(found)}."
         if _same(said, found):
-            findings.figures += 1
+            findings.figures += not isinstance(said, str)
         elif is_same_code or (place in recomputed and "intervals" not in place):
             findings.differences.append(difference)
         else:
@@ -68,12 +76,18 @@ def compare_report(stored: dict, fresh: dict, is_same_code: bool, findings: Find
         )
 
 
-def compare_document(
-    name: str, stored: str, fresh: str, is_same_code: bool, findings: Findings
-) -> None:
-    """Line by line. Another release may word a line differently, which is told but is no fault."""
-    if not is_same_code:
-        stored, fresh = _INTERVAL.sub("", stored), _INTERVAL.sub("", fresh)
+def compare_document(name: str, stored: str, fresh: str, findings: Findings) -> None:
+    """The same code writes the same words, so the first line that differs is a fault."""
+    lines = zip_longest(stored.splitlines(), fresh.splitlines(), fillvalue="")
+    for number, (line, right) in enumerate(lines, 1):
+        if line != right:
+            findings.differences.append(_changed(name, number, line, right))
+            return
+
+
+def compare_numbers(name: str, stored: str, fresh: str, findings: Findings) -> None:
+    """Another release may word a line differently, which is told but is no fault."""
+    stored, fresh = _INTERVAL.sub("", stored), _INTERVAL.sub("", fresh)
     lines = set(fresh.splitlines())
     by_wording = {_NUMBER.sub("#", line): line for line in fresh.splitlines()}
     unmatched = []
@@ -81,12 +95,7 @@ def compare_document(
         if line in lines or not _NUMBER.search(line):
             continue
         if right := by_wording.get(_NUMBER.sub("#", line)):
-            pairs = zip(_NUMBER.findall(line), _NUMBER.findall(right), strict=False)
-            said, found = next(((a, b) for a, b in pairs if a != b), ("a figure", "another"))
-            findings.differences.append(
-                f"{name}, line {number}, has {said} where the tables give {found}: "
-                f"{shortened(line)}"
-            )
+            findings.differences.append(_changed(name, number, line, right))
         else:
             unmatched.append(str(number))
     if unmatched:
@@ -96,16 +105,21 @@ def compare_document(
         )
 
 
-def _leaves(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            if key not in _WORDING:
-                yield from _leaves(inner, (*place, key))
-    elif isinstance(value, list):
-        for number, inner in enumerate(value):
-            yield from _leaves(inner, (*place, str(number)))
-    else:
+def _changed(name: str, number: int, line: str, right: str) -> str:
+    if _NUMBER.sub("#", line) != _NUMBER.sub("#", right):
+        return f"{name}, line {number}, has {shortened(line)} in place of {shortened(right)}."
+    pairs = zip(_NUMBER.findall(line), _NUMBER.findall(right), strict=False)
+    said, found = next(((a, b) for a, b in pairs if a != b), ("a figure", "another"))
+    return f"{name}, line {number}, has {said} where the tables give {found}: {shortened(line)}"
+
+
+def _leaves(value: Any, skipped: tuple[str, ...], place: Place = ()) -> Iterator[tuple[Place, Any]]:
+    if not isinstance(value, dict | list):
         yield place, value
+        return
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        if key not in skipped:
+            yield from _leaves(inner, skipped, (*place, str(key)))
 
 
 def _same(said: Any, found: Any) -> bool:

@@ -4,14 +4,14 @@ from annotation.exports import layout
 from annotation.exports.card import dataset_card, plain
 from annotation.exports.methods import methods_sentences
 from annotation.figures.fragment_tables import marked_fragment_tables
-from annotation.figures.paper_tables import tables_from
+from annotation.figures.paper_tables import interval_tables, paper_tables
 from annotation.stats.study import StudyFigures
 from pipeline.latex import escape, latex_document, latex_table
 
 
 def documents(facts: layout.Provenance, figures: StudyFigures) -> dict[str, str]:
-    tables, methods = tables_from(figures), methods_sentences(facts, figures)
-    tables += marked_fragment_tables(figures)
+    tables = [*paper_tables(figures), *interval_tables(figures), *marked_fragment_tables(figures)]
+    methods = methods_sentences(facts, figures)
     return {
         layout.CARD: dataset_card(facts, figures, tables),
         layout.METHODS: "".join(f"{plain(sentence)}\n" for sentence in methods),

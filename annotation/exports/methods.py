@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from annotation.exports.layout import LABELS, Provenance, RunFacts
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT, VERIFICATION
+from nlpgen_site.templatetags.formats import figure
 from pipeline.corpora.summary import counted
 
 _TASKS = {
@@ -152,7 +153,7 @@ def _measures(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
         for name, measure in (("accuracy", "accuracy"), ("α", "alpha")):
             found = (getattr(by[protocol], measure).value for by in figures.modules.values())
             if values := [value for value in found if value is not None]:
-                low, high = f"{min(values):.3f}", f"{max(values):.3f}"
+                low, high = figure(min(values)), figure(max(values))
                 ranges.append(f"{name} was {low if low == high else f'from {low} to {high}'}")
         if ranges:
             yield f"Over the modules, under the {protocol} protocol, {_listed(ranges)}."

@@ -10,6 +10,7 @@ from annotation.exports import layout
 from annotation.exports.comparing import (
     Findings,
     compare_document,
+    compare_numbers,
     compare_report,
     statistics_version,
 )
@@ -54,6 +55,8 @@ def _check_contents(files: Files, findings: Findings, progress: Progress) -> Non
     figures = StudyFigures(tables_in(files, facts))
     is_same_code = facts.versions.get("statistics") == statistics_version()
     findings.notes += filter(None, [marks(figures)])
+    if not is_same_code:
+        findings.notes.append("It was written by other code, so its wording is not compared.")
     if (then := facts.versions.get("nlpgen")) != (now := version("nlpgen")):
         findings.notes.append(f"It was exported by NLPGen {then}, and checked by {now}.")
     with _noting(findings):
@@ -63,10 +66,13 @@ def _check_contents(files: Files, findings: Findings, progress: Progress) -> Non
             check_labels(files, figures)
     with _noting(findings):
         stored = files.parsed(layout.REPORT, dict)
-        compare_report(stored, report(figures.tables), is_same_code, findings)
+        compare_report(stored, report(figures), is_same_code, findings)
     for name, fresh in documents(facts, figures).items():
-        if name in files.names:
-            compare_document(name, files.text(name), fresh, is_same_code, findings)
+        with _noting(findings):
+            if is_same_code:
+                compare_document(name, files.text(name), fresh, findings)
+            elif name in files.names:
+                compare_numbers(name, files.text(name), fresh, findings)
 
 
 @contextmanager

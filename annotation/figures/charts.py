@@ -1,5 +1,6 @@
 """A study's charts. Slow to import, so import it late."""
 
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ from matplotlib.axes import Axes
 from annotation.figures.wording import marks
 from annotation.stats.figure import Figure
 from annotation.stats.study import StudyFigures
-from annotation.stats.tables import INDEPENDENT, VERIFICATION, StudyTables
+from annotation.stats.tables import INDEPENDENT, VERIFICATION
 from nlpgen_site.templatetags.formats import figure as number
 from pipeline.charts import COLOURS, LINE, MUTED, Chart, new_chart, rendered
 
@@ -17,11 +18,10 @@ STYLES = {VERIFICATION: (COLOURS[0], COLOURS[0]), INDEPENDENT: (COLOURS[1], "whi
 INCHES_A_ROW = 0.27
 
 
-def study_charts(tables: StudyTables, format: str = "pdf") -> dict[str, bytes]:
-    """By name, those charts for which the study has figures."""
-    figures = StudyFigures(tables)
+def study_charts(figures: StudyFigures) -> dict[str, bytes]:
+    """By name, those charts for which the study has figures, as PDF."""
     charts = {name: draw(figures) for name, draw in CHARTS.items()}
-    return {name: rendered(chart, format) for name, chart in charts.items() if chart}
+    return {name: rendered(chart, "pdf") for name, chart in charts.items() if chart}
 
 
 def accuracy_chart(figures: StudyFigures) -> Chart | None:
@@ -92,7 +92,7 @@ def _by_protocol(figures: StudyFigures, measure: str, label: str) -> Chart | Non
 
 
 def _rows(figures: StudyFigures, names: Sequence[str], label: str) -> tuple[Chart, Axes]:
-    chart = new_chart(1.1 + INCHES_A_ROW * len(names), note=marks(figures))
+    chart = new_chart(1.1 + INCHES_A_ROW * len(names), note=textwrap.fill(marks(figures), 110))
     axes = chart.subplots()
     axes.set_yticks(range(len(names)), names)
     axes.set_ylim(len(names) - 0.5, -0.5)

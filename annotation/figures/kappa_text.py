@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from annotation.figures.text import columns
+from annotation.figures.terminal import columns
 from annotation.stats.areas import AREAS, Places, by_area
 from annotation.stats.figure import Figure
 from annotation.stats.kappas import Coding

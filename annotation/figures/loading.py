@@ -56,6 +56,7 @@ def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
         design=study.design,
         is_simulated=study.is_simulated,
         is_baseline=bool(study.run and study.run.is_baseline),
+        rule_modules=study.run.settings.get("rule_modules", ()) if study.run else (),
     )
 
 

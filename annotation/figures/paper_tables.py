@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from annotation.figures.wording import bounds, marks
+from annotation.figures.wording import bounds, marks, with_bounds
 from annotation.stats.study import ByProtocol, StudyFigures
-from annotation.stats.tables import VERIFICATION, StudyTables
+from annotation.stats.tables import VERIFICATION
 from nlpgen_site.templatetags.formats import figure as number
 from pipeline.latex import Table
 
@@ -12,6 +12,7 @@ ACCURACY = (
     "Acc is the share of decided items where the majority sides with the model. "
     "Krippendorff’s α is over the labels given, or under verification those implied."
 )
+IN_FULL = ("accuracy", "accuracy_positive", "accuracy_negative", "alpha")
 TITLES = {
     "accuracy": "Acc",
     "accuracy_positive": "Acc+",
@@ -22,12 +23,8 @@ TITLES = {
 }
 
 
-def paper_tables(tables: StudyTables) -> list[Table]:
+def paper_tables(figures: StudyFigures) -> list[Table]:
     """Those that the study can have: without a run, or a tree, there are fewer."""
-    return tables_from(StudyFigures(tables))
-
-
-def tables_from(figures: StudyFigures) -> list[Table]:
     if not figures.tables.has_model:
         columns = ("alpha", "fleiss_kappa", "raw_agreement")
         caption = "Agreement between annotators; n counts the items with two or more labels."
@@ -39,10 +36,27 @@ def tables_from(figures: StudyFigures) -> list[Table]:
             "table7",
             f"{ACCURACY} Acc+ and Acc− are Acc among the model’s yes and no answers.",
             figures.modules,
-            ("accuracy", "accuracy_positive", "accuracy_negative", "alpha"),
+            IN_FULL,
         ),
     ]
     return [_labels(figures), *found] if figures.tables.scheme.tree.paths else found
+
+
+def interval_tables(figures: StudyFigures) -> list[Table]:
+    """The paper's tables have no room for intervals, so each protocol's stand in one of these."""
+    columns = IN_FULL if figures.tables.has_model else ("alpha",)
+    return [
+        Table(
+            name=f"intervals-{protocol}",
+            caption=f"The {protocol} protocol, with 95% intervals. {marks(figures)}".strip(),
+            header=["Module", *(TITLES[column] for column in columns)],
+            rows=[
+                [name, *(with_bounds(getattr(by_protocol[protocol], c)) for c in columns)]
+                for name, by_protocol in figures.modules_and_composites.items()
+            ],
+        )
+        for protocol in figures.protocols
+    ]
 
 
 def headline(figures: StudyFigures) -> dict[str, ByProtocol]:

@@ -13,6 +13,7 @@ from annotation.stats.tables import SentenceKey
 from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from pipeline.corpora.passages import passages
+from pipeline.corpora.summary import counted
 from pipeline.models import Run, Sentence
 from pipeline.runs.results import answers_of
 from pipeline.schemes.module import Module
@@ -65,6 +66,8 @@ def _notes(study: Study, figures: StudyFigures, run: Run, rows: dict[str, Score]
         yield "The audited answers come from simulated judgements: no person made them."
     if run.is_baseline:
         yield f"“{run.name}” is the rule baseline."
+    elif by_rules := run.settings.get("rule_modules"):
+        yield f"In “{run.name}”, the rule baseline answered {', '.join(by_rules)}."
     if figures.is_provisional():
         yield "Provisional: some seats are still empty."
     if study.run and study.design in (Study.Design.BALANCED, Study.Design.IMPORTED):
@@ -77,6 +80,14 @@ def _notes(study: Study, figures: StudyFigures, run: Run, rows: dict[str, Score]
         yield (
             f"The audited answers come from people who were shown those of “{study.run.name}”, "
             "which favours that run."
+        )
+    unaudited = {item.key for score in rows.values() for item in score.unaudited}
+    panels = (p for by in figures.panels.values() for found in by.values() for p in found)
+    if rejected := unaudited.intersection(p.item.key for p in panels if p.accepted is False):
+        yield (
+            f"Left out, because people rejected the first run’s answer and agreed on no other: "
+            f"{counted(len(rejected), 'item')}. That raises the accuracies. Rule on them to "
+            "bring them in."
         )
     if differing := sum(score.other_inputs for score in rows.values() if score.module):
         yield f"For {differing:,} items this run read a different input from the annotators."

@@ -1,21 +1,20 @@
-"""Figures, for reading in a terminal."""
+"""A study's figures, for reading in a terminal."""
 
 import textwrap
-from collections.abc import Sequence
 
 from annotation.figures.fragment_tables import fragment_tables
-from annotation.figures.ratings import RatingsReport
-from annotation.figures.scoring import Scores
+from annotation.figures.kappa_text import kappa_text
+from annotation.figures.terminal import WIDTH, bullets, columns
 from annotation.figures.wording import marks, p_value, with_bounds
 from annotation.stats.alt_test import EPSILON
+from annotation.stats.areas import Places
 from annotation.stats.cautions import cautions
 from annotation.stats.fragments.figures import Groups, fragment_figures
+from annotation.stats.kappas import codings_of
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT
-from nlpgen_site.templatetags.formats import UNDEFINED
 from nlpgen_site.templatetags.formats import figure as number
 
-WIDTH = 100
 MEASURES = {
     "Acc": "accuracy",
     "Acc+": "accuracy_positive",
@@ -25,14 +24,14 @@ MEASURES = {
 
 
 def report_text(
-    name: str, figures: StudyFigures, groups: Groups | None = None, further: str = ""
+    name: str, figures: StudyFigures, places: Places, groups: Groups | None = None
 ) -> str:
     filled, seats = figures.seats()
-    title = f"{name}: {filled:,} of {seats:,} seats filled. {marks(figures)}".strip()
+    complete = f"All {seats:,} seats are filled. " if filled == seats else ""
     if not seats:
         return f"{name}: nobody is assigned yet. The next step is `nlpgen assign`."
     sections = [
-        title,
+        f"{name}: {complete}{marks(figures)}".strip(),
         *(_modules(figures, protocol) for protocol in figures.protocols),
         _majorities(figures),
         _labels(figures),
@@ -41,83 +40,11 @@ def report_text(
         _anchoring(figures),
         _alt_tests(figures),
         *_fragments(figures, groups),
-        further,
+        kappa_text(codings_of(figures), places, figures.tables.has_model),
         _cautions(figures),
         "Brackets hold 95% intervals. A dash is undefined; --format json gives the reason.",
     ]
     return "\n\n".join(filter(None, sections))
-
-
-def scores_text(scores: Scores) -> str:
-    header = ["", "Items", "Acc", "κ", "First run", "Corpus", "Other input", "Unanswered"]
-    rows = [
-        [
-            name,
-            str(score.accuracy.n),
-            with_bounds(score.accuracy),
-            number(score.kappa.value),
-            number(score.first_accuracy.value),
-            with_bounds(score.corpus_accuracy),
-            str(score.other_inputs),
-            str(len(score.unanswered)),
-        ]
-        for name, score in scores.rows.items()
-    ]
-    # A study without a run has no first run and no strata.
-    kept = [place for place in range(len(header)) if any(row[place] != UNDEFINED for row in rows)]
-    header, *rows = ([row[place] for place in kept] for row in (header, *rows))
-    table = columns(f"{scores.run.name} against the audited answers", header, rows)
-    return "\n\n".join([table, _bullets(scores.notes)]).strip()
-
-
-def ratings_text(found: RatingsReport) -> str:
-    headline = {
-        f"Krippendorff’s α ({found.level})": found.alpha,
-        "Fleiss’s κ": found.fleiss_kappa,
-        "Raw agreement": found.raw_agreement,
-    }
-    sections = [
-        columns(
-            f"{found.items:,} items, {found.annotators:,} annotators",
-            ["Figure", "Value [95%]", "Items"],
-            [[name, f.reason or with_bounds(f), f"{f.n:,}"] for name, f in headline.items()],
-        ),
-        columns(
-            "Commonest values",
-            ["Value", "Share"],
-            [[value[:60], number(share)] for value, share in found.prevalence.items()][:10],
-        ),
-        columns(
-            "Pairs",
-            ["Annotators", "Cohen’s κ", "Items"],
-            [[", ".join(p), number(k.value), f"{k.n:,}"] for p, k in found.cohen_kappas.items()],
-        ),
-        columns(
-            "With one annotator left out",
-            ["Without", "α"],
-            [[name, number(alpha.value)] for name, alpha in found.alphas_without.items()],
-        ),
-    ]
-    if test := found.alt_test:
-        verdict = test.reason or (
-            f"the model {'passes' if test.passes else 'fails'}, with a winning rate of "
-            f"{test.winning_rate:.2f} and an advantage probability of "
-            f"{test.advantage_probability:.2f}."
-        )
-        sections.append(f"Alternative Annotator Test, ε = {test.epsilon}: {verdict}")
-    return "\n\n".join(filter(None, sections))
-
-
-def columns(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """An aligned table, or nothing if it has no rows."""
-    if not rows:
-        return ""
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    lines = [
-        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-        for row in (header, ["-" * width for width in widths], *rows)
-    ]
-    return "\n".join([title, *lines])
 
 
 def _modules(figures: StudyFigures, protocol: str) -> str:
@@ -201,12 +128,14 @@ def _alt_tests(figures: StudyFigures) -> str:
             number(t.winning_rate, 2),
             number(t.advantage_probability, 2),
             "yes" if t.passes else "no",
+            number(figures.modules[name][INDEPENDENT].alpha.value),
         ]
         for name, t in tests.items()
         if t.contests
     ]
-    header = ["Module", "Winning rate", "Advantage probability", "Passes"]
-    return columns(f"Alternative Annotator Test, ε = {EPSILON}", header, rows)
+    header = ["Module", "Winning rate", "Advantage probability", "Passes", "Blind α"]
+    title = f"Alternative Annotator Test, ε = {EPSILON}. Where α is low, passing says little"
+    return columns(title, header, rows)
 
 
 def _fragments(figures: StudyFigures, groups: Groups | None) -> list[str]:
@@ -222,9 +151,5 @@ def _fragments(figures: StudyFigures, groups: Groups | None) -> list[str]:
 
 
 def _cautions(figures: StudyFigures) -> str:
-    lines = _bullets([f"{c.module or c.title}: {c.text}" for c in cautions(figures)])
+    lines = bullets([f"{c.module or c.title}: {c.text}" for c in cautions(figures)])
     return f"Warnings\n{lines}" if lines else ""
-
-
-def _bullets(notes: Sequence[str]) -> str:
-    return "\n".join(textwrap.fill(f"- {note}", WIDTH, subsequent_indent="  ") for note in notes)

@@ -1,5 +1,6 @@
 """Figures as text, for tables, charts and the terminal."""
 
+import math
 from typing import TYPE_CHECKING
 
 from annotation.stats.figure import Figure
@@ -12,9 +13,11 @@ if TYPE_CHECKING:
 def marks(figures: "StudyFigures") -> str:
     """What anyone who is shown these figures must be told."""
     filled, seats = figures.seats()
+    by_rules = ", ".join(figures.tables.rule_modules)
     notes = (
         (figures.tables.is_simulated, "Simulated judgements: no person made them."),
         (figures.tables.is_baseline, "The labels are the rule baseline’s."),
+        (by_rules, f"The rule baseline answered {by_rules}."),
         (filled < seats, f"Provisional: {filled:,} of {seats:,} seats are filled."),
     )
     return " ".join(note for applies, note in notes if applies)
@@ -24,6 +27,12 @@ def bounds(figure: Figure, places: int = 2) -> str:
     if not figure.interval:
         return ""
     low, high = figure.interval
+    # Rounded to the nearest, an end could leave the estimate outside: 0.991 [0.79, 0.99].
+    shown, scale = round(figure.value or 0, 3), 10**places
+    if round(low, places) > shown:
+        low = math.floor(low * scale) / scale
+    if round(high, places) < shown:
+        high = math.ceil(high * scale) / scale
     return f"[{number(low, places)}, {number(high, places)}]"
 
 

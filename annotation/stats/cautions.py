@@ -61,6 +61,8 @@ def _of_study(figures: StudyFigures) -> Iterator[Caution]:
         yield Caution("simulated", "No person made these judgements, so they support no claim.")
     if tables.is_baseline:
         yield Caution("baseline", "The answers come from the rule engine, not a language model.")
+    for name in set(tables.rule_modules) & set(tables.modules):
+        yield Caution("baseline", "The rule engine answered this module, not the model.", name)
     if figures.protocols == [VERIFICATION]:
         yield Caution(
             "verification_only",

@@ -16,19 +16,19 @@ from annotation.stats.kappas import codings_of
 from annotation.stats.modules import ModuleFigures
 from annotation.stats.reliability import LabelFigures
 from annotation.stats.study import StudyFigures
-from annotation.stats.tables import INDEPENDENT, PROTOCOLS, StudyTables
+from annotation.stats.tables import INDEPENDENT, PROTOCOLS
 
 Data = dict[str, Any]
 
 
-def report(tables: StudyTables, intervals: bool = True, groups: Groups | None = None) -> Data:
-    """Without `intervals`, those that take resampling (α and R(L)) are left out."""
-    figures = StudyFigures(tables, intervals)
+def report(figures: StudyFigures, groups: Groups | None = None) -> Data:
+    tables = figures.tables
     filled, seats = figures.seats()
     return {
         "scheme": tables.scheme.name,
         "simulated": tables.is_simulated,
         "baseline": tables.is_baseline,
+        "rule_modules": list(tables.rule_modules),
         "provisional": figures.is_provisional(),
         "seats": seats,
         "seats_filled": filled,

@@ -78,6 +78,8 @@ class StudyTables:
     design: str = "balanced"
     is_simulated: bool = False
     is_baseline: bool = False
+    rule_modules: Sequence[str] = ()
+    """Those that the rule engine answered, in a run that is otherwise a model's."""
 
     def about(self, key: ItemKey) -> "StudyTables":
         """With only this item."""

@@ -26,7 +26,7 @@ class Command(command.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from annotation.figures.ratings import ratings_report
-        from annotation.figures.text import ratings_text
+        from annotation.figures.ratings_text import ratings_text
         from annotation.stats.alt_test import EPSILON
 
         found = ratings_report(

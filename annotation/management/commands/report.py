@@ -22,24 +22,14 @@ class Command(command.Command):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotation.figures.kappa_text import kappa_text
-        from annotation.figures.places import places_of
-        from annotation.figures.text import report_text
+        from annotation.figures.reporting import report_as_data, report_as_text
         from annotation.stats.fragments.figures import Groups
-        from annotation.stats.kappa_report import areas_data
-        from annotation.stats.kappas import codings_of
-        from annotation.stats.report import report
         from annotation.stats.study import StudyFigures
 
         study = named(Study, options["study"])
-        tables = tables_of(study)
+        figures = StudyFigures(tables_of(study))
         groups = Groups(options["reference_group"], options["other_group"], options["plurality"])
-        figures = StudyFigures(tables)
-        codings = codings_of(figures)
-        places = places_of(study) if codings else {}
         if options["format"] == "json":
-            areas = {"areas": areas_data(codings, places)} if codings else {}
-            self.write_json(report(tables, groups=groups) | areas)
+            self.write_json(report_as_data(study, figures, groups))
         else:
-            kappas = kappa_text(codings, places, tables.has_model)
-            self.stdout.write(report_text(study.name, figures, groups, kappas))
+            self.stdout.write(report_as_text(study, figures, groups))

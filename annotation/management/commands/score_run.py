@@ -18,8 +18,8 @@ class Command(command.Command):
         parser.add_argument("--format", choices=["text", "json"], default="text")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        from annotation.figures.scores_text import scores_text
         from annotation.figures.scoring import score_run, scores_data
-        from annotation.figures.text import scores_text
         from annotation.stats.study import StudyFigures
 
         study, run = named(Study, options["study"]), named(Run, options["run"])

@@ -13,9 +13,8 @@ from annotation.exports.jobs import export_job, file_name
 from annotation.exports.judgements import judgement_sheets
 from annotation.exports.layout import Options
 from annotation.figures.loading import tables_of
-from annotation.figures.text import report_text
+from annotation.figures.reporting import report_as_data, report_as_text
 from annotation.models import Study
-from annotation.stats.report import report
 from annotation.stats.study import StudyFigures
 from annotation.studies.blindness import waiting_on
 from annotation.views.exchange.forms import ExportForm, UploadForm
@@ -82,10 +81,10 @@ def report_file(
 ) -> HttpResponse:
     if format == "json":
         response: HttpResponse = JsonResponse(
-            report(figures.tables), json_dumps_params={"indent": 2}
+            report_as_data(study, figures), json_dumps_params={"indent": 2}
         )
     else:
-        response = HttpResponse(report_text(study.name, figures), "text/plain; charset=utf-8")
+        response = HttpResponse(report_as_text(study, figures), "text/plain; charset=utf-8")
     name = file_name(study, f"report.{format}")
     response["Content-Disposition"] = content_disposition_header(True, name) or "attachment"
     return response

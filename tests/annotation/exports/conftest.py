@@ -26,9 +26,9 @@ def export(nlpgen, tmp_path, monkeypatch):
         path = tmp_path / "set.zip"
         with monkeypatch.context() as patch:
             if not charts:  # They take most of a small export's time.
-                patch.setattr("annotation.exports.bundling.study_charts", lambda tables: {})
+                patch.setattr("annotation.exports.bundling.study_charts", lambda figures: {})
             nlpgen("export_study", "--study", study, "--output", path, *options)
-        assert "not checked" not in nlpgen("verify_export", path)
+        assert "other code" not in nlpgen("verify_export", path)
         return AuditedSet(path)
 
     return exported

@@ -216,6 +216,7 @@ def test_rule_labels_are_marked(export):
     for name in ("README.md", "methods.md", "tables/table3.tex"):
         assert "rule baseline" in found.text(name)
     assert "simulated" not in found.text("judgements.csv")
+    assert "No model was given them" in found.text("README.md")
 
 
 def test_a_model_is_described_without_its_server(export):
@@ -226,6 +227,8 @@ def test_a_model_is_described_without_its_server(export):
     assert "with m-7b at temperature 0 and a vote of up to 3 passes" in found.text("methods.md")
     assert "gpu.lab" not in found.text("provenance.json")
     assert found.rows("labels")[0]["labelled_by"] == "model; rules for is_vague"
+    assert "The rule baseline answered is" in found.text("tables/table7.tex")
+    assert "No model was given them" not in found.text("README.md")
 
 
 def test_a_failed_export_leaves_the_older_file(nlpgen, tmp_path, monkeypatch):

@@ -118,15 +118,26 @@ def test_a_change_is_named_even_under_fresh_hashes(files, packed, name, old, new
     assert not [words for words in named if words not in said]
 
 
-def test_a_number_in_a_latex_table_is_checked(export, files, packed):
+def test_the_same_code_checks_every_word_and_number(export, files, packed):
     study = make_study(verification="ann bob cyd", modules=["about_outcome"])
     simulate(study, agreement=1)
     files.clear()
     files |= export(study).files
     files["tables/table7.tex"] = files["tables/table7.tex"].replace(b"1.000", b"0.999", 1)
-    assert re.search(
-        r"table7.tex, line \d+, has 0.999 where the tables give 1.000", failure(packed(rehash=True))
-    )
+    files["methods.md"] = files["methods.md"].replace(b"are simulated", b"are real")
+    files["report.json"] = json.dumps(json.loads(files["report.json"]) | {"warnings": []}).encode()
+    del files["README.md"]
+    said = failure(packed(rehash=True))
+    assert re.search(r"table7.tex, line \d+, has 0.999 where the tables give 1.000", said)
+    assert "methods.md, line 1, has “The judgements described here are real" in said
+    assert re.search(r"report.json lacks \d+ values, from warnings.0.kind", said)
+    assert "README.md is missing." in said
+
+
+def test_other_code_still_checks_the_numbers_in_a_table(files, packed):
+    table = files["tables/table7.tex"]
+    files["tables/table7.tex"] = re.sub(rb"\d\.\d{3}", b"0.123", table, count=1)
+    assert re.search(r"table7.tex, line \d+, has 0.123 where", failure(packed(rehash=True)))
 
 
 def test_an_interval_must_match_only_under_the_same_code(files, packed, monkeypatch):

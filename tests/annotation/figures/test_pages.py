@@ -54,10 +54,10 @@ def words(element):
     return " ".join(element.text_content().split())
 
 
-def behind(study, link):
+def behind(figures, link):
     given = parse_qs(urlsplit(link.get("href")).query)
     selection = {name: v if name == "annotator" else v[0] for name, v in given.items()}
-    return selected(current_figures(study), Selection(**selection))
+    return selected(figures, Selection(**selection))
 
 
 @pytest.mark.parametrize(
@@ -66,13 +66,14 @@ def behind(study, link):
 )
 def test_every_number_leads_to_as_many_items_as_it_rests_on(scheme, modules, db, page):
     study, claims = ragged(scheme, size=14), {}
+    figures = current_figures(study)
     more = [f"figures/modules/{name}/" for name in modules]
     for address in ("", "figures/", "figures/anchoring/", "figures/labels/1/", *more):
         for link in page(study, address).xpath("//a[contains(@href, 'items/?')]"):
             n = re.search(r"n = (\d+)", words(link.getparent())) if link.xpath("b") else None
             if claim := n or re.match(r"(\d+)( |$)", words(link)):
                 claims[link.get("href")] = int(claim[1])
-                assert len(behind(study, link)) == int(claim[1]), (address, link.get("href"))
+                assert len(behind(figures, link)) == int(claim[1]), (address, link.get("href"))
     assert len(claims) > 50
     # The page lists what the selection holds, whichever filters a link uses.
     for href, n in {tuple(parse_qs(urlsplit(h).query)): (h, n) for h, n in claims.items()}.values():
@@ -179,7 +180,8 @@ def test_a_study_without_a_model_shows_what_people_said(db, page, nlpgen):
     dashboard = page(study)
     assert "α = 1.000 n = 10" in words(dashboard.get_element_by_id("tile-alpha"))
     counts = dashboard.xpath("//*[@id='majority-zone']//td/a")
-    assert [len(behind(study, link)) for link in counts] == [int(link.text) for link in counts]
+    figures = current_figures(study)
+    assert [len(behind(figures, link)) for link in counts] == [int(link.text) for link in counts]
     assert sum(int(link.text) for link in counts) == 10
     for address in (*PAGES, "figures/modules/zone/"):
         page(study, address)

@@ -1,9 +1,11 @@
-from annotation.figures.paper_tables import paper_tables
+from annotation.figures.paper_tables import interval_tables, paper_tables
+from annotation.figures.wording import with_bounds
+from annotation.stats.figure import Figure
 from tests.annotation.stats.cases import BARE, FRAMED, Case, one_question, verified
 
 
 def by_name(case, **more):
-    return {table.name: table for table in paper_tables(case.figures(**more).tables)}
+    return {table.name: table for table in paper_tables(case.figures(**more))}
 
 
 def test_table_7_has_each_protocols_accuracies_and_says_what_was_simulated():
@@ -27,3 +29,14 @@ def test_without_a_model_there_is_only_agreement():
     case = Case(one_question("choice", "AB")).add(None, "", "AA").add(None, "", "BB")
     [table] = by_name(case).values()
     assert table.rows == [["q", "2", "1.000", "1.000", "1.000"]]
+
+
+def test_each_protocol_has_a_table_with_the_intervals():
+    shown, blind = interval_tables(Case().add(True, "yy", "nn", times=10).figures())
+    assert shown.rows == [["q", "1.000 [0.72, 1.00]", "1.000 [0.72, 1.00]", "—", "—"]]
+    assert (blind.name, blind.rows[0][1]) == ("intervals-independent", "0.000 [0.00, 0.28]")
+
+
+def test_rounding_never_leaves_an_estimate_outside_its_interval():
+    assert with_bounds(Figure(0.991, 30, (0.794, 0.991))) == "0.991 [0.79, 1.00]"
+    assert with_bounds(Figure(0.008, 30, (0.008, 0.204))) == "0.008 [0.00, 0.20]"

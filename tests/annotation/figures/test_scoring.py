@@ -124,3 +124,10 @@ def test_a_run_with_nothing_in_common_is_refused(study, score):
     elsewhere.papers.update(name="another paper")
     with pytest.raises(CommandError, match="none of this study’s sentences"):
         score(make_run(elsewhere, "second"))
+
+
+def test_it_says_that_rejected_extractions_are_left_out(study, score):
+    judge(batch_of("vera", "get_target_sent").assignments.first(), False)
+    found = score(study.run)
+    assert found["modules"]["get_target_sent"]["unaudited"] == 1
+    assert "agreed on no other: 1 item. That raises" in " ".join(found["notes"])

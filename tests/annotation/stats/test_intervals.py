@@ -50,7 +50,7 @@ def test_perfect_agreement_is_less_certain_on_fewer_items():
 
 @pytest.mark.parametrize(("accuracy", "yes"), [(0.7, 0.5), (0.99, 0.05)])
 def test_corpus_intervals_cover_the_truth(accuracy, yes):
-    assert min(corpus_coverage(accuracy, yes, studies=200).values()) >= 0.93
+    assert min(corpus_coverage(accuracy, yes, studies=200, population=5000).values()) >= 0.93
 
 
 def test_alphas_interval_covers_the_truth_when_disagreement_is_rare():

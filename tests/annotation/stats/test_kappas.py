@@ -131,6 +131,7 @@ def test_a_study_of_whole_papers_is_reported(nlpgen, pi_client):
     }
     assert areas["first_20"]["distribution"]["AIM"] == 0.25
     assert "Stability of ann" in nlpgen("report", "--study", "study")
+    assert pi_client.get(f"/studies/{study.pk}/export/report.json").json() == report
     assert "Stability of ann" in pi_client.get(f"/studies/{study.pk}/figures/reproducibility/").text
 
 

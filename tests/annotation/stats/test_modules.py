@@ -148,12 +148,12 @@ def test_row_order_catch_trials_later_rounds_and_rulings_change_no_figure():
     chance, case = random.Random(0), Case()
     for _ in range(40):
         case.add(chance.random() < 0.5, chance.choices("yyyn?", k=3), chance.choices("yn", k=3))
-    expected = report(case.figures().tables)["modules"]
+    expected = report(case.figures())["modules"]
     case.judgements += [replace(j, round=2, value=False) for j in case.judgements]
     case.add(True, "nnn").items[-1].is_catch = True
     chance.shuffle(case.judgements)
     chance.shuffle(case.items)
-    assert report(case.figures(rulings={("q", "p", 0): False}).tables)["modules"] == expected
+    assert report(case.figures(rulings={("q", "p", 0): False}))["modules"] == expected
 
 
 def test_an_excluded_persons_seat_counts_as_empty():
