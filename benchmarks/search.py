@@ -50,12 +50,13 @@ def main() -> None:
         others = ["papers/", f"papers/{judged.paper_id}/", f"sentences/{judged.pk}/"]
         print(f"{run.done:,} sentences on {connection.display_name}")
         for path in [*(f"sentences/?{search}" for search in SEARCHES), *others]:
-            seconds = []
+            seconds, used = [], time.process_time()
             for _ in range(3):
                 began = time.perf_counter()
                 assert client.get(run.get_absolute_url() + path).status_code == 200, path
                 seconds.append(time.perf_counter() - began)
-            print(f"{median(seconds):6.2f} s  {path}", flush=True)
+            own = (time.process_time() - used) / 3
+            print(f"{median(seconds):6.2f} s ({own:.2f} s of CPU here)  {path}", flush=True)
 
 
 if __name__ == "__main__":

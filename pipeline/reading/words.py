@@ -67,7 +67,7 @@ def pieces(text: str, terms: Sequence[Term]) -> Iterator[tuple[str, bool]]:
         yield piece, place % 2 == 1
 
 
-class _Contains(Lookup):  # type: ignore[type-arg]
+class _Contains(Lookup):
     """Ignores the case of ASCII letters only: PostgreSQL's `icontains` is several times slower."""
 
     prepare_rhs = False

@@ -36,6 +36,7 @@ def _page(request: HttpRequest, run: Run, form: SearchForm) -> HttpResponse:
     if form.search is None:
         return render(request, "reader/search.html", context, status=400)
     matches = Matches(form.search.results(run))
-    page = Paginator(matches, SENTENCES_A_PAGE).get_page(request.GET.get("page"))
+    paginator: Paginator[int] = Paginator(matches, SENTENCES_A_PAGE)  # type: ignore[arg-type]
+    page = paginator.get_page(request.GET.get("page"))
     lines = lines_of(run, list(page), colouring_of(run.scheme))
     return render(request, "reader/search.html", context | {"page": page, "lines": lines})
