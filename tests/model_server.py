@@ -66,6 +66,8 @@ class ModelServer:
     def __init__(self, respond=plausible, key="", delay=0.0, keep_calls=True):
         self.respond, self.key, self.delay = respond, key, delay
         self.port = 0
+        self.listing = None
+        """Gives a response to send in place of the list of models."""
         self.calls = []
         self.spans = []
         """When each call arrived and was answered."""
@@ -115,6 +117,8 @@ class ModelServer:
 
     async def _models(self, request):
         listed = web.json_response({"data": [{"id": MODEL, "max_model_len": 32_768}]})
+        if self.listing:
+            return self.listing()
         refusal = self._refusal(request)
         return listed if refusal is None else refusal
 

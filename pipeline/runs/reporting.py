@@ -6,7 +6,7 @@ from nlpgen_site.templatetags.formats import duration
 from pipeline.corpora.summary import counted
 from pipeline.models import Run
 from pipeline.runs.status import BASELINE_WARNING, status_of
-from pipeline.runs.trials import project, trial_transcripts
+from pipeline.runs.trials import Projection, project, trial_transcripts
 
 
 def summary_lines(run: Run) -> Iterator[str]:
@@ -18,7 +18,7 @@ def summary_lines(run: Run) -> Iterator[str]:
     if run.engine == Run.Engine.LLM:
         yield (
             f"Calls: {run.calls:,}. Replies reused: {run.reused:,}. Ties: {status.ties:,}. "
-            f"Tokens: {run.prompt_tokens:,} read, {run.completion_tokens:,} written."
+            f"Tokens: {_tokens(run)}."
         )
     for failure in status.failures:
         count = counted(failure.count, "sentence")
@@ -42,10 +42,15 @@ def trial_lines(run: Run) -> Iterator[str]:
     if cost := project(run, tried):
         yield (
             f"Projected for {counted(run.total, 'sentence')}: {cost.calls:,} calls, "
-            f"{cost.prompt_tokens:,} tokens read and {cost.completion_tokens:,} written, and "
-            f"{duration(cost.seconds)} at {run.settings['concurrency']} calls at once, "
-            "if the server keeps the trial’s speed."
+            f"and {duration(cost.seconds)} at {run.settings['concurrency']} calls at once, "
+            f"if the server keeps the trial’s speed. Tokens: {_tokens(cost)}."
         )
+
+
+def _tokens(cost: Run | Projection) -> str:
+    if cost.calls and not cost.prompt_tokens:
+        return "not reported by the server"
+    return f"{cost.prompt_tokens:,} read, {cost.completion_tokens:,} written"
 
 
 def _plain(text: str) -> str:

@@ -10,7 +10,7 @@ import aiohttp
 import orjson
 
 from nlpgen_site.errors import Refusal
-from pipeline.engines.llm.preflight import is_temporary, key_refusal
+from pipeline.engines.llm.preflight import greeting, is_temporary, key_refusal
 from pipeline.engines.llm.responses import Response, error_in, is_overlong
 from pipeline.engines.llm.server import Server
 
@@ -68,9 +68,10 @@ class Client:
                 if not _is_trouble(response):
                     self._accept(response, is_fallback)
                     break
-                self._trouble = _described(response)
                 if strikes == STRIKES:
+                    self._trouble = ""
                     break
+                self._trouble = _described(response)
                 is_suspect = tries >= TRIES_BEFORE_DOUBT and response.status not in BUSY
                 if is_suspect and await self._works_for_others(module, request, successes):
                     strikes += 1
@@ -85,9 +86,7 @@ class Client:
     async def _works_for_others(self, module: str, request: dict[str, Any], successes: int) -> bool:
         if self._successes > successes:
             return True
-        greeting = [{"role": "user", "content": "Hello"}]
-        probe = {"model": request["model"], "messages": greeting, "max_tokens": 1}
-        return not _is_trouble((await self._post(module, probe))[0])
+        return not _is_trouble((await self._post(module, greeting(request["model"])))[0])
 
     async def _post(self, module: str, request: dict[str, Any]) -> tuple[Response, float]:
         if self.is_stopping:
@@ -117,15 +116,18 @@ class Client:
         return Response(status, body, time.monotonic() - started), asked_wait
 
     def _accept(self, response: Response, is_fallback: bool) -> None:
-        """Refuses to go on where every other call would fare the same."""
+        """Refuses to go on where every other call would fare the same.
+
+        A fallback says nothing about the others, as the server may only lack structured output.
+        """
         self._trouble, self._heard_at = "", time.monotonic()
         if response.status == 200:
             self._successes += 1
             self._rejections = 0
         elif response.status in (401, 403):
             raise key_refusal(self._server, response.status)
-        elif not is_overlong(response):
-            self._rejections += not is_fallback
+        elif not (is_fallback or is_overlong(response)):
+            self._rejections += 1
             if response.status not in (400, 422) or self._rejections >= MOST_REJECTIONS:
                 raise Refusal(f"The model server {_described(response)}.")
 

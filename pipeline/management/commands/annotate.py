@@ -62,8 +62,12 @@ class Command(BaseCommand):
         if run.is_queued:
             self.stdout.write(f"The run “{run.name}” is waiting for the workers.")
             return
-        with self.progress("Labelling") as progress:
-            work_on(run, progress)
+        try:
+            with self.progress("Labelling") as progress:
+                work_on(run, progress)
+        except KeyboardInterrupt:
+            self.warn("What was answered is kept, and the same line resumes the run.")
+            raise
         if options["trial"]:
             self.stdout.write("\n".join(trial_lines(run)))
         elif run.state != Run.State.DONE:

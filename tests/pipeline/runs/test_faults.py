@@ -12,6 +12,7 @@ from pipeline.models import Corpus, Reply, Run, Sentence
 from pipeline.runs import shift
 from pipeline.runs.creating import create_run
 from pipeline.runs.options import ModelOptions
+from pipeline.runs.reporting import summary_lines
 from pipeline.runs.results import answers_of, completed
 from pipeline.runs.steering import pause, resume
 from pipeline.runs.working import work_on
@@ -63,6 +64,26 @@ def test_it_says_which_of_address_key_and_model_is_wrong(annotate, server, monke
 
 def test_the_only_model_need_not_be_named(server):
     assert check_server(server.url + "/", "", "").name == MODEL
+
+
+@pytest.mark.parametrize("status", [200, 404, 501])
+def test_a_server_that_lists_no_models_is_checked_with_one_call(annotate, server, status):
+    server.listing = lambda: web.json_response({"data": []}, status=status)
+    server.respond = lambda c: NO if c.body["model"] == MODEL else error(404, "No such model.")
+    with pytest.raises(CommandError, match="refused the model “other”: No such model"):
+        annotate("--model", "other")
+    assert completed(annotate()).count() == 6
+    assert [call.module for call in server.calls] == ["check"] * 2 + ["about_outcome"] * 12
+    server.key = "sk-right"
+    with pytest.raises(CommandError, match="needs a key"):
+        annotate()
+
+
+def test_tokens_that_were_not_reported_are_not_shown_as_none(annotate, server, pi_client):
+    server.respond = lambda call: web.json_response({"choices": [{"message": {"content": NO}}]})
+    run = annotate()
+    assert "Tokens: not reported by the server." in "".join(summary_lines(run))
+    assert "not reported by the server" in pi_client.get(run.get_absolute_url()).text
 
 
 @pytest.mark.parametrize("status", [408, 429, 500, 502, 503, 200, None])
@@ -139,8 +160,9 @@ def test_structured_output_rescues_a_model_that_ignores_the_format(annotate, ser
     assert (completed(at_once).count(), at_once.calls) == (6, 12)
 
 
-def test_a_server_without_structured_output_leaves_the_first_cause(annotate, server):
-    server.respond = lambda call: error(400) if call.is_structured else "Hmm."
+@pytest.mark.parametrize("status", [400, 404, 415, 501])
+def test_a_server_without_structured_output_leaves_the_first_cause(annotate, server, status):
+    server.respond = lambda call: error(status) if call.is_structured else "Hmm."
     assert set(failures(annotate()).values()) == {"unreadable"}
 
 

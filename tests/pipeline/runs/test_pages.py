@@ -80,7 +80,7 @@ def test_a_trial_on_the_command_line(nlpgen, corpus, server):
     nlpgen("annotate", *line, "--trial")
     output = nlpgen("annotate", *line, "--trial", "--passes", "1")
     assert output.count("Not so.") == 20
-    assert "Projected for 30 sentences: 30 calls, 3,000 tokens read" in output
+    assert "Projected for 30 sentences: 30 calls" in output and "Tokens: 3,000 read" in output
     with pytest.raises(CommandError, match="no list of models"):
         nlpgen("annotate", *line, "--url", f"{server.url}/wrong")
     assert "labelled 30 of 30" in nlpgen("annotate", *line)
