@@ -52,7 +52,10 @@ def report(context: Context) -> Data:
         **counts,
         "shares": {split: _slices(found) for split, found in findings.slices.items()},
         "trend": _correlations(findings.trend) if findings.trend else {},
-        "citations": {venue: _correlations(found) for venue, found in cited.items()},
+        "citations": {
+            venue or NO_VENUE: _correlations(found)
+            for venue, found in (findings.citations if cited else {}).items()
+        },
         "citation_counts": {
             venue: {"papers": len(found.facts), "missing": found.missing, **found.spread}
             for venue, found in cited.items()

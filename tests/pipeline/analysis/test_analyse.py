@@ -57,7 +57,7 @@ def test_hedging_in_both_directions(run, analyse):
 
 def test_citations_leave_out_papers_without_a_count_or_a_label(run, analyse):
     found = analyse()
-    assert list(found["citations"]) == ["ACL"]
+    assert {label["rho"] for label in found["citations"]["EMNLP"].values()} == {None}
     acl = found["citations"]["ACL"]
     # By citations, the shares of gen/* rank 1, 2, 4, 3: ρ = 1 − 6 × 2 / (4 × 15).
     assert (acl["gen/*"]["rho"], acl["gen/*"]["p"], acl["gen/*"]["papers"]) == approx((0.8, 0.2, 4))
