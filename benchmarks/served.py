@@ -54,11 +54,16 @@ def family_of(pid: int) -> dict[int, str]:
     return family
 
 
+class Reconnecting(requests.Session):
+    def send(self, request: requests.PreparedRequest, **options) -> requests.Response:
+        request.headers["Connection"] = "close"
+        self.close()  # Or the pool may hand out a connection that the server is about to close.
+        return super().send(request, **options)
+
+
 def session(keep_alive: bool = True) -> requests.Session:
-    http = requests.Session()
+    http = requests.Session() if keep_alive else Reconnecting()
     http.trust_env = False
-    if not keep_alive:
-        http.headers["Connection"] = "close"
     return http
 
 
