@@ -24,11 +24,12 @@ class Classifier:
     def _columns(self) -> dict[str, int]:
         return {name: column for column, name in enumerate(self.features)}
 
+    def scores(self, features: Features) -> np.ndarray:
+        return self._parts(features)[1].sum(axis=1) + self.bias
+
     def answer(self, module: Module, features: Features) -> Pass:
         """The best answer, and the features that did most to put it ahead of the next."""
-        known = [name for name in features if name in self._columns]
-        columns = [self._columns[name] for name in known]
-        parts = self.weights[:, columns] * [features[name] for name in known]
+        known, parts = self._parts(features)
         scores = parts.sum(axis=1) + self.bias
         best, *others = np.argsort(-scores, kind="stable")
         chosen = module.options[self.classes[best]]
@@ -43,6 +44,12 @@ class Classifier:
             f"{module.options[self.classes[rival]].name}. "
             + (f"Strongest evidence: {_listed(reasons)}." if reasons else "No feature favours it."),
         )
+
+    def _parts(self, features: Features) -> tuple[list[str], np.ndarray]:
+        """The features that it knows, and what each adds to each answer's score."""
+        known = [name for name in features if name in self._columns]
+        columns = [self._columns[name] for name in known]
+        return known, self.weights[:, columns] * [features[name] for name in known]
 
 
 def _listed(features: list[str]) -> str:

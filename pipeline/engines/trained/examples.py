@@ -24,8 +24,11 @@ class Examples:
     """The name of each column."""
     kinds: np.ndarray
     """The kind of each column."""
-    papers: list[str]
+    papers: np.ndarray
+    """Each row's paper. A paper's rows are together, in reading order."""
     answers: list[Answers]
+    lengths: dict[str, int]
+    """Each paper's sentences, labelled or not."""
 
     def places(self, module: Module) -> np.ndarray:
         """Each sentence's answer as its place among the options, or -1 where it has none."""
@@ -36,10 +39,12 @@ class Examples:
 def examples_of(source: Source, progress: Progress) -> Examples:
     papers: list[str] = []
     answers: list[Answers] = []
+    lengths: dict[str, int] = {}
 
     def rows() -> Iterator[Features]:
         for name, group in groupby(passages_of_papers(_paper_ids(source)), lambda p: p.paper):
             paper = list(group)
+            lengths[name] = len(paper)
             for passage, features in zip(paper, features_of(paper), strict=True):
                 if passage.sentence_id in source.answers:
                     papers.append(name)
@@ -54,7 +59,9 @@ def examples_of(source: Source, progress: Progress) -> Examples:
     matrix = csr_matrix((wide.data, *indices), shape=wide.shape)
     names = vectoriser.feature_names_
     kinds = np.array([kind_of(name) for name in names])
-    return Examples(matrix, np.array(names, dtype=object), kinds, papers, answers)
+    return Examples(
+        matrix, np.array(names, dtype=object), kinds, np.array(papers), answers, lengths
+    )
 
 
 def _paper_ids(source: Source) -> list[int]:

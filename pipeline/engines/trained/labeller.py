@@ -7,19 +7,20 @@ from pipeline.engines.labeller import Batch, Labelled
 from pipeline.engines.stepwise import Question, StepwiseLabeller
 from pipeline.engines.trained.classifier import Classifier
 from pipeline.engines.trained.features import Features, features_of
-from pipeline.engines.trained.storage import unpacked
+from pipeline.engines.trained.guesses import as_shares, guess_names, guesses_around
+from pipeline.engines.trained.storage import Linear, unpacked
 from pipeline.models import TrainedModel
 from pipeline.runs.voting import Pass
 from pipeline.schemes.module import Module
+from pipeline.text.passage import Passage
 
 
 class TrainedLabeller(StepwiseLabeller):
     def __init__(self, model: TrainedModel) -> None:
         super().__init__(model.scheme)
-        self._classifiers = {
-            name: Classifier(m.features, *map(np.array, (m.classes, m.weights, m.bias)))
-            for name, m in unpacked(bytes(model.arrays)).modules.items()
-        }
+        learnt = unpacked(bytes(model.arrays)).modules
+        self._classifiers = {name: _classifier(one) for name, one in learnt.items()}
+        self._guessers = {n: _classifier(one.guesser) for n, one in learnt.items() if one.guesser}
         self._rules = rules_for(model.scheme, model.rule_modules) if model.rule_modules else None
         self._features: dict[int, Features] = {}
 
@@ -28,7 +29,7 @@ class TrainedLabeller(StepwiseLabeller):
         kept, self._features = self._features, {}
         for paper in batch.papers:
             ids = [passage.sentence_id for passage in paper]
-            rows = [kept[pk] for pk in ids] if kept.keys() >= set(ids) else features_of(paper)
+            rows = [kept[pk] for pk in ids] if kept.keys() >= set(ids) else self._read(paper)
             self._features.update(zip(ids, rows, strict=True))
         return super().label(batch)
 
@@ -37,3 +38,19 @@ class TrainedLabeller(StepwiseLabeller):
             return self._rules.answer(module, [question.inputs for question in questions])
         classifier = self._classifiers[module.name]
         return [classifier.answer(module, self._features[q.sentence_id]) for q in questions]
+
+    def _read(self, paper: list[Passage]) -> list[Features]:
+        rows = features_of(paper)
+        for name, guesser in self._guessers.items():
+            module, scores = self._scheme.module(name), np.array([*map(guesser.scores, rows)])
+            around = guesses_around(as_shares(module, scores, guesser.classes), np.zeros(len(rows)))
+            names = guess_names(module)
+            for features, guesses in zip(rows, around.tolist(), strict=True):
+                features.update(zip(names, guesses, strict=True))
+        return rows
+
+
+def _classifier(stored: Linear) -> Classifier:
+    return Classifier(
+        stored.features, *map(np.array, (stored.classes, stored.weights, stored.bias))
+    )

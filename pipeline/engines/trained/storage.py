@@ -14,13 +14,9 @@ LARGEST_MEGABYTES = 100
 Weight = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
-class Learnt(BaseModel):
-    """One module's classifier."""
-
+class Linear(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    examples: list[NonNegativeInt]
-    """How many it saw of each option."""
     features: list[str]
     classes: list[NonNegativeInt] = Field(min_length=1)
     """For each row of `weights`, its answer's place among the options."""
@@ -36,6 +32,15 @@ class Learnt(BaseModel):
         return self
 
 
+class Learnt(Linear):
+    """One module's classifier."""
+
+    examples: list[NonNegativeInt]
+    """How many it saw of each option."""
+    guesser: Linear | None = None
+    """Its guesses at the neighbouring sentences are among the features."""
+
+
 class ModelFile(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -49,7 +54,8 @@ class ModelFile(BaseModel):
     def _fits_its_scheme(self) -> Self:
         options = {module.name: len(module.options) for module in self.scheme.modules}
         for name, learnt in self.modules.items():
-            if not max(learnt.classes) < len(learnt.examples) == options.get(name):
+            classes = learnt.classes + (learnt.guesser.classes if learnt.guesser else [])
+            if not max(classes) < len(learnt.examples) == options.get(name):
                 raise ValueError(f"the answers to {name[:60]} are not its scheme’s")
         if not self.scheme.rules and options.keys() - self.modules.keys():
             raise ValueError("it cannot answer every module of its scheme")

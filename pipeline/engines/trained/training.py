@@ -4,10 +4,11 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress, silent
 from pipeline.engines.trained.catalogue import free_name, keep_model
+from pipeline.engines.trained.classifier import Classifier
 from pipeline.engines.trained.examples import Examples, examples_of
 from pipeline.engines.trained.fitting import KINDS, fit
 from pipeline.engines.trained.sources import Source
-from pipeline.engines.trained.storage import Learnt, ModelFile
+from pipeline.engines.trained.storage import Learnt, Linear, ModelFile
 from pipeline.models import TrainedModel
 from pipeline.schemes.module import Module
 
@@ -37,9 +38,16 @@ def train(
 def _learnt(module: Module, examples: Examples, method: str) -> Learnt:
     places = examples.places(module)
     rows = (places >= 0).nonzero()[0]
-    classifier, _ = fit(examples, rows, places[rows], method, KINDS[method])
+    fitted = fit(examples, rows, module, method, KINDS[method])
     return Learnt(
         examples=[int((places == place).sum()) for place in range(len(module.options))],
+        guesser=_stored(fitted.guesser.classifier) if fitted.guesser else None,
+        **dict(_stored(fitted.classifier)),
+    )
+
+
+def _stored(classifier: Classifier) -> Linear:
+    return Linear(
         features=classifier.features,
         classes=classifier.classes.tolist(),
         weights=classifier.weights.round(DECIMALS_KEPT).tolist(),

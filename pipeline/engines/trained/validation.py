@@ -90,9 +90,9 @@ class _Trial:
     def confusion(self, kinds: Sequence[str], tick: Callable[[], None]) -> np.ndarray:
         counts = np.zeros((self._size, self._size), dtype=int)
         for fold in range(self.folds):
-            held_out = np.flatnonzero((self._fold == fold) & (self._given >= 0))
-            predicted = np.array(self._predicted(fold, held_out, kinds))
-            np.add.at(counts, (self._given[held_out], predicted), 1)
+            held_out = np.flatnonzero(self._fold == fold)
+            given, predicted = self._given[held_out], self._predicted(fold, held_out, kinds)
+            np.add.at(counts, (given[given >= 0], np.array(predicted)[given >= 0]), 1)
             tick()
         return counts
 
@@ -109,12 +109,11 @@ class _Trial:
         return {"most_frequent": agreement(commonest), "random": agreement(drawn)}
 
     def _predicted(self, fold: int, held_out: np.ndarray, kinds: Sequence[str]) -> list[int]:
-        target, matrix = self._target, self._examples.matrix[held_out]
+        target, examples = self._target, self._examples
         answers: list[dict[str, Answer]] = [{} for _ in held_out]
         for module, places in zip(target.modules, self._answers, strict=True):
             seen = np.flatnonzero((self._fold != fold) & (places >= 0))
-            model, columns = fit(self._examples, seen, places[seen], self._method, kinds)
-            scores = matrix[:, columns] @ model.weights.T + model.bias
-            for found, place in zip(answers, model.classes[scores.argmax(axis=1)], strict=True):
+            model = fit(examples, seen, module, self._method, kinds)
+            for found, place in zip(answers, model.predicted(examples, held_out), strict=True):
                 found[module.name] = module.values[place]
         return [self._place_of[target.label({**a, **target.taken_as_given})] for a in answers]

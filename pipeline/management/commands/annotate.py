@@ -23,7 +23,7 @@ class Command(BaseCommand):
         parser.add_argument("--run", required=True, help="the run’s name")
         parser.add_argument("--engine", required=True, choices=["rules", "llm", "trained"])
         parser.add_argument("--scheme", help=f"a name, folder or zip; default: {DEFAULT_SCHEME}")
-        add_switch = {"action": "store_true", "default": None}
+        add_switch: dict[str, Any] = {"action": "store_true", "default": None}
         parser.add_argument(
             "--every-sentence", action="store_true", help="not just the scheme’s sections"
         )

@@ -2,13 +2,20 @@ import gzip
 import json
 import pickle
 
+import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
+from nlpgen_site.progress import silent
+from pipeline.engines.trained.examples import examples_of
+from pipeline.engines.trained.features import ALL_KINDS, CUE_WEIGHT
+from pipeline.engines.trained.fitting import fit
+from pipeline.engines.trained.guesses import guesses_around
+from pipeline.engines.trained.sources import source_of_run
 from pipeline.models import Run, TrainedModel
 from pipeline.runs.results import votes_of
-from tests.factories import make_run, make_study, simulate
+from tests.factories import make_corpus, make_run, make_study, simulate
 
 
 def label(nlpgen, corpus, model="m", *more):
@@ -41,6 +48,25 @@ def test_a_model_labels_another_corpus_and_says_why(nlpgen, zoned, method):
     assert labels(run) == labels(other)
     aim = run.results.filter(label="AIM").first().sentence_id
     assert "more than OWN. Strongest evidence" in votes_of(run, [aim])[aim]["zone"].reasoning
+
+
+def test_a_stored_model_guesses_at_neighbours_as_it_did_in_training(nlpgen):
+    run = make_run(make_corpus(papers=4, sentences=30), "gold", "zoning")
+    nlpgen("train", "--run", run, "--model", "m")
+    examples, zone = examples_of(source_of_run(run), silent), run.scheme.module("zone")
+    rows = np.arange(120)
+    fitted = fit(examples, rows, zone, "svm", ALL_KINDS)
+    assert fitted.guesser
+    expected = [zone.values[place] for place in fitted.predicted(examples, rows)]
+    assert labels(label(nlpgen, "corpus")) == expected
+    # Scattered sentences, as of a sample, are not each other's neighbours.
+    assert not fit(examples, rows[::2], zone, "svm", ALL_KINDS).guesser
+
+
+def test_guesses_stop_at_the_edge_of_a_paper():
+    around = guesses_around(np.array([[1.0], [2], [3], [4]]), np.array([0, 0, 0, 1])) / CUE_WEIGHT
+    expected = [[0, 2, 0, 3 * 0.49], [1, 3, 0, 0], [2, 0, 0.49, 0], [0, 0, 0, 0]]
+    assert around == pytest.approx(np.array(expected))
 
 
 def test_a_study_teaches_its_audited_answers_not_the_run_s(nlpgen, zoned):
@@ -114,6 +140,10 @@ def test_a_damaged_model_is_refused_with_the_cause(model, pi_client, monkeypatch
         (whole[:-20], "cut short"),
         (changed(features=["one"]), "one weight a feature"),
         (changed(classes=[2, 7]), "not its scheme’s"),
+        (
+            changed(guesser={"features": [], "classes": [7], "weights": [[]], "bias": [0]}),
+            "not its",
+        ),
         (changed(bias=[0, float("nan")]), "modules.zone.bias.1"),
     ]:
         assert cause in upload(pi_client, content).text
