@@ -10,6 +10,7 @@ from annotation.models import Assignment, Batch, Item, Judgement
 from annotation.studies.batches import hand_in, lock
 from annotation.studies.blindness import record_sent
 from annotation.studies.judging import Entry, Verdict, record_judgements
+from nlpgen_site.chunks import chunked
 from pipeline.readers.tables.cells import shortened
 
 
@@ -23,8 +24,12 @@ class Seated:
 
 def merge(batch: Batch, rows: Sequence[Seated], receipt: Receipt, faults: Faults) -> None:
     lock(batch)
-    current = Judgement.objects.filter(assignment__batch=batch, is_current=True)
-    stored = {judgement.assignment_id: judgement for judgement in current}
+    # By id and with no join, which PostgreSQL plans badly while an import outgrows its statistics.
+    stored = {
+        judgement.assignment_id: judgement
+        for ids in chunked(seated.assignment.pk for seated in rows)
+        for judgement in Judgement.objects.filter(assignment__in=ids, is_current=True)
+    }
     taken, is_disputed = [], False
     for seated in _without_repeats(rows, faults):
         earlier = stored.get(seated.assignment.pk)

@@ -5,6 +5,8 @@ import json
 
 import pytest
 
+from annotation.models import Study
+
 
 def leaves(data, path=()):
     for key, value in data.items():
@@ -15,13 +17,16 @@ def leaves(data, path=()):
 
 
 @pytest.mark.parametrize("name", ["replica", "ragged"])
-def test_report_equals_the_expected_one(name, nlpgen, shared):
+def test_report_equals_the_expected_one(name, nlpgen, shared, pi_client):
     folder = shared / name
     nlpgen("import_labels", folder / "labels.csv", "--corpus", name, "--run", name)
     nlpgen("import_judgements", folder / "judgements.csv", "--study", name, "--run", name)
     found = dict(leaves(json.loads(nlpgen("report", "--study", name, "--format", "json"))))
     expected = dict(leaves(json.loads((folder / "report.json").read_text())))
     assert {key: found[key] for key in expected} == pytest.approx(expected, abs=1e-9)
+    if name == "replica":  # The model passes on is_generalised, where blind α is 0.065.
+        page = pi_client.get(f"{Study.objects.get().get_absolute_url()}figures/stand-in/")
+        assert "Passes, but people hardly agree" in page.text
 
 
 @pytest.mark.parametrize(
