@@ -75,9 +75,17 @@ def add_scheme(scheme: Scheme, by: Account | None) -> tuple[SchemeVersion, bool]
 
 def name_or_added(given: str) -> str:
     """For `--scheme`: a known name as it is, or that of a folder or zip, which is added first."""
+    found = name_or_read(given)
+    return found if isinstance(found, str) else add_scheme(found, None)[0].name
+
+
+def name_or_read(given: str) -> str | Scheme:
+    """For `--scheme` in a dry run, which stores nothing."""
     if given in scheme_names() or not (Path(given).name != given or Path(given).exists()):
         return given
-    return add_scheme(from_files(files_at(Path(given))), None)[0].name
+    scheme = from_files(files_at(Path(given)))
+    check_own_name(scheme)
+    return scheme
 
 
 def delete_scheme(name: str, by: Account | None) -> None:

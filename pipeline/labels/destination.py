@@ -1,6 +1,7 @@
 """The run that imported labels go into."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -19,6 +20,7 @@ from pipeline.models import Corpus, Result, Run, Sentence
 from pipeline.runs.deleting import delete_run
 from pipeline.runs.results import ResultWriter, answers_of
 from pipeline.scheme_store import current_version
+from pipeline.schemes.scheme import Scheme
 
 SOURCE = "imported_from"
 UNFINISHED = (
@@ -30,24 +32,27 @@ UNFINISHED = (
 class Destination:
     """Nothing is saved until there is something to store."""
 
-    def __init__(self, corpus: Corpus, run_name: str, scheme_name: str, by: Account | None) -> None:
+    def __init__(
+        self, corpus: Corpus, run_name: str, scheme: str | Scheme, by: Account | None
+    ) -> None:
         self.corpus, self._by = corpus, by
         name = checked_name(run_name, "run")
         self.run = Run.objects.filter(name=name).first() or Run(
             name=name,
-            scheme_version=current_version(scheme_name),
             engine=Run.Engine.IMPORTED,
             state=Run.State.PAUSED,
             hold_up=UNFINISHED,
         )
         self._is_new, self._is_new_corpus = self.run.pk is None, corpus.pk is None
+        if self._is_new and isinstance(scheme, str):
+            self.run.scheme_version = current_version(scheme)
+        self.scheme = scheme if self._is_new and isinstance(scheme, Scheme) else self.run.scheme
         self._new_papers: list[int] = []
-        self._writer = ResultWriter(self.run)
         self.is_in_use = not self._is_new and self.run.studies.exists()
         if not self._is_new and (
             SOURCE not in self.run.settings
             or self.run.corpus_id != corpus.pk
-            or self.run.scheme.name != scheme_name
+            or self.scheme.name != (scheme if isinstance(scheme, str) else scheme.name)
         ):
             raise self._name_taken()
 
@@ -68,7 +73,7 @@ class Destination:
                 )
             if sentence.index in stored and (result := results.get(stored[sentence.index].pk)):
                 given = {n: v.answer for n, v in sentence.votes().items() if v.answer is not None}
-                if given != answers_of(self.run.scheme, result):
+                if given != answers_of(self.scheme, result):
                     raise paper.refuse(
                         sentence,
                         f"the run “{self.run}” already has other answers for this sentence, and "
@@ -114,6 +119,10 @@ class Destination:
             delete_papers(self._new_papers)
             if self._is_new_corpus:
                 self.corpus.delete()
+
+    @cached_property
+    def _writer(self) -> ResultWriter:
+        return ResultWriter(self.run)
 
     def _begin(self, settings: dict[str, Any]) -> None:
         if self.run.pk:

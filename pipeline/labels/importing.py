@@ -19,6 +19,7 @@ from pipeline.labels.zoned_papers import read_zoned, zoned_files
 from pipeline.models import Run
 from pipeline.readers.source import Source
 from pipeline.readers.tables import ColumnMapping
+from pipeline.schemes.scheme import Scheme
 from pipeline.text.cleaning import clean
 
 _Batch = tuple[list[IncomingPaper], dict[str, KnownPaper]]
@@ -35,19 +36,22 @@ def import_labels(
     path: Path,
     corpus_name: str,
     run_name: str,
-    scheme_name: str,
+    scheme: str | Scheme,
     *,
     mapping: ColumnMapping | None = None,
     dry_run: bool = False,
     by: Account | None = None,
     progress: Progress = silent,
 ) -> LabelImport:
-    """A label table goes in whole or not at all; pass files go in paper by paper."""
+    """A label table goes in whole or not at all; pass files go in paper by paper.
+
+    `scheme` is a name, or in a dry run perhaps a scheme that is not stored.
+    """
     path = Path(path)
     with turn_at(corpus_name, progress):
-        destination = Destination(importable(corpus_name), run_name, scheme_name, by)
+        destination = Destination(importable(corpus_name), run_name, scheme, by)
         summary = Summary(destination.corpus.name, "labelled sentence", dry_run)
-        if zoned := zoned_files(path, destination.run.scheme):
+        if zoned := zoned_files(path, destination.scheme):
             _import_zoned(path, zoned, destination, summary, progress)
         elif holds_pass_files(path):
             _import_passes(path, destination, summary, progress)
@@ -57,7 +61,7 @@ def import_labels(
     if run.pk and (incomplete := run.results.filter(is_complete__in=[False]).count()):
         summary.notes.append(
             f"Incomplete: {counted(incomplete, 'sentence')} with no answer to a module that "
-            f"{scheme_name} asks. Samples and figures leave these out."
+            f"{run.scheme.name} asks. Samples and figures leave these out."
         )
     return LabelImport(summary, run)
 
@@ -69,7 +73,7 @@ def _import_table(
     summary: Summary,
     progress: Progress,
 ) -> None:
-    with closing(LabelTable(path, destination.run.scheme, mapping)) as table:
+    with closing(LabelTable(path, destination.scheme, mapping)) as table:
         table.read(summary, progress)
         for _ in _what_is_new(table.papers(), destination, summary):
             progress(summary.added + summary.already_there, table.size, "Comparing with the corpus")
@@ -90,7 +94,7 @@ def _import_passes(
     path: Path, destination: Destination, summary: Summary, progress: Progress
 ) -> None:
     """An interrupted import is kept, as the whole dataset takes long and the rest can be added."""
-    passes = PassFiles(path, destination.run.scheme)
+    passes = PassFiles(path, destination.scheme)
     settings = {SOURCE: clean(path.resolve().name), "model": ", ".join(passes.models)}
     for paper in passes.papers(summary, progress):
         for papers, known in _to_store(paper, destination, summary):
@@ -103,7 +107,7 @@ def _import_zoned(
     path: Path, files: list[Source], destination: Destination, summary: Summary, progress: Progress
 ) -> None:
     corpus, settings = destination.corpus, {SOURCE: clean(path.resolve().name)}
-    for file in read_zoned(files, destination.run.scheme, summary, progress):
+    for file in read_zoned(files, destination.scheme, summary, progress):
         for papers, known in _to_store(file.paper, destination, summary):
             if not known:
                 corpus.save()

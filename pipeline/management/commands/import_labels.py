@@ -4,7 +4,7 @@ from typing import Any
 
 from pipeline.corpora.command import ImportCommand
 from pipeline.labels.importing import import_labels
-from pipeline.scheme_store import name_or_added
+from pipeline.scheme_store import name_or_added, name_or_read
 from pipeline.schemes.loading import DEFAULT_SCHEME
 
 
@@ -26,7 +26,7 @@ class Command(ImportCommand):
                 options["path"],
                 options["corpus"],
                 options["run"],
-                name_or_added(options["scheme"]),
+                (name_or_read if options["dry_run"] else name_or_added)(options["scheme"]),
                 mapping=self.mapping(options),
                 dry_run=options["dry_run"],
                 progress=progress,

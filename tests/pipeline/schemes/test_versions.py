@@ -115,3 +115,14 @@ def test_rewording_a_built_in_scheme_makes_a_copy(pi_client):
     assert "already a scheme called" in pi_client.post(url, typed | {"name": "zoning"}).text
     assert pi_client.post(url, typed).url == "/schemes/my-nlpgenx/"
     assert current_version("my-nlpgenx").scheme.modules == builtin("nlpgenx").modules
+
+
+def test_a_dry_run_reads_a_scheme_and_does_not_add_it(nlpgen, folder, edit, tmp_path):
+    table = tmp_path / "labels.csv"
+    table.write_text("text,criticises,topic,severity\nA typo.,yes,writing,small\nGood.,no,,\n")
+    line = ("import_labels", table, "--corpus=c", "--run=r", "--scheme")
+    assert "would add 2 labelled texts to" in nlpgen(*line, folder, "--dry-run")
+    assert not SchemeVersion.objects.exists()
+    nlpgen(*line, folder)
+    assert "Already there: 2" in nlpgen(*line, edit(QUESTION, "Is it harsh?"), "--dry-run")
+    assert SchemeVersion.objects.count() == 1
