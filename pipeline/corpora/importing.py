@@ -63,7 +63,7 @@ def import_papers(
                 intake.take_paper(source)
         summary = intake.summary
         if summary.added and not dry_run:
-            added = counted(summary.added, "paper")
+            added = counted(summary.added, summary.unit)
             log(by, f"Imported {added} into the corpus “{intake.corpus}”", intake.corpus)
     return summary
 
@@ -98,6 +98,7 @@ class _Intake:
         except Exception as error:  # A file that trips a reader must not cost the others.
             self._refuse(source.origin, f"reading it met a fault: {error!r:.200}")
             return
+        self.summary.unit = "paper"
         texts = {sentence.index: sentence.text for sentence in extraction.sentences}
         known = known_papers(self.corpus, [document.name]).get(document.name)
         digest = _digest(texts)
@@ -134,6 +135,8 @@ class _Intake:
                     progress(staging.size, None, f"rows of {source.origin} checked")
                 if not staging.size:
                     raise Refusal(f"{source.origin} has a header but no rows.")
+                if "paper" in table.columns:
+                    self.summary.unit = "paper"
                 self.summary.note_layout(table)
                 done = 0
                 for batch in in_batches(staging.papers()):

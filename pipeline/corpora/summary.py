@@ -32,7 +32,8 @@ class Summary:
 
     def __str__(self) -> str:
         verb = "Dry run, nothing stored: would add" if self.is_dry_run else "Added"
-        sentences = f" ({counted(self.new_sentences, 'new sentence')})" if self.added else ""
+        has_sentences = self.added and not self.unit.endswith("text")
+        sentences = f" ({counted(self.new_sentences, 'new sentence')})" if has_sentences else ""
         return (
             f"{verb} {counted(self.added, self.unit)}{sentences} to “{self.corpus}”. "
             f"Already there: {self.already_there:,}. "
@@ -47,6 +48,8 @@ class Summary:
             self.notes.append(f"Columns of {table.name} that were not read: {unread}.")
         if "paper" not in table.columns:
             self.notes.append(f"{table.name} has no paper column, so each text stands alone.")
+            if self.found_nothing:
+                self.unit = self.unit.replace("paper", "text").replace("sentence", "text")
             return
         if "index" not in table.columns:
             self.notes.append(f"{table.name} has no index column, so its rows were numbered.")

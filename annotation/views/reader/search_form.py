@@ -7,6 +7,7 @@ from django.http import QueryDict
 
 from nlpgen_site.errors import Refusal
 from nlpgen_site.forms import refusals_on
+from pipeline.corpora.loose import holds_loose_texts
 from pipeline.models import Run, Section
 from pipeline.reading.search import Search, answers_in, labels_in
 from pipeline.reading.words import terms_in
@@ -30,6 +31,7 @@ class SearchForm(forms.Form):
     def __init__(self, data: QueryDict, run: Run) -> None:
         super().__init__(data)
         self.run, self.answers = run, data.getlist("answer")
+        self.unit = "text" if holds_loose_texts(run.corpus) else "sentence"
         self.search: Search | None = None
         if self.is_valid():
             with refusals_on(self):
@@ -42,7 +44,7 @@ class SearchForm(forms.Form):
         for name in ("venue", "year", "track"):
             values = papers.values_list(name, flat=True).distinct().order_by(name)
             offered[name] = list(filter(None, values[:MOST_CHOICES]))
-        shown = [self["section"]]
+        shown = [self["section"]] if self.unit == "sentence" or self.data.get("section") else []
         for name, found in offered.items():
             if choices := dict.fromkeys(map(str, filter(None, [*found, self.data.get(name)]))):
                 self.fields[name].widget.choices = [ANY, *((value, value) for value in choices)]

@@ -5,17 +5,22 @@ from pipeline.analysis.exhibits.context import INTERVALS, Context, filters_for, 
 from pipeline.analysis.exhibits.sheet import Cell, Column, Gap, Page, Sheet
 from pipeline.analysis.findings import Keys, Size
 from pipeline.analysis.resampling import Estimate
+from pipeline.corpora.loose import holds_loose_texts
 from pipeline.corpora.summary import counted
 from pipeline.schemes.module import Conditions
 
 NO_VENUES = Gap(
     "No venues", "No paper has a venue. Import a table with the columns paper and venue."
 )
+TAGS_ELSEWHERE = "The tags of fragments are counted under Overview, and not here."
 
 
 def corpus_page(context: Context) -> Page:
     findings = context.findings
-    page = Page([_sizes(context)], [] if findings.venues else [NO_VENUES])
+    lacks_venues = not findings.venues and not holds_loose_texts(context.run.corpus)
+    page = Page([_sizes(context)], [NO_VENUES] if lacks_venues else [])
+    if any(module.dimensions for module in context.run.scheme.modules):
+        page.notes.append(TAGS_ELSEWHERE)
     if context.run.scheme.tree.when:
         page.exhibits.append(_eligible(context))
     if findings.answers:

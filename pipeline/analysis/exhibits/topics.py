@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pipeline.analysis.exhibits.attributes import attributes_page
 from pipeline.analysis.exhibits.context import Context
-from pipeline.analysis.exhibits.corpus import corpus_page
+from pipeline.analysis.exhibits.corpus import TAGS_ELSEWHERE, corpus_page
 from pipeline.analysis.exhibits.correlated import citations_page
 from pipeline.analysis.exhibits.labels import sections_page, tracks_page, years_page
 from pipeline.analysis.exhibits.sheet import Gap, Page
@@ -40,5 +40,9 @@ def _nothing_to_show(context: Context, needs_labels: bool) -> Gap | None:
     if not needs_labels or findings.total.labelled:
         return None
     if not findings.categories.all:
+        if any(module.dimensions for module in context.run.scheme.modules):
+            return Gap(
+                "No labels", f"This scheme gives a sentence no label. {TAGS_ELSEWHERE}", False
+            )
         return Gap("No labels", "This scheme has neither labels nor a module with options.", False)
     return Gap("No labels", "No sentence of this run has a label.", False)

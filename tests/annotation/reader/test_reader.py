@@ -75,3 +75,9 @@ def test_the_keyboard_moves_from_claim_to_claim(page_of, pi):
     page.keyboard.press("j")
     expect(page.locator("#panel")).to_contain_text(f"Sentence {second.sentence.index} ·")
     expect(page.locator("a.line[aria-current]")).to_contain_text(second.sentence.text)
+
+
+def test_the_analysis_of_fragments_says_where_their_tags_are(pi_client):
+    url = make_run(scheme="five-dimensions").get_absolute_url()
+    for topic in ("", "sections/"):
+        assert "counted under Overview" in pi_client.get(f"{url}analysis/{topic}").text
