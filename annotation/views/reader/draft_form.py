@@ -32,6 +32,7 @@ class DraftForm(EngineForm):
         super().__init__(data, {"engine": Run.Engine.RULES}, files)
 
     def clean(self) -> None:
+        super().clean()
         given = [name for name in ("text", "file") if self.cleaned_data.get(name)]
         if len(given) == 2:
             self.add_error("file", "Paste the text or upload a file, but not both.")

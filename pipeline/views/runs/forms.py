@@ -85,7 +85,7 @@ class EngineForm(ServerForm):
             ),
         ],
     )
-    trained_model = forms.ChoiceField(required=False, help_text="Choose its scheme above.")
+    trained_model = forms.ChoiceField(required=False, help_text="It brings its own scheme.")
     model = forms.CharField(required=False, help_text="Leave it empty if the server has just one.")
     passes = forms.IntegerField(required=False, min_value=1, help_text="Votes on each answer.")
     temperature = forms.FloatField(required=False, min_value=0)
@@ -127,12 +127,18 @@ class EngineForm(ServerForm):
             for name, scheme in schemes.items()
         ]
         trained = TrainedModel.objects.defer("arrays").order_by("-pk")
+        self._learnt = {model.name: model.scheme.name for model in trained}
         self.fields["trained_model"].choices = [  # type: ignore[attr-defined]
-            (model.name, f"{model} ({model.scheme.name})") for model in trained
+            (name, f"{name} ({scheme})") for name, scheme in self._learnt.items()
         ]
         chosen = schemes.get(self["scheme"].value())
         modules = chosen.modules if chosen and chosen.rules else ()
         self.fields["rule_modules"].choices = [(m.name, m.name) for m in modules]  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if given.get("engine") == Run.Engine.TRAINED and given.get("trained_model"):
+            given["scheme"] = self._learnt[given["trained_model"]]
 
     def options(self) -> ModelOptions:
         given = {name: value for name, value in self.cleaned_data.items() if value is not None}

@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from nlpgen_site.models import Job
 from pipeline.models import Corpus, Draft, Run, Sentence, Trace
 from pipeline.runs.dispatch import take_turn, waiting_runs
+from tests.factories import make_run
 from tests.model_server import ModelServer
 
 TEXT = "Larger models outperform smaller models. We thank the reviewers."
@@ -55,3 +56,11 @@ def test_what_cannot_be_checked_says_why(check):
     assert TEXT in refused.text
     assert not Draft.objects.exists()
     assert "content is not a PDF" in check(file=SimpleUploadedFile("a.pdf", b"Words.")).text
+
+
+def test_a_trained_model_brings_its_own_scheme(check, nlpgen):
+    make_run(scheme="zoning", name="zones")
+    nlpgen("train", "--run=zones", "--model=zoner", "--method=naive-bayes")
+    page = check(text=TEXT, engine="trained", trained_model="zoner")
+    assert "2 of 2 sentences checked" in page.text
+    assert "under zoning, with zoner" in page.text
