@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from django.conf import settings
+from django.core.cache import cache
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
@@ -52,8 +53,16 @@ def restore(path: Path) -> Path | None:
         tempfile.TemporaryDirectory(prefix=".restore-", dir=settings.HOME) as scratch,
     ):
         _unpack(path, Path(scratch))
-        replaced = _back_up_present()
-        _copier().load(Path(scratch))
+        try:
+            replaced = back_up(dated_path("before-restoring")) if applied_migrations() else None
+        except (DatabaseError, sqlite3.DatabaseError) as error:
+            if outage_of(error) != DAMAGED:
+                raise
+            replaced = None
+            sqlite.load_over_damage(Path(scratch))
+        else:
+            _copier().load(Path(scratch))
+        cache.clear()  # It holds figures by id, and the ids now mean other things.
     return replaced
 
 
@@ -85,12 +94,3 @@ def _unpack(path: Path, folder: Path) -> None:
             archive.extractall(folder, _copier().FILES)
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
         raise Refusal(f"{path} is not a whole backup made by `nlpgen backup`.") from None
-
-
-def _back_up_present() -> Path | None:
-    try:
-        return back_up(dated_path("before-restoring")) if applied_migrations() else None
-    except (DatabaseError, sqlite3.DatabaseError) as error:
-        if outage_of(error) != DAMAGED:
-            raise
-        return None

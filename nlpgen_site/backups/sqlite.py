@@ -21,19 +21,41 @@ def dump(folder: Path) -> None:
 
 
 def load(folder: Path) -> None:
-    for name in FILES:
-        with closing(sqlite3.connect(folder / name)) as copy:
-            if copy.execute("PRAGMA quick_check").fetchone() != ("ok",):
-                raise Refusal("The database in this backup is damaged.")
+    _check(folder)
+    connections.close_all()
+    try:
+        _copy_in(folder)
+    except sqlite3.DatabaseError as error:
+        if outage_of(error) != DAMAGED:
+            raise
+        load_over_damage(folder)
+
+
+def load_over_damage(folder: Path) -> None:
+    """Both files are set aside, as one may be whole and in no backup."""
+    _check(folder)
     connections.close_all()
     for name in FILES:
-        try:
-            _copy(folder / name, _live(name))
-        except sqlite3.DatabaseError as error:
-            if outage_of(error) != DAMAGED:
-                raise
-            _set_aside(_live(name))
-            _copy(folder / name, _live(name))
+        _set_aside(_live(name))
+    _copy_in(folder)
+
+
+def _check(folder: Path) -> None:
+    for name in FILES:
+        with closing(sqlite3.connect(folder / name)) as copy:
+            try:
+                is_whole = copy.execute("PRAGMA quick_check").fetchone() == ("ok",)
+            except sqlite3.DatabaseError as error:
+                if outage_of(error) != DAMAGED:
+                    raise
+                is_whole = False
+        if not is_whole:
+            raise Refusal("The database in this backup is damaged.")
+
+
+def _copy_in(folder: Path) -> None:
+    for name in FILES:
+        _copy(folder / name, _live(name))
 
 
 def _live(name: str) -> Path:
@@ -52,7 +74,10 @@ def _copy(source: Path, target: Path) -> None:
         reading.backup(writing, progress=refuse_if_locked)
 
 
-def _set_aside(damaged: Path) -> None:
-    for file in (Path(f"{damaged}{ending}") for ending in ("", "-wal", "-shm")):
+def _set_aside(database: Path) -> None:
+    """The log keeps its ending, by which SQLite finds the last commits."""
+    for ending in ("", "-wal", "-shm"):
+        file, aside = Path(f"{database}{ending}"), Path(f"{database}.damaged{ending}")
+        aside.unlink(missing_ok=True)
         if file.exists():
-            file.replace(f"{file}.damaged")
+            file.replace(aside)

@@ -1,5 +1,6 @@
 """Brings the database up to date, so that no command needs a set-up step."""
 
+import os
 from collections.abc import Callable
 
 from django.conf import settings
@@ -34,7 +35,8 @@ def _outdated() -> list[str]:
 def _back_up_first(say: Callable[[str], None]) -> None:
     from nlpgen_site.backups.archives import back_up, dated_path
 
-    path = dated_path("before-migrating")
+    stage = f"before-migrating-from-{len(applied_migrations())}"
+    path = dated_path(stage)
     say(f"This version changes the database. Backing it up first, to {path}")
     try:
         back_up(path)
@@ -43,5 +45,9 @@ def _back_up_first(say: Callable[[str], None]) -> None:
             f"The database needs migrating, but could not be backed up first. {refusal} "
             "Or back it up yourself, and run `nlpgen migrate`."
         ) from None
-    for old in sorted(path.parent.glob("before-migrating-*.zip"))[:-BACKUPS_KEPT]:
+    # One for each stage, so that retrying a migration that fails halfway keeps the first backup.
+    for repeated in set(path.parent.glob(f"{stage}-*.zip")) - {path}:
+        repeated.unlink()
+    backups = sorted(path.parent.glob("before-migrating-*.zip"), key=os.path.getmtime)
+    for old in backups[:-BACKUPS_KEPT]:
         old.unlink()

@@ -53,6 +53,7 @@ def _check_sqlite() -> None:
     with connection.cursor() as cursor:
         if cursor.execute("PRAGMA quick_check").fetchone() != ("ok",):
             raise Refusal(DAMAGED)
+    applied_migrations("replies")  # It must open. Reading all its gigabytes would take minutes.
     with transaction.atomic():
         pass  # Taking the write lock shows that nothing else is stuck with it.
 

@@ -1,5 +1,7 @@
 import json
+import sqlite3
 import zipfile
+from contextlib import closing
 
 import pytest
 from django.core.management import CommandError
@@ -71,6 +73,39 @@ def test_a_damaged_sqlite_file_can_be_restored_over(nlpgen, run, tmp_path):
     assert run("restore", tmp_path / "b.zip", NLPGEN_HOME=str(home)).returncode == 0
     assert "/sign-in/" in run("sign_in_link", "ana", NLPGEN_HOME=str(home)).stdout
     assert (home / "nlpgen.sqlite3.damaged").exists()
+
+
+def test_migrate_does_both_files_and_a_restore_keeps_the_whole_one(nlpgen, run, tmp_path):
+    if connection.vendor != "sqlite":
+        pytest.skip("SQLite only")
+    nlpgen("backup", "--output", tmp_path / "b.zip")
+    home = tmp_path / "other"
+
+    def tables(name):
+        with closing(sqlite3.connect(home / name)) as file:
+            return {table for (table,) in file.execute("SELECT name FROM sqlite_master")}
+
+    assert run("migrate", NLPGEN_HOME=str(home)).returncode == 0
+    assert "pipeline_reply" in tables("replies.sqlite3")
+
+    (home / "replies.sqlite3").write_text("not a database " * 100)
+    assert "database is damaged" in run("doctor", "database", NLPGEN_HOME=str(home)).stdout
+    assert run("restore", tmp_path / "b.zip", NLPGEN_HOME=str(home)).returncode == 0
+    assert "annotation_judgement" in tables("nlpgen.sqlite3.damaged")
+
+
+def test_retrying_a_failed_migration_keeps_the_backup_from_before_it(monkeypatch, settings):
+    applied = known_migrations()
+    monkeypatch.setattr(database, "known_migrations", lambda: applied | {("x", "1"), ("x", "2")})
+    monkeypatch.setattr(database, "applied_migrations", lambda alias="default": applied)
+    monkeypatch.setattr(database, "call_command", lambda *_, **__: None)
+    database.prepare_database()
+    (first,) = settings.HOME.glob("backups/*")
+    applied = applied | {("x", "1")}
+    for _ in range(database.BACKUPS_KEPT):
+        database.prepare_database()
+    assert first.exists()
+    assert len(list(settings.HOME.glob("backups/*"))) == 2
 
 
 def test_the_database_is_backed_up_before_it_is_migrated(nlpgen, monkeypatch, settings):
