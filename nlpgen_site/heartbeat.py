@@ -1,6 +1,6 @@
 """A running job's progress, which is also its sign of life.
 
-It is kept in the cache, a folder in the home. A row would be unseen while the job holds a
+It is kept in a cache, a folder in the home. A row would be unseen while the job holds a
 transaction, and on SQLite could not even be written.
 """
 
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from django.core.cache import cache
+from django.core.cache import caches
 
 from nlpgen_site.progress import Progress
 
@@ -26,7 +26,7 @@ class Beat:
 
 def last_beat(job_id: int) -> Beat | None:
     """None if no living worker holds the job."""
-    return cache.get(f"job-{job_id}")
+    return caches["signs"].get(f"job-{job_id}")
 
 
 @contextmanager
@@ -43,13 +43,13 @@ def beating(job_id: int) -> Iterator[Progress]:
 
 @contextmanager
 def kept_fresh(keys: list[str], value: Callable[[], object], interval: float) -> Iterator[None]:
-    """Holds a value in the cache, from which it soon expires if this process is killed."""
+    """Holds a value in a cache, from which it soon expires if this process is killed."""
     finished = threading.Event()
 
     def refresh() -> None:
         while not finished.is_set():
             with suppress(OSError):  # The work itself reports a full disk.
-                cache.set_many(dict.fromkeys(keys, value()), SECONDS_TO_EXPIRY)
+                caches["signs"].set_many(dict.fromkeys(keys, value()), SECONDS_TO_EXPIRY)
             finished.wait(interval)
 
     thread = threading.Thread(target=refresh, daemon=True)
@@ -59,4 +59,4 @@ def kept_fresh(keys: list[str], value: Callable[[], object], interval: float) ->
     finally:
         finished.set()
         thread.join()
-        cache.delete_many(keys)
+        caches["signs"].delete_many(keys)

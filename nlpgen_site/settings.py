@@ -54,7 +54,6 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "nlpgen_site.middleware.RefusalMiddleware",
 ]
 
@@ -89,11 +88,13 @@ WHITENOISE_USE_FINDERS = True
 DATABASES = databases(os.environ.get("DATABASE_URL", ""), HOME)
 DATABASE_ROUTERS = ["nlpgen_site.routers.RepliesRouter"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# A full cache drops entries at random, so signs of life are kept apart from figures and charts.
 CACHES = {
-    "default": {
+    name: {
         "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": HOME / "cache",
+        "LOCATION": HOME / folder,
     }
+    for name, folder in {"default": "cache", "signs": "signs"}.items()
 }
 
 REDIS_URL = os.environ.get("REDIS_URL", "")

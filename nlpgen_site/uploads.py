@@ -2,8 +2,9 @@
 
 import shutil
 import tempfile
-import time
 from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,6 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 
 from nlpgen_site.errors import Refusal
-
-SECONDS_KEPT = 7 * 24 * 3600
 
 
 class MultipleFileInput(forms.FileInput):
@@ -35,13 +34,18 @@ class MultipleFileField(forms.FileField):
 
 
 def keep_uploads(files: Iterable[UploadedFile]) -> Path:
-    """A new folder holding the files under their own names. Forgotten ones go after a week."""
-    root = _root()
-    root.mkdir(exist_ok=True)
-    for old in root.iterdir():
-        if old.stat().st_mtime < time.time() - SECONDS_KEPT:
-            discard_uploads(old)
-    folder = Path(tempfile.mkdtemp(dir=root))
+    """A new folder holding the files under their own names."""
+    _root().mkdir(exist_ok=True)
+    folder = Path(tempfile.mkdtemp(dir=_root()))
+    try:
+        _write(files, folder)
+    except OSError:
+        discard_uploads(folder)  # Half an upload must not keep a full disk full.
+        raise
+    return folder
+
+
+def _write(files: Iterable[UploadedFile], folder: Path) -> None:
     for number, file in enumerate(files, 1):
         path = folder / Path(file.name or "upload").name
         if path.exists():
@@ -49,7 +53,6 @@ def keep_uploads(files: Iterable[UploadedFile]) -> Path:
             path.parent.mkdir()
         with path.open("wb") as kept:
             kept.writelines(file.chunks())
-    return folder
 
 
 def kept_uploads(folder_name: str) -> Path:
@@ -68,6 +71,13 @@ def discard_uploads(folder: Path | str) -> None:
     """Removes a folder that `keep_uploads` made, and leaves any other path alone."""
     if Path(folder).parent == _root():
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def discard_uploads_before(cutoff: datetime) -> None:
+    for folder in _root().glob("*"):
+        with suppress(FileNotFoundError):  # Its job has just discarded it.
+            if folder.stat().st_mtime < cutoff.timestamp():
+                discard_uploads(folder)
 
 
 def _root() -> Path:

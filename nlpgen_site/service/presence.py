@@ -2,7 +2,7 @@
 
 from contextlib import AbstractContextManager
 
-from django.core.cache import cache
+from django.core.cache import caches
 
 from nlpgen_site.heartbeat import kept_fresh
 
@@ -15,4 +15,4 @@ def present(roles: list[str]) -> AbstractContextManager[None]:
 
 
 def is_present(role: str) -> bool:
-    return bool(cache.get(f"presence-{role}"))
+    return bool(caches["signs"].get(f"presence-{role}"))

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from django.conf import settings
-from django.core.cache import cache
+from django.core.cache import caches
 from redis import Redis
 from rq.utils import get_version
 
@@ -24,7 +24,7 @@ def find_server() -> str | None:
 
 
 def running_url() -> str | None:
-    url = cache.get("private-redis")
+    url = caches["signs"].get("private-redis")
     return url if url and redis_answers(url) else None
 
 
@@ -49,7 +49,7 @@ def start_redis(supervisor: Supervisor) -> str | None:
         supervisor.say(f"{program} is too old for RQ, which needs Redis 6.2.")
         return None
     supervisor.stopped_last = server
-    cache.set("private-redis", url, timeout=None)
+    caches["signs"].set("private-redis", url, timeout=None)
     return url
 
 

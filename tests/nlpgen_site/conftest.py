@@ -16,7 +16,10 @@ NLPGEN = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
 def environment(transactional_db, tmp_path, settings):
     """For a separate process: a new home, with a long path, on this test's database."""
     settings.HOME = home = tmp_path / ("a long name " * 10).strip()
-    settings.CACHES = {"default": settings.CACHES["default"] | {"LOCATION": home / "cache"}}
+    settings.CACHES = {
+        name: cache | {"LOCATION": home / cache["LOCATION"].name}
+        for name, cache in settings.CACHES.items()
+    }
     home.mkdir()
     variables = {"NLPGEN_HOME": str(home), "DJANGO_SETTINGS_MODULE": "nlpgen_site.settings"}
     if connection.vendor == "sqlite":

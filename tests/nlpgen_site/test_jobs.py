@@ -1,8 +1,11 @@
+import errno
 import os
 import threading
 from datetime import timedelta
 
 import pytest
+from django.core.cache import cache
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connections
 from django.utils import timezone
 
@@ -10,6 +13,7 @@ from nlpgen_site.heartbeat import beating, last_beat
 from nlpgen_site.jobs import MOST_ATTEMPTS, run_job, start_job, waiting_jobs
 from nlpgen_site.models import Job
 from nlpgen_site.service.tidying import KEPT_FOR, tidy
+from nlpgen_site.uploads import keep_uploads
 from tests.nlpgen_site.sample_jobs import eventually, fail, wait_for, write_file
 
 
@@ -118,3 +122,35 @@ def test_old_jobs_go_with_their_files(db, finish_jobs):
     assert not old_file.parent.exists()
     assert Job.objects.get() == new
     assert Job.objects.get().file
+
+
+def test_an_old_job_stays_while_its_file_is_new(db, finish_jobs):
+    start_job("Export", write_file, None, name="retried/t.csv")
+    finish_jobs()
+    Job.objects.update(created_at=timezone.now() - 2 * KEPT_FOR)
+    tidy()
+    assert Job.objects.get().file
+
+
+def test_forgotten_uploads_go_without_another_upload(db):
+    old, new = (keep_uploads([SimpleUploadedFile("a.csv", b"a")]) for _ in range(2))
+    os.utime(old, (0, 0))
+    tidy()
+    assert (old.exists(), new.exists()) == (False, True)
+
+
+def test_an_upload_that_fills_the_disk_leaves_nothing(settings):
+    def files():
+        yield SimpleUploadedFile("first-of-two.csv", b"a")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(OSError, match="No space"):
+        keep_uploads(files())
+    assert not list(settings.HOME.glob("uploads/*/first-of-two.csv"))
+
+
+def test_a_heartbeat_outlives_the_cache_of_figures():
+    with beating(987):
+        eventually(lambda: last_beat(987))
+        cache.clear()
+        assert last_beat(987)

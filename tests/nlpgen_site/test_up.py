@@ -9,7 +9,7 @@ import sys
 from http.client import HTTPConnection
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from django.core.management import CommandError
 from redis import Redis
 
@@ -85,7 +85,7 @@ def test_nothing_is_lost_to_kills_and_nothing_outlives_up(start_up, nlpgen, tmp_
     (tmp_path / "go").touch()
     eventually(lambda: is_done(queued) and answers(link))
     # Spares the test the ten seconds in which these would expire.
-    cache.delete(f"job-{slow.pk}")
+    caches["signs"].delete(f"job-{slow.pk}")
     Job.objects.filter(pk=slow.pk).update(claimed_until=slow.created_at)
     eventually(lambda: is_done(slow))
 
