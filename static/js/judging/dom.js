@@ -1,4 +1,5 @@
 export const byId = (id) => document.getElementById(id);
+const scrollers = document.querySelectorAll(".stage, .inputs, .reasoning");
 
 export function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -45,10 +46,22 @@ const subjectClass = (text) => (text.length > 600 ? "subject long" : "subject");
 
 // On a small screen, it is the context that is left out of view.
 export function revealSubject() {
-  for (const box of document.querySelectorAll(".stage, .inputs, .reasoning")) box.scrollTop = 0;
+  for (const box of scrollers) box.scrollTop = 0;
+  markScrollers();
   for (const part of [".model-answer", ".subject"]) {
     document.querySelector(part)?.scrollIntoView({ block: "nearest" });
   }
 }
+
+// Only a box that scrolls needs to be a stop for the Tab key.
+function markScrollers() {
+  for (const box of scrollers) {
+    if (box.scrollHeight > box.clientHeight) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+  }
+}
+
+const resizes = new ResizeObserver(markScrollers);
+for (const box of scrollers) resizes.observe(box);
 
 export const subjectOf = (item) => item.inputs.find((input) => input.isSubject).text;

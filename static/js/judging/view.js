@@ -19,12 +19,6 @@ export function showItem(item) {
   showMarks(item);
   showPanel("item");
   revealSubject();
-  for (const box of [byId("inputs"), byId("reasoning")]) {
-    if (!box) continue;
-    // Only a box that scrolls needs to be a stop for the Tab key.
-    if (box.scrollHeight > box.clientHeight) box.tabIndex = 0;
-    else box.removeAttribute("tabindex");
-  }
 }
 
 export function showMarks(item) {
