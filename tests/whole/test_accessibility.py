@@ -1,9 +1,12 @@
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.test import Client
 
 from annotation.models import Study
 from tests.whole.crawling import crawl, is_page, route_of
 from tests.whole.lab import build_lab
+
+pytestmark = pytest.mark.any_database
 
 
 def faults_of(page):

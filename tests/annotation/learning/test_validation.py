@@ -71,6 +71,7 @@ def test_the_page_and_the_terminal_give_the_same_figures(nlpgen, zoned, pi_clien
     assert "1.000" in pi_client.get("/runs/models/").text
 
 
+@pytest.mark.any_database
 def test_teufel_s_corpus(nlpgen, shared):
     folder = shared / "data/gold/teufel-az"
     nlpgen("import_labels", folder, "--corpus", "az", "--run", "az", "--scheme", "zoning")
