@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from typing import IO, TypeVar
 from zipfile import BadZipFile, ZipFile
@@ -48,7 +49,7 @@ class Files:
                 else (self._path / inside).open("rb") as file
             ):
                 yield file
-        except (BadZipFile, zlib.error, EOFError, KeyError, RuntimeError):
+        except (BadZipFile, zlib.error, LZMAError, EOFError, KeyError, RuntimeError):
             raise Refusal(f"{name} cannot be unpacked: it is damaged, or has a password.") from None
 
     def text(self, name: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import islice
 
+from pipeline.engines.rules.engine import RULE_SETS
 from pipeline.labels.columns import FINAL_LABEL, LABELLED_BY, reasoning_column
 from pipeline.readers.tables.cells import column_key
 from pipeline.schemes.module import Category, Conditions, Kind, holds
@@ -17,7 +18,7 @@ TABLE_COLUMNS = ("paper", "index", "section", "text", "id", FINAL_LABEL, LABELLE
 
 def mistakes(scheme: Scheme) -> list[str]:
     # Each check relies on those before it having passed.
-    for check in (_names, _columns, _sections, _references, _order, _tree):
+    for check in (_names, _columns, _sections, _rules, _references, _order, _tree):
         if found := list(islice(check(scheme), MOST_REPORTED)):
             return found
     return []
@@ -50,6 +51,11 @@ def _sections(scheme: Scheme) -> Iterator[str]:
     for section in scheme.sections:
         if section not in known:
             yield f"“{section}” is not a section (known: {', '.join(known)})"
+
+
+def _rules(scheme: Scheme) -> Iterator[str]:
+    if scheme.rules and scheme.rules not in RULE_SETS:
+        yield f"“{scheme.rules}” is not a rule set (known: {', '.join(RULE_SETS)})"
 
 
 def _references(scheme: Scheme) -> Iterator[str]:

@@ -5,6 +5,7 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Mapping
+from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -13,6 +14,7 @@ from nlpgen_site.errors import Refusal
 DECLARATION, PRACTICE = "scheme.toml", "practice.toml"
 LARGEST_FILE = 500_000
 MOST_FILES = 200
+_DAMAGE = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError)
 Files = Mapping[str, str]
 """A scheme's files: their text, by their path inside its folder."""
 
@@ -55,7 +57,7 @@ def zip_files(file: IO[bytes], name: str) -> Files:
                 with bundle.open(member) as stream:
                     files[inside] = _text(inside, stream)
             return files
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError):
+    except (*_DAMAGE, NotImplementedError, ValueError, OSError):
         raise Refusal(f"{name} is not a readable zip. Zip the scheme’s whole folder.") from None
 
 

@@ -96,10 +96,12 @@ def _extended(changes: dict[str, Any]) -> dict[str, Any]:
     if (base := changes.pop("extends")) not in builtin_names():
         raise Refusal(f"{DECLARATION}: extends: it must be one of {', '.join(builtin_names())}.")
     declared = builtin(base).model_dump(mode="json")
-    if not isinstance(changes.get("modules", []), list):
+    changed = changes.get("modules", [])
+    if changed != _tables(changed):
+        # Left as it is, for the check to name.
         return declared | changes
     modules = {module["name"]: module for module in declared["modules"]}
-    for module in _tables(changes.get("modules")):
+    for module in changed:
         name = str(module.get("name"))
         modules[name] = {**modules.get(name, {}), **module}
     return {**declared, **changes, "modules": list(modules.values())}

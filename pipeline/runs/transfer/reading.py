@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from lzma import LZMAError
 from pathlib import Path
 from typing import TypeVar
 from zipfile import BadZipFile, ZipFile
@@ -75,7 +76,7 @@ class RunArchive:
             yield
         except KeyError:
             raise Refusal(f"{problem}: it has no {member}.") from None
-        except (BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except (BadZipFile, zlib.error, LZMAError, EOFError, RuntimeError) as error:
             raise Refusal(f"{problem}: {error}.") from None
         except ValidationError as error:
             first = error.errors()[0]

@@ -39,6 +39,7 @@ def test_the_manual_quotes_the_very_messages(edit, manual, mistake, old, new):
         ("format = 1", "format = " + "[" * 5000, " has a value that is too deeply nested"),
         ("format = 1", "format = 2", ": format: it must be 1"),
         ("format = 1", 'extends = "../x"', ": extends: it must be one of five-dimensions, "),
+        ("format = 1", 'rules = "nlpgen"', ": “nlpgen” is not a rule set"),
         ("format = 1", 'sections = ["methods"]', ": “methods” is not a section"),
         ("format = 1", 'groups = { all = ["fine"] }', ": “fine” is not among the labels"),
         ("format = 1", 'groups = { blocking = ["blocking"] }', ".*“blocking” is declared twice"),

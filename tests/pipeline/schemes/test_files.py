@@ -12,9 +12,9 @@ from pipeline.schemes.writing import to_files
 from tests.awkward import SCHEME
 
 
-def zip_of(members):
+def zip_of(members, method=zipfile.ZIP_DEFLATED):
     packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as bundle:
+    with zipfile.ZipFile(packed, "w", method) as bundle:
         for name, content in members.items():
             bundle.writestr(name, content)
     return packed
@@ -74,6 +74,20 @@ def test_a_bad_zip_is_refused_with_the_cause(members, message):
 def test_a_cut_zip_is_refused():
     with pytest.raises(Refusal, match="not a readable zip"):
         zip_files(io.BytesIO(zip_of({"scheme.toml": "x"}).getvalue()[:40]), "a.zip")
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_damaged_zip_is_refused_however_it_was_packed(folder, method):
+    packed = zip_of(files_at(folder), method)
+    packed.seek(70)
+    packed.write(bytes(40))
+    with pytest.raises(Refusal, match="not a readable zip"):
+        zip_files(packed, "a.zip")
+
+
+def test_a_list_of_names_is_no_way_to_extend_modules():
+    with pytest.raises(Refusal, match="modules › 1: it must be a table"):
+        from_files({"scheme.toml": 'extends = "zoning"\nname = "a"\nmodules = ["zone"]'})
 
 
 def test_a_folder_cannot_draw_on_files_outside_it(folder):
