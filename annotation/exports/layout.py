@@ -42,6 +42,8 @@ class StudyFacts(BaseModel):
     name: str
     corpus: str
     papers: int
+    loose_texts: bool = False
+    """Each of those papers is one text that stands alone."""
     modules: list[str]
     design: str
     size: int | None

@@ -28,19 +28,24 @@ def methods_sentences(facts: Provenance, figures: StudyFigures) -> list[str]:
 def _labelling(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     if facts.study.simulated:
         yield "The judgements described here are simulated: no person made them."
-    papers = f"a corpus of {counted(facts.study.papers, 'paper')}"
+    whole = "text" if facts.study.loose_texts else "paper"
+    papers = f"a corpus of {counted(facts.study.papers, whole)}"
     scheme = (
         f"the scheme {facts.scheme.name} ({counted(len(figures.tables.scheme.modules), 'module')})"
     )
     if facts.run is None:
-        yield f"Sentences from {papers} were annotated under {scheme}, with no model."
+        yield f"{_unit(facts).title()}s from {papers} were annotated under {scheme}, with no model."
         return
-    sentences = counted(facts.rows.get(LABELS, 0), "sentence")
+    sentences = counted(facts.rows.get(LABELS, 0), _unit(facts))
     yield f"We labelled {sentences} from {papers} under {scheme}, {_labeller(facts.run)}."
     if by_rules := facts.run.settings.get("rule_modules"):
         yield f"The rule baseline, not the model, answered {_listed(by_rules)}."
     if facts.run.state != "done":
         yield "The run had not finished when these figures were worked out."
+
+
+def _unit(facts: Provenance) -> str:
+    return "text" if facts.study.loose_texts else "sentence"
 
 
 def _labeller(run: RunFacts) -> str:
@@ -71,7 +76,7 @@ def _sample(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     seed = "" if study.seed is None else f", with seed {study.seed}"
     yield (
         f"The sample was {how}{seed}; it has {counted(len(items), 'item')} on "
-        f"{counted(len({item.sentence for item in items}), 'sentence')}, for "
+        f"{counted(len({item.sentence for item in items}), _unit(facts))}, for "
         f"{counted(len(study.modules), 'module')}."
     )
     if short := sum(stratum.drawn < stratum.wanted for stratum in facts.strata):

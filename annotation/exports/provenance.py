@@ -14,6 +14,7 @@ from annotation.exports.comparing import statistics_version
 from annotation.exports.sheets import Sheet
 from annotation.models import Study
 from annotation.stats.tables import StudyTables
+from pipeline.corpora.loose import holds_loose_texts
 from pipeline.models import Run
 
 LIBRARIES = ("nlpgen", "krippendorff", "numpy", "scipy", "spacy", "pyarrow")
@@ -44,6 +45,7 @@ def _study(study: Study, tables: StudyTables, papers: int) -> layout.StudyFacts:
         name=study.name,
         corpus=study.corpus.name,
         papers=papers,
+        loose_texts=holds_loose_texts(study.corpus),
         modules=study.modules,
         design=study.design,
         size=study.size,

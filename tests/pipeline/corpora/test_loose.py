@@ -1,7 +1,9 @@
+import zipfile
+
 import pytest
 
 from pipeline.models import Corpus
-from tests.factories import make_run
+from tests.factories import make_run, make_study, simulate
 
 LOOSE = "text\nGreat lanes.\nMore traffic.\n"
 PAPER = "paper,text\np,Great lanes.\np,More traffic.\n"
@@ -36,3 +38,13 @@ def test_a_corpus_with_a_paper_among_its_texts_is_of_papers(take, pi_client, tab
     assert "Added 3 papers (4 new sentences)" in take(*tables)
     page = pi_client.get(Corpus.objects.get().get_absolute_url())
     assert "<dt>Papers</dt><dd>3</dd>" in page.text
+
+
+def test_the_methods_paragraph_speaks_of_texts(take, nlpgen, tmp_path):
+    take(LOOSE)
+    simulate(make_study(make_run(Corpus.objects.get(), scheme="zoning"), independent="a b c"))
+    nlpgen("export_study", "--study=study", "--output", tmp_path / "set.zip")
+    with zipfile.ZipFile(tmp_path / "set.zip") as archive:
+        methods = archive.read(min(n for n in archive.namelist() if n.startswith("methods.")))
+    assert b"We labelled 2 texts from a corpus of 2 texts" in methods
+    assert b"sentence" not in methods
