@@ -55,6 +55,11 @@ def start_job(
     return Job.objects.create(title=title, work=path, arguments=arguments, started_by=by)
 
 
+def starter(by_id: int) -> Account | None:
+    """Who asked for a job, unless they have been erased since."""
+    return Account.objects.filter(pk=by_id).first()
+
+
 def retry_job(job: Job) -> None:
     failed = Job.objects.filter(pk=job.pk, state=Job.State.FAILED)
     failed.update(state=Job.State.WAITING, attempts=0, note="", claimed_until=None)

@@ -10,6 +10,7 @@ from annotation.studies.judging import subject_text
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from pipeline.corpora.summary import counted
 from pipeline.schemes.answers import checked
 from pipeline.schemes.module import Module
 from pipeline.schemes.scheme import Practice
@@ -92,7 +93,7 @@ def add_practice(
         raise Refusal("The study already has practice on those sentences.")
     PracticeItem.objects.bulk_create(new.values(), batch_size=500)
     verb = "Replaced practice with" if replacing else "Added"
-    audit.log(by, f"{verb} {len(new):,} practice item{'s' * (len(new) != 1)}", study)
+    audit.log(by, f"{verb} {counted(len(new), 'practice item')}", study)
     return len(new)
 
 

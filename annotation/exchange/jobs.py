@@ -12,9 +12,8 @@ from annotation.exchange.receipt import OnConflict
 from annotation.exchange.workbooks.exporting import export_workbooks
 from annotation.exports.jobs import download_path, export_page, study_and_actor
 from nlpgen_site.errors import Refusal
-from nlpgen_site.jobs import Outcome
+from nlpgen_site.jobs import Outcome, starter
 from nlpgen_site.lookup import named
-from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress
 from nlpgen_site.uploads import discard_uploads, files_in
 from pipeline.models import Run
@@ -56,7 +55,7 @@ def import_job(
     if study_id:
         study, by = study_and_actor(study_id, by_id)
     else:
-        study, by = study_to_fill(name, named(Run, run)), Account.objects.filter(pk=by_id).first()
+        study, by = study_to_fill(name, named(Run, run)), starter(by_id)
     receipt = import_judgements(
         files_in(Path(uploads)),
         study,

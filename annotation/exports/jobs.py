@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from annotation.exports.layout import Options
 from annotation.models import Study
 from nlpgen_site.errors import Refusal
-from nlpgen_site.jobs import Outcome
+from nlpgen_site.jobs import Outcome, starter
 from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress
 from pipeline.models.runs import new_token
@@ -27,7 +27,7 @@ def export_job(progress: Progress, study_id: int, options: dict[str, bool], by_i
 def study_and_actor(study_id: int, by_id: int) -> tuple[Study, Account | None]:
     if (study := Study.objects.filter(pk=study_id).first()) is None:
         raise Refusal("The study has been deleted.")
-    return study, Account.objects.filter(pk=by_id).first()
+    return study, starter(by_id)
 
 
 def file_name(study: Study, ending: str) -> str:

@@ -5,9 +5,8 @@ from typing import Any
 from annotation.learning.sources import source_of
 from annotation.learning.text import contenders, headline
 from annotation.models import Study
-from nlpgen_site.jobs import Outcome
+from nlpgen_site.jobs import Outcome, starter
 from nlpgen_site.lookup import named
-from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress
 from pipeline.engines.trained.catalogue import in_brief
 from pipeline.engines.trained.sources import Source
@@ -17,7 +16,7 @@ from pipeline.models import Run
 def train_job(progress: Progress, origin: str, name: str, method: str, by_id: int) -> Outcome:
     from pipeline.engines.trained.training import train
 
-    model = train(name, _source(origin), method, Account.objects.filter(pk=by_id).first(), progress)
+    model = train(name, _source(origin), method, starter(by_id), progress)
     return Outcome(in_brief(model), model.get_absolute_url(), "See the model")
 
 

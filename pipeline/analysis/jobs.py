@@ -5,8 +5,7 @@ from dataclasses import asdict
 from django.urls import reverse
 
 from nlpgen_site.errors import Refusal
-from nlpgen_site.jobs import Outcome
-from nlpgen_site.models import Account
+from nlpgen_site.jobs import Outcome, starter
 from nlpgen_site.progress import Progress
 from pipeline.analysis.citations.fetching import NO_IDS, fetch_citations
 from pipeline.analysis.tracks.inferring import described, infer_tracks
@@ -14,7 +13,7 @@ from pipeline.models import Corpus
 
 
 def citations_job(progress: Progress, corpus_id: int, refresh: bool, by_id: int) -> Outcome:
-    by = Account.objects.filter(pk=by_id).first()
+    by = starter(by_id)
     fetched = fetch_citations(_corpus(corpus_id), refresh=refresh, by=by, progress=progress)
     details = asdict(fetched) | {"no_ids": NO_IDS}
     return _outcome(corpus_id, str(fetched), "analysis/fetched.html", details)
@@ -23,7 +22,7 @@ def citations_job(progress: Progress, corpus_id: int, refresh: bool, by_id: int)
 def tracks_job(
     progress: Progress, corpus_id: int, model: str, dry_run: bool, by_id: int
 ) -> Outcome:
-    by = Account.objects.filter(pk=by_id).first()
+    by = starter(by_id)
     found = infer_tracks(_corpus(corpus_id), model, dry_run=dry_run, by=by, progress=progress)
     details = {"tracks": found.tracks}
     return _outcome(corpus_id, described(found, dry_run), "analysis/track_accuracy.html", details)

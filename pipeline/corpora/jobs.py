@@ -6,9 +6,8 @@ from pathlib import Path
 from django.urls import reverse
 
 from nlpgen_site.errors import Refusal
-from nlpgen_site.jobs import Outcome
+from nlpgen_site.jobs import Outcome, starter
 from nlpgen_site.lookup import named
-from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress
 from nlpgen_site.uploads import discard_uploads
 from pipeline.corpora.deleting import delete_corpus
@@ -34,7 +33,7 @@ def papers_job(
     mapping: ColumnMapping | None,
 ) -> Outcome:
     summary = import_papers(
-        corpus, paths, mapping=mapping, dry_run=dry_run, by=_account(by_id), progress=progress
+        corpus, paths, mapping=mapping, dry_run=dry_run, by=starter(by_id), progress=progress
     )
     return _outcome(summary, Corpus.objects.filter(name=summary.corpus).first(), uploads)
 
@@ -57,7 +56,7 @@ def labels_job(
         scheme,
         mapping=mapping,
         dry_run=dry_run,
-        by=_account(by_id),
+        by=starter(by_id),
         progress=progress,
     )
     return _outcome(imported.summary, imported.run, uploads)
@@ -72,7 +71,7 @@ def metadata_job(
     uploads: str,
     mapping: ColumnMapping | None,
 ) -> Outcome:
-    target, by = named(Corpus, corpus), _account(by_id)
+    target, by = named(Corpus, corpus), starter(by_id)
     summary = import_metadata(
         target, Path(paths[0]), mapping=mapping, dry_run=dry_run, by=by, progress=progress
     )
@@ -92,14 +91,14 @@ def keywords_job(
     progress: Progress, corpus: str, changes: dict[str, str | None], by_id: int
 ) -> Outcome:
     target = named(Corpus, corpus)
-    moved = change_keywords(target, changes, _account(by_id), progress)
+    moved = change_keywords(target, changes, starter(by_id), progress)
     back = reverse("corpus_sections", args=[target.pk])
     return Outcome(f"{counted(moved, 'sentence')} changed section.", back, "Back to the sections")
 
 
 def deletion_job(progress: Progress, corpus_id: int, by_id: int) -> Outcome:
     if corpus := Corpus.objects.filter(pk=corpus_id).first():
-        delete_corpus(corpus, _account(by_id), progress)
+        delete_corpus(corpus, starter(by_id), progress)
     return Outcome("The corpus is deleted.", reverse("corpora"), "Back to the corpora")
 
 
@@ -119,7 +118,3 @@ def _outcome(summary: Summary, made: Corpus | Run | None, uploads: str) -> Outco
 def _listed(lines: list[str]) -> list[str]:
     more = len(lines) - MOST_LISTED
     return lines if more <= 0 else [*lines[:MOST_LISTED], f"… and {more:,} more"]
-
-
-def _account(pk: int) -> Account | None:
-    return Account.objects.filter(pk=pk).first()

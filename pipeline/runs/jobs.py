@@ -7,8 +7,7 @@ from django.urls import reverse
 from django.utils.text import slugify
 
 from nlpgen_site.errors import Refusal
-from nlpgen_site.jobs import Outcome
-from nlpgen_site.models import Account
+from nlpgen_site.jobs import Outcome, starter
 from nlpgen_site.progress import Progress
 from nlpgen_site.uploads import discard_uploads, files_in, kept_uploads
 from pipeline.models import Run
@@ -33,7 +32,7 @@ def export_job(progress: Progress, run_id: int) -> Outcome:
 
 def import_job(progress: Progress, upload: str, corpus: str, name: str, by_id: int) -> Outcome:
     folder = kept_uploads(upload)
-    run = import_run(files_in(folder)[0], corpus, name, _account(by_id), progress)
+    run = import_run(files_in(folder)[0], corpus, name, starter(by_id), progress)
     discard_uploads(folder)
     summary = f"The run “{run.name}” has results for {run.done:,} of {run.total:,} sentences."
     return Outcome(summary, run.get_absolute_url(), "Open the run")
@@ -41,9 +40,5 @@ def import_job(progress: Progress, upload: str, corpus: str, name: str, by_id: i
 
 def delete_job(progress: Progress, run_id: int, by_id: int) -> Outcome:
     if run := Run.objects.filter(pk=run_id).first():
-        delete_run(run, _account(by_id), progress)
+        delete_run(run, starter(by_id), progress)
     return Outcome("The run is deleted.", reverse("runs"), "Back to the runs")
-
-
-def _account(pk: int) -> Account | None:
-    return Account.objects.filter(pk=pk).first()

@@ -9,8 +9,7 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from nlpgen_site.errors import Refusal
-from nlpgen_site.jobs import Outcome
-from nlpgen_site.models import Account
+from nlpgen_site.jobs import Outcome, starter
 from nlpgen_site.progress import Progress
 from nlpgen_site.uploads import discard_uploads, files_in, kept_uploads
 from pipeline.corpora.incoming import LONGEST_SENTENCE
@@ -39,7 +38,7 @@ def table_job(
     [module] = current_version(scheme).scheme.module_names
     ours = {"id": "id", "text": "text", "label": module, "reasoning": reasoning_column(module)}
     header, left_out = [ours[role] for role in columns], Counter[str]()
-    by = Account.objects.filter(pk=by_id).first()
+    by = starter(by_id)
     # Only the chosen columns go on, so that no other can make neighbours of unrelated texts.
     with TemporaryDirectory() as scratch:
         chosen = Path(scratch, path.name)
