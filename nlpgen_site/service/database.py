@@ -21,7 +21,7 @@ def prepare_database(say: Callable[[str], None] = lambda message: None) -> None:
         if "default" in outdated and applied_migrations():
             _back_up_first(say)
         for alias in outdated:
-            call_command("migrate", database=alias, verbosity=0, skip_checks=True)
+            call_command("migrate", database=alias, verbosity=0)
 
 
 def _outdated() -> list[str]:

@@ -136,3 +136,10 @@ def test_the_deployment_checks_pass_under_a_public_url(run):
     checks = ["check", "--deploy", "--fail-level", "WARNING"]
     checked = run(*checks, NLPGEN_PUBLIC_URL="https://lab.example.org:8443")
     assert checked.returncode == 0, checked.stderr
+
+
+@pytest.mark.any_database
+def test_a_command_works_on_an_empty_home(run, tmp_path):
+    invited = run("invite", "ana", NLPGEN_HOME=str(tmp_path / "empty"), DATABASE_URL="")
+    assert (invited.returncode, invited.stderr) == (0, "")
+    assert "/sign-in/" in invited.stdout
