@@ -11,6 +11,7 @@ from pipeline.engines.llm.parsing import OVERLONG, TRUNCATED, UNREADABLE, pass_i
 from pipeline.engines.llm.prompts import judged_text, prompt, response_format
 from pipeline.engines.llm.responses import Completion, completion_in
 from pipeline.engines.llm.store import ReplyStore, Stored
+from pipeline.engines.llm.tasks import start_task
 from pipeline.runs.options import ModelOptions
 from pipeline.runs.voting import Pass, Vote, passes_to_certainty, vote
 from pipeline.schemes.module import Module
@@ -52,7 +53,7 @@ class Asker:
         key = hashlib.sha256(keyed).hexdigest()[:32]
         if key not in self._under_way:
             question = Question(module, inputs, text, key)
-            self._under_way[key] = asyncio.create_task(self._vote(question))
+            self._under_way[key] = start_task(self._vote(question))
         return self._under_way[key]
 
     async def _vote(self, question: Question) -> Vote:

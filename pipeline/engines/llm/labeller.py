@@ -17,6 +17,7 @@ from pipeline.engines.llm.client import Client
 from pipeline.engines.llm.hybrid import RuleQueue
 from pipeline.engines.llm.server import Server
 from pipeline.engines.llm.store import ReplyStore
+from pipeline.engines.llm.tasks import start_task
 from pipeline.engines.order import can_ask
 from pipeline.models import Run
 from pipeline.runs.options import ModelOptions
@@ -93,7 +94,7 @@ class ModelLabeller(Labeller):
     async def _listen(self) -> None:
         """Returns early when a slot is free for want of something that only `step` can do."""
         while self._backlog and len(self._tasks) < self._window:
-            task = asyncio.create_task(self._label(self._backlog.popleft()))
+            task = start_task(self._label(self._backlog.popleft()))
             task.add_done_callback(lambda ended: self._ended.append(ended))
             self._tasks.add(task)
         until = time.monotonic() + LONGEST_STEP

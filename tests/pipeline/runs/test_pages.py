@@ -1,3 +1,4 @@
+import gc
 import zlib
 from zipfile import ZipFile
 
@@ -150,11 +151,13 @@ def test_a_key_reaches_the_workers_and_nothing_else(
     assert not kept.exists()
 
 
-def test_a_changed_key_pauses_the_run_until_it_is_given(start, steer, pi_client, server):
+def test_a_changed_key_pauses_the_run_until_it_is_given(start, steer, pi_client, server, caplog):
     start()
     server.key = KEY
     work()
     assert "needs a key" in text_at(pi_client)
+    gc.collect()
+    assert "never retrieved" not in caplog.text
     pi_client.post(f"{Run.objects.get().get_absolute_url()}settings/", {"key": KEY})
     steer("resume")
     work()
