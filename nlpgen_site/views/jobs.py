@@ -28,7 +28,7 @@ def jobs(request: HttpRequest) -> HttpResponse:
 @pi_only
 def job(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk)
-    context = {
+    context: dict[str, object] = {
         "job": job,
         "beat": last_beat(pk),
         "has_waited_long": timezone.now() - job.created_at > LONG_WAIT,
