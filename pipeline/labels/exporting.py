@@ -24,12 +24,12 @@ def label_rows(run: Run) -> Iterator[list[object]]:
         yield from _rows_of(run, sentences)
 
 
-def chosen_label_rows(run: Run, sentence_ids: Iterable[int]) -> Iterator[list[str | int]]:
+def chosen_label_rows(run: Run, sentence_ids: Iterable[int]) -> Iterator[list[object]]:
     for chunk in chunked(sentence_ids):
         yield from _rows_of(run, Sentence.objects.filter(pk__in=chunk).order_by("pk"))
 
 
-def _rows_of(run: Run, sentences: QuerySet[Sentence]) -> Iterator[list[str | int]]:
+def _rows_of(run: Run, sentences: QuerySet[Sentence]) -> Iterator[list[object]]:
     for chunk in chunked(sentences.values_list("pk", "paper__name", "index", "section", "text")):
         yield from _rows(run, {pk: fields for pk, *fields in chunk})
 
