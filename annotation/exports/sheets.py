@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from annotation.models import Study
-from pipeline.labels.columns import BASELINE, LABELLED_BY
+from pipeline.labels.columns import BASELINE, LABELLED_BY, partly_by_rules
 
 Row = Sequence[object]
 
@@ -43,5 +43,5 @@ class Marks:
         if self._is_baseline or module in self._by_rules:
             cells.append(BASELINE)
         elif self._by_rules:
-            cells.append("model" if module else f"model; rules for {', '.join(self._by_rules)}")
+            cells.append("model" if module else partly_by_rules(self._by_rules))
         return [*cells, True] if self._is_simulated else cells

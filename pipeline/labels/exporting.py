@@ -7,7 +7,13 @@ from django.db.models import QuerySet
 from nlpgen_site.chunks import chunked
 from pipeline.corpora.exporting import sentences_in_order
 from pipeline.corpora.staging import SENTENCE_COLUMNS
-from pipeline.labels.columns import BASELINE, FINAL_LABEL, LABELLED_BY, reasoning_column
+from pipeline.labels.columns import (
+    BASELINE,
+    FINAL_LABEL,
+    LABELLED_BY,
+    partly_by_rules,
+    reasoning_column,
+)
 from pipeline.models import Result, Run, Sentence
 from pipeline.runs.results import answers_of, votes_of
 from pipeline.schemes.answers import to_cell
@@ -15,7 +21,7 @@ from pipeline.schemes.answers import to_cell
 
 def label_header(run: Run) -> list[str]:
     modules = [c for name in run.scheme.module_names for c in (name, reasoning_column(name))]
-    return [*SENTENCE_COLUMNS, *modules, FINAL_LABEL, *([LABELLED_BY] if run.is_baseline else [])]
+    return [*SENTENCE_COLUMNS, *modules, FINAL_LABEL, *([LABELLED_BY] if _marks(run) else [])]
 
 
 def label_rows(run: Run) -> Iterator[list[object]]:
@@ -35,7 +41,7 @@ def _rows_of(run: Run, sentences: QuerySet[Sentence]) -> Iterator[list[object]]:
 
 
 def _rows(run: Run, sentences: dict[int, list[object]]) -> Iterator[list[object]]:
-    scheme = run.scheme
+    scheme, marks = run.scheme, _marks(run)
     names = scheme.module_names
     stored = Result.objects.filter(run=run, sentence_id__in=list(sentences))
     results = {result.sentence_id: result for result in stored}
@@ -46,4 +52,11 @@ def _rows(run: Run, sentences: dict[int, list[object]]) -> Iterator[list[object]
         answers, votes = answers_of(scheme, results[pk]), traces.get(pk, {})
         for name in names:
             row += [to_cell(answers.get(name)), votes[name].reasoning if name in votes else ""]
-        yield [*row, results[pk].label, *([BASELINE] if run.is_baseline else [])]
+        yield [*row, results[pk].label, *marks]
+
+
+def _marks(run: Run) -> list[str]:
+    """The `labelled_by` cell, which only a run that used the rules has."""
+    if run.is_baseline:
+        return [BASELINE]
+    return [partly_by_rules(modules)] if (modules := run.settings.get("rule_modules")) else []

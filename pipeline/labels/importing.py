@@ -80,9 +80,12 @@ def _import_table(
         if summary.is_dry_run:
             return
         stored = replace(summary, added=0, already_there=0)
+        settings: dict[str, object] = {SOURCE: clean(path.name)}
+        if table.rule_modules:
+            settings["rule_modules"] = table.rule_modules
         try:
             for papers, known in _what_is_new(table.papers(), destination, stored):
-                destination.store(papers, known, {SOURCE: clean(path.name)})
+                destination.store(papers, known, settings)
                 progress(stored.added + stored.already_there, table.size, "Storing")
         except BaseException:
             destination.undo()

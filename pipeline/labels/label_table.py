@@ -11,7 +11,13 @@ from pipeline.corpora.incoming import IncomingPaper
 from pipeline.corpora.staging import Staging, open_sentences
 from pipeline.corpora.summary import Summary, counted
 from pipeline.labels.cells import answer_in
-from pipeline.labels.columns import BASELINE, FINAL_LABEL, LABELLED_BY, reasoning_column
+from pipeline.labels.columns import (
+    BASELINE,
+    FINAL_LABEL,
+    LABELLED_BY,
+    reasoning_column,
+    rule_modules_in,
+)
 from pipeline.readers.tables import ColumnMapping, Row
 from pipeline.runs.results import Votes
 from pipeline.runs.voting import Pass, Vote
@@ -44,11 +50,20 @@ class LabelTable:
         self._staging = Staging(self._table)
         self._choices = [module.name for module in scheme.modules if module.is_categorical]
         self._walks: dict[tuple[str, ...], _Walk] = {}
-        self.is_baseline = False
+        self._labelled_by: set[str] = set()
 
     @property
     def size(self) -> int:
         return self._staging.size
+
+    @property
+    def is_baseline(self) -> bool:
+        return BASELINE in self._labelled_by
+
+    @property
+    def rule_modules(self) -> list[str]:
+        named = {name for cell in self._labelled_by for name in rule_modules_in(cell)}
+        return [name for name in self._scheme.module_names if name in named]
 
     def close(self) -> None:
         self._staging.close()
@@ -63,7 +78,7 @@ class LabelTable:
             self._staging.add(row, orjson.dumps(cast))
             if (stated := row[FINAL_LABEL]) and stated != label:
                 relabelled += 1
-            self.is_baseline |= row[LABELLED_BY].casefold() == BASELINE
+            self._labelled_by.add(row[LABELLED_BY].casefold())
             progress(self.size, None, "Checking rows")
         if not self.size:
             raise Refusal(f"{table.name} has a header but no rows.")
