@@ -7,14 +7,16 @@ annotators repeat what was not acknowledged, as their browsers would.
 """
 
 import argparse
+import multiprocessing
 import os
 import random
 import re
 import signal
 import time
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 import requests
@@ -81,6 +83,25 @@ def watch(http: requests.Session, url: str, until: float, record: Record) -> Non
         time.sleep(2)
 
 
+@contextmanager
+def model_server() -> Iterator[str]:
+    """In a process of its own, so that it does not slow the clients that are timing."""
+    spawning = multiprocessing.get_context("spawn")
+    address = spawning.SimpleQueue()
+    process = spawning.Process(target=_serve_model, args=[address])
+    process.start()
+    try:
+        yield address.get()
+    finally:
+        process.kill()
+
+
+def _serve_model(address) -> None:
+    with ModelServer(plausible, delay=SECONDS_A_REPLY, keep_calls=False) as server:
+        address.put(server.url)
+        signal.pause()
+
+
 def kill_at_random(server: Served, kills: int, seconds: float) -> None:
     began = time.monotonic()
     for number, moment in enumerate(sorted(random.uniform(0, seconds) for _ in range(kills))):
@@ -99,8 +120,7 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=0)
     parser.add_argument("--scale", type=float, default=0.1)
     options = parser.parse_args()
-    model = ModelServer(plausible, delay=SECONDS_A_REPLY, keep_calls=False)
-    with paper_size.empty_installation(), model:
+    with paper_size.empty_installation(), model_server() as model_url:
         from annotation.models import Batch, Judgement
         from nlpgen_site.models import Account
         from pipeline.models import Run
@@ -113,7 +133,7 @@ def main() -> None:
         judging, watching = Record(), Record()
         with served() as server, ThreadPoolExecutor(ANNOTATORS + 1) as threads:
             people = [Judge(server.url, batch) for batch in batches]
-            start_run(pi, server.url, corpus, model.url)
+            start_run(pi, server.url, corpus, model_url)
             until = time.monotonic() + options.seconds
             live = f"{server.url}{study.get_absolute_url()}live/"
             work = [threads.submit(judge, person, until, judging) for person in people]
@@ -127,7 +147,7 @@ def main() -> None:
     print(f"{len(people)} annotators, {options.kills} kills: {spread(judging.seconds)}")
     print(f"Requests that failed and were repeated: {dict(Counter(judging.errors)) or 'none'}")
     print(f"Dashboard: {spread(watching.seconds)}, {len(watching.errors)} failed")
-    print(f"The run stored {run.calls:,} calls, of {len(model.spans):,} answered")
+    print(f"The run stored {run.calls:,} calls")
     if stored != Counter(judging.acknowledged):
         raise SystemExit("The stored judgements are not the acknowledged ones.")
     print(f"All {len(stored):,} acknowledged judgements are stored, each once.")

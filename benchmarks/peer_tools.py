@@ -85,7 +85,7 @@ def label_studio(program: str, items: Items) -> Iterator[list[Turn]]:
 
 
 def _potato_annotator(url: str, name: str) -> Turn:
-    http = session(keep_alive=False)
+    http = session()
     for page, action in (("register", "signup"), ("auth", "login")):
         http.post(f"{url}/{page}", {"action": action, "email": name, "pass": PASSWORD})
 
@@ -122,7 +122,7 @@ def _label_studio_annotator(url: str, project: str, name: str) -> Turn:
 
 
 def _label_studio_account(url: str, name: str) -> requests.Session:
-    http = session(keep_alive=False)
+    http = session()
     http.get(f"{url}/user/signup/")
     form = {"email": f"{name}@example.test", "password": PASSWORD, "how_find_us": "Other"}
     form |= {"elaborate": "benchmark", "csrfmiddlewaretoken": http.cookies["csrftoken"]}

@@ -3,8 +3,7 @@
 python -m benchmarks.peers [--items 2000] [--potato PROGRAM] [--label-studio PROGRAM]
 
 Install `potato-annotation` and `label-studio` in environments of their own. Every tool gets the
-same items and three annotators, who take turns. Each request opens a new connection, because the
-peers' default servers stall on a kept one.
+same items and three annotators, who take turns. Each request opens a new connection.
 """
 
 import argparse
@@ -46,7 +45,7 @@ def nlpgen() -> Iterator[list[Turn]]:
     from annotation.models import Batch
 
     with served() as server:
-        yield [Judge(server.url, batch, keep_alive=False).answer for batch in Batch.objects.all()]
+        yield [Judge(server.url, batch).answer for batch in Batch.objects.all()]
 
 
 def median_of(name: str, tool) -> float:

@@ -22,7 +22,7 @@ SLOWEST_SHOWN = 8
 
 
 class Visitor:
-    """Times each page. A download is read to its end, for the sake of the memory figure."""
+    """Times each page. Downloads are read to their end, for the sake of the memory figure."""
 
     def __init__(self, http: requests.Session, url: str) -> None:
         self.http, self.url = http, url
@@ -31,9 +31,12 @@ class Visitor:
 
     def get(self, path: str) -> requests.Response:
         began = time.perf_counter()
-        response = self.http.get(self.url + path, allow_redirects=False)
+        response = self.http.get(self.url + path, allow_redirects=False, stream=True)
         is_download = "attachment" in response.headers.get("Content-Disposition", "")
-        (self.downloads if is_download else self.pages)[path] = time.perf_counter() - began
+        if is_download and "found.csv" in path:
+            response.close()  # There is one for every search, and each is a part of labels.csv.
+        elif response.content:
+            (self.downloads if is_download else self.pages)[path] = time.perf_counter() - began
         return response
 
 

@@ -61,18 +61,18 @@ class Reconnecting(requests.Session):
         return super().send(request, **options)
 
 
-def session(keep_alive: bool = True) -> requests.Session:
-    http = requests.Session() if keep_alive else Reconnecting()
+def session() -> requests.Session:
+    http = Reconnecting()
     http.trust_env = False
     return http
 
 
-def signed_in(account, keep_alive: bool = True) -> requests.Session:
+def signed_in(account) -> requests.Session:
     from django.test import Client
 
     client = Client()
     client.force_login(account)
-    http = session(keep_alive)
+    http = session()
     http.cookies.update({name: cookie.value for name, cookie in client.cookies.items()})
     return http
 
@@ -80,8 +80,8 @@ def signed_in(account, keep_alive: bool = True) -> requests.Session:
 class Judge:
     """Works through a batch with no prefetch: each reply must bring the next item."""
 
-    def __init__(self, url: str, batch, keep_alive: bool = True) -> None:
-        self.http = signed_in(batch.participant.account, keep_alive)
+    def __init__(self, url: str, batch) -> None:
+        self.http = signed_in(batch.participant.account)
         self.url = url + batch.get_absolute_url()
         page = self.http.get(f"{self.url}judge/").text
         self.http.headers["X-CSRFToken"] = self.http.cookies["csrftoken"]

@@ -10,11 +10,12 @@ proc_name = "nlpgen"
 loglevel = "warning"
 control_socket_disable = True
 
-# Threads keep connections open between judgements, and a slow upload from holding a process.
+# Threads keep a slow upload or download from holding a process.
 worker_class = "gthread"
 workers = int(os.environ.get("WEB_CONCURRENCY") or min((os.cpu_count() or 1) + 1, 4))
 threads = 6
-keepalive = 30
+# A new connection goes to an idle process. A kept one may wait behind a PI's figures.
+keepalive = 0
 timeout = 120
 graceful_timeout = 1
 preload_app = True
