@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from django.db.models import QuerySet
 
@@ -15,7 +14,8 @@ from pipeline.schemes.answers import from_cell
 from pipeline.schemes.module import Conditions
 from pipeline.schemes.scheme import Scheme
 
-FOUND_AT_ONCE = 5000
+MOST_LISTED = 5000
+"""Of a search by words, which reads sentences until it has this many."""
 
 
 @dataclass(frozen=True)
@@ -41,22 +41,15 @@ class Search:
             found = found.filter(sentence__paper__in=run.corpus.papers.filter(**self.paper_facts))
         return found.filter(*(term.condition("sentence__text") for term in self.terms))
 
+    def sentence_ids(self, run: Run) -> QuerySet[Result, int]:
+        return self.results(run).order_by("sentence_id").values_list("sentence_id", flat=True)
 
-class Matches:
-    """The ids of the sentences found, for a paginator. A rare word takes one pass, not two."""
-
-    def __init__(self, results: QuerySet[Result]) -> None:
-        self.ids = results.order_by("sentence_id").values_list("sentence_id", flat=True)
-
-    @cached_property
-    def first(self) -> list[int]:
-        return list(self.ids[:FOUND_AT_ONCE])
-
-    def __len__(self) -> int:
-        return len(self.first) if len(self.first) < FOUND_AT_ONCE else self.ids.count()
-
-    def __getitem__(self, part: slice) -> list[int]:
-        return self.first[part] if part.stop <= FOUND_AT_ONCE else list(self.ids[part])
+    def listed(self, run: Run) -> tuple[QuerySet[Result, int] | list[int], bool]:
+        """The ids to page through, and whether there are more."""
+        if not self.terms:
+            return self.sentence_ids(run), False
+        first = list(self.sentence_ids(run)[: MOST_LISTED + 1])
+        return first[:MOST_LISTED], len(first) > MOST_LISTED
 
 
 def labels_in(scheme: Scheme, name: str) -> tuple[str, ...]:

@@ -1,5 +1,5 @@
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
 from annotation.views.reader.search_form import SearchForm
@@ -8,7 +8,6 @@ from pipeline.labels.exporting import chosen_label_rows, label_header
 from pipeline.models import Run
 from pipeline.reading.colouring import colouring_of
 from pipeline.reading.lines import lines_of
-from pipeline.reading.search import Matches
 from pipeline.runs.jobs import file_stem
 from pipeline.tables import csv_response
 
@@ -27,16 +26,29 @@ def download(request: HttpRequest, pk: int) -> HttpResponseBase:
     form = SearchForm(request.GET, run)
     if form.search is None:
         return _page(request, run, form)
-    rows = chosen_label_rows(run, Matches(form.search.results(run)).ids)
+    rows = chosen_label_rows(run, form.search.sentence_ids(run))
     return csv_response(f"{file_stem(run)}-sentences.csv", label_header(run), rows)
+
+
+@pi_only
+def count(request: HttpRequest, pk: int) -> HttpResponse:
+    """Counting a common word reads every sentence, so the page does not wait for it."""
+    run = get_object_or_404(Run, pk=pk)
+    search = SearchForm(request.GET, run).search
+    if search is None:
+        raise Http404
+    return HttpResponse(f"{search.results(run).count():,} sentences")
 
 
 def _page(request: HttpRequest, run: Run, form: SearchForm) -> HttpResponse:
     context = {"run": run, "form": form, "search": form.search}
     if form.search is None:
         return render(request, "reader/search.html", context, status=400)
-    matches = Matches(form.search.results(run))
-    paginator: Paginator[int] = Paginator(matches, SENTENCES_A_PAGE)  # type: ignore[arg-type]
-    page = paginator.get_page(request.GET.get("page"))
+    ids, has_more = form.search.listed(run)
+    page = Paginator(ids, SENTENCES_A_PAGE).get_page(request.GET.get("page"))
     lines = lines_of(run, list(page), colouring_of(run.scheme))
-    return render(request, "reader/search.html", context | {"page": page, "lines": lines})
+    return render(
+        request,
+        "reader/search.html",
+        context | {"page": page, "lines": lines, "has_more": has_more},
+    )
