@@ -2,7 +2,7 @@
 
 [NLPGEN_HOME=FOLDER] python -m benchmarks.scale [--scale 0.1]
 
-The pages are found by following links from a PI's home page, and each is timed on its first
+The pages are found by following links from the study's dashboard, and each is timed on its first
 visit to a newly started server. A folder that is named is kept, so it is built only once.
 """
 
@@ -12,6 +12,7 @@ import subprocess
 import time
 import uuid
 from pathlib import Path
+from statistics import median
 
 import requests
 
@@ -68,11 +69,14 @@ def main() -> None:
         drawing = seconds_for("draw_sample", "--run", paper_size.RUN, "--study", name)
         Study.objects.filter(name=name).delete()
         print(f"draw_sample, with the command’s start: {drawing:.2f} s")
-        print(f"A whole small command: {seconds_for('sign_in_link', paper_size.PI):.2f} s")
+        starting = median(seconds_for("scheme", "list") for _ in range(5))
+        print(f"A whole small command, `scheme list`: {starting:.2f} s")
 
         with served() as server:
             visitor = Visitor(signed_in(Account.objects.get(username=paper_size.PI)), server.url)
-            for _ in crawl(visitor, "/"):
+            for _ in crawl(
+                visitor, Study.objects.get(name=paper_size.STUDY).get_absolute_url(), "/"
+            ):
                 pass
             largest = max(map(peak_megabytes, family_of(server.pid)))
         print_slowest("pages", visitor.pages)

@@ -15,7 +15,7 @@ SEARCHES = (
     "",
     "page=8000",
     "q=the",
-    "q=the&page=5000",
+    "q=the&page=100",
     "q=in",
     "q=the+of+and",
     'q="we+show"',
@@ -47,7 +47,12 @@ def main() -> None:
         judged = run.studies.get(name=paper_size.STUDY).items.last().sentence
         client = Client(HTTP_HOST="localhost")
         client.force_login(Account.objects.get(username=paper_size.PI))
-        others = ["papers/", f"papers/{judged.paper_id}/", f"sentences/{judged.pk}/"]
+        others = [
+            "sentences/count/?q=the",
+            "papers/",
+            f"papers/{judged.paper_id}/",
+            f"sentences/{judged.pk}/",
+        ]
         print(f"{run.done:,} sentences on {connection.display_name}")
         for path in [*(f"sentences/?{search}" for search in SEARCHES), *others]:
             seconds, used = [], time.process_time()

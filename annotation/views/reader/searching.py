@@ -37,7 +37,7 @@ def count(request: HttpRequest, pk: int) -> HttpResponse:
     search = SearchForm(request.GET, run).search
     if search is None:
         raise Http404
-    return HttpResponse(f"{search.results(run).count():,} sentences")
+    return HttpResponse(f"{search.results(run).count():,} found")
 
 
 def _page(request: HttpRequest, run: Run, form: SearchForm) -> HttpResponse:

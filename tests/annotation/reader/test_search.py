@@ -65,12 +65,14 @@ def test_each_filter_counts_its_sentences(ask, run):
 
 
 def test_pages_and_the_download_hold_the_same_sentences(ask, monkeypatch):
-    monkeypatch.setattr(search, "FOUND_AT_ONCE", 60)
+    monkeypatch.setattr(search, "MOST_LISTED", 60)
     pages = [ask(q="claim", page=number).context["lines"] for number in (1, 2)]
     rows = csv.DictReader(io.StringIO(ask("found.csv", q="claim").getvalue().decode("utf-8-sig")))
     shown = [line.sentence.text for lines in pages for line in lines]
-    assert [row["text"] for row in rows] == shown
-    assert len(set(shown)) == 86
+    downloaded = [row["text"] for row in rows]
+    assert (downloaded[:60], len(set(downloaded))) == (shown, 86)
+    assert "The first 60 are listed" in ask(q="claim").text
+    assert ask("count/", q="claim").text == "86 found"
 
 
 def test_a_wrong_filter_is_named(ask):
