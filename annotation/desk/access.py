@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from django.db import connection
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
@@ -42,7 +43,7 @@ def own_batches(account: Account) -> QuerySet[Batch]:
 def own_batch(account: Account, batch_id: int, lock: bool = False) -> Batch:
     """Someone else's batch is not found, even for a PI."""
     batches = own_batches(account)
-    if lock:
+    if lock and connection.features.has_select_for_update:
         # A query that waited for the lock would give the study as it was before the wait.
         own = Batch.objects.filter(pk=batch_id, participant__in=account.participations.all())
         list(own.select_for_update().values_list("pk"))

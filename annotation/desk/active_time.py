@@ -6,10 +6,10 @@ The server times the pages that are read. The judging screen times itself, as it
 from datetime import timedelta
 
 from django.db.models import F
-from django.db.models.functions import Least
 from django.utils import timezone
 
 from annotation.models import Participant
+from annotation.studies.busy_sql import add_active_time
 
 LONGEST_READ = timedelta(minutes=5)
 """A longer stay on a page of instructions or practice is taken for a break."""
@@ -37,8 +37,8 @@ def credit_reported(participant: Participant, reported_ms: int) -> None:
     Nobody's total passes the time since they began.
     """
     now = timezone.now()
-    began_at = participant.began_at or now
-    most_ms = max((now - began_at) // _MILLISECOND, participant.active_ms)
-    Participant.objects.filter(pk=participant.pk).update(
-        active_ms=Least(F("active_ms") + reported_ms, most_ms), began_at=began_at
-    )
+    if participant.began_at is None:
+        Participant.objects.filter(pk=participant.pk).update(began_at=now)
+        return
+    most_ms = max((now - participant.began_at) // _MILLISECOND, participant.active_ms)
+    add_active_time(participant.pk, reported_ms, most_ms)

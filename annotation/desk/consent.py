@@ -1,13 +1,12 @@
 from annotation.models import Acceptance, ConsentText, Participant
+from annotation.studies.busy_sql import unaccepted_consent_id
 from nlpgen_site.errors import Refusal
 
 
 def consent_due(participant: Participant) -> ConsentText | None:
     """The study's latest consent text, unless this person has accepted it."""
-    latest = ConsentText.objects.filter(study_id=participant.study_id).order_by("version").last()
-    if latest and not latest.acceptances.filter(participant=participant).exists():
-        return latest
-    return None
+    due = unaccepted_consent_id(participant.study_id, participant.pk)
+    return None if due is None else ConsentText.objects.get(pk=due)
 
 
 def accept_consent(participant: Participant, version: str) -> None:

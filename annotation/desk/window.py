@@ -5,6 +5,7 @@ from typing import Any
 
 from annotation.models import Assignment, Batch, Judgement, Protocol, Study
 from annotation.studies.blindness import record_sent
+from annotation.studies.busy_sql import unanswered_positions
 from annotation.studies.judging import subject_text
 from pipeline.models import Sentence
 from pipeline.schemes.answers import in_words
@@ -19,16 +20,15 @@ def window(
     batch: Batch, after: int, have: Collection[int] = (), want: Collection[int] = ()
 ) -> dict[str, Any]:
     """The next unanswered positions after `after`, and those items and `want` that are not held."""
-    unanswered = batch.assignments.filter(is_answered__in=[False]).order_by("position")
-    positions = unanswered.values_list("position", flat=True)
-    upcoming = list(positions.filter(position__gt=after)[:AHEAD])
+    upcoming = unanswered_positions(batch.pk, after, AHEAD)
     if len(upcoming) < min(AHEAD, batch.size - batch.answered):
-        upcoming += positions.filter(position__lte=after)[: AHEAD - len(upcoming)]
+        from_the_start = unanswered_positions(batch.pk, -1, AHEAD - len(upcoming))
+        upcoming += [position for position in from_the_start if position <= after]
     missing = {*upcoming, *want}.difference(have)
     seats = list(batch.assignments.filter(position__in=missing).select_related("item"))
     record_sent(batch, [seat.item for seat in seats])
     answered = [seat.pk for seat in seats if seat.is_answered]
-    current = Judgement.objects.filter(assignment__in=answered, is_current=True)
+    current = Judgement.objects.filter(assignment__in=answered, is_current=True) if answered else ()
     judgements = {judgement.assignment_id: judgement for judgement in current}
     items = [_shown(batch, seat, judgements.get(seat.pk)) for seat in seats]
     return {"upcoming": upcoming, "items": items}

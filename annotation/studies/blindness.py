@@ -6,11 +6,15 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotation.models import Batch, Exposure, Item, Protocol
+from annotation.studies.busy_sql import has_blind_work
+from pipeline.bulk import insert_rows
 from pipeline.schemes.scheme import Scheme
 
 
 def waiting_on(batch: Batch) -> list[Batch]:
     """The person's independent batches that must be handed in before this one is sent."""
+    if batch.protocol == Protocol.VERIFICATION and not has_blind_work(batch.participant.account_id):
+        return []
     unfinished = Batch.objects.filter(
         participant__account_id=batch.participant.account_id,
         participant__has_left=False,
@@ -44,11 +48,8 @@ def record_sent(batch: Batch, items: Iterable[Item]) -> None:
     if batch.protocol == Protocol.VERIFICATION:
         account_id = batch.participant.account_id
         # In one order, so that two batches of the same sentences cannot deadlock.
-        fingerprints = sorted(item.fingerprint for item in items)
-        Exposure.objects.bulk_create(
-            [Exposure(account_id=account_id, fingerprint=one) for one in fingerprints],
-            ignore_conflicts=True,
-        )
+        rows = sorted((account_id, item.fingerprint) for item in items)
+        insert_rows(Exposure, ("account_id", "fingerprint"), rows, skip_known=True)
 
 
 def spoiled(items: QuerySet[Item], account_id: int, scheme: Scheme, module: str) -> QuerySet[Item]:

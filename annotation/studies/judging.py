@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import F, Max
+from django.db.models import Max
 
 from annotation.models import Assignment, Batch, Item, Judgement, Protocol
 from annotation.studies.blindness import blind_item_ids
+from annotation.studies.busy_sql import mark_answered
 from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from pipeline.schemes.answers import checked
@@ -109,8 +110,7 @@ def _supersede(assignment_ids: list[int]) -> dict[int, int]:
 def _mark_answered(batch: Batch, assignments: list[Assignment]) -> None:
     if not assignments:
         return
-    Assignment.objects.filter(pk__in=[a.pk for a in assignments]).update(is_answered=True)
-    Batch.objects.filter(pk=batch.pk).update(answered=F("answered") + len(assignments))
+    mark_answered(batch.pk, [assignment.pk for assignment in assignments])
     batch.answered += len(assignments)
     for assignment in assignments:
         assignment.is_answered = True

@@ -309,6 +309,6 @@ def test_storing_one_answer_and_fetching_one_item_takes_few_queries(
     vera = desk("vera", "about_outcome")
     item = vera.first()
     answer = {"id": "a", "key": item["key"], "revision": 1, "value": True, "active_ms": 5}
-    with django_assert_num_queries(16):
+    with django_assert_num_queries(15 + connection.features.has_select_for_update):
         reply = vera.sync(answers=[answer], after=1, have=list(range(21)))
     assert [item["position"] for item in reply["items"]] == [21]
