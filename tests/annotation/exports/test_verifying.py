@@ -1,4 +1,4 @@
-"""`format-1.zip` is a simulated study as format 1 was first written. Never export it again."""
+"""`format-1.zip` is a simulated study, exported by other code than the present. Keep it so."""
 
 import hashlib
 import io
