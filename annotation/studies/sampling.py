@@ -15,7 +15,6 @@ from nlpgen_site.models import Account
 from nlpgen_site.names import checked_name
 from pipeline.corpora.selection import sentences_taken
 from pipeline.models import Corpus, Run, SchemeVersion
-from pipeline.runs.results import completed
 from pipeline.schemes import signature
 from pipeline.schemes.scheme import Scheme
 
@@ -146,7 +145,9 @@ def _candidates(
     """The sentences to draw from, in the order of paper name and index, and each one's paper."""
     if isinstance(source, Run):
         columns = ("sentence__paper_id", "sentence__index", "sentence_id", "signature")
-        found = completed(source).values_list(*columns).iterator(10_000)
+        # In the order of storage, which is quick to join and already nearly sorted.
+        stored = source.results.filter(is_complete=True).order_by("sentence_id")
+        found = stored.values_list(*columns).iterator(10_000)
     else:
         everything_asked = signature.WRITTEN * len(source.scheme.modules)
         taken = sentences_taken(source.corpus, source.scheme.sections)

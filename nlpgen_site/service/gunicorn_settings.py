@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from importlib import import_module
 from typing import Any
 
 wsgi_app = "nlpgen_site.wsgi"
@@ -23,9 +24,12 @@ preload_app = True
 
 def when_ready(server: Any) -> None:
     """Imports the views before forking, so that no request pays for it."""
+    from django.conf import settings
     from django.urls import reverse
 
     reverse("sign_in")
+    for name in settings.SLOW_IMPORTS:
+        import_module(name)
     gc.freeze()
     # A judgement should not wait 5 ms at every query for a thread that is drawing a chart.
     sys.setswitchinterval(0.0005)
