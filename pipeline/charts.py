@@ -6,6 +6,7 @@ import warnings
 
 import matplotlib
 from matplotlib.figure import Figure as Chart
+from matplotlib.rcsetup import cycler
 
 COLOURS = ("#2952c8", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b4c9a", "#7a7f8a")
 """Told apart with any common colour blindness."""
@@ -19,7 +20,7 @@ matplotlib.rcParams.update(
         "text.color": INK,
         # A dollar sign in a label is the user's text, not mathematics.
         "text.parse_math": False,
-        "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+        "axes.prop_cycle": cycler(color=COLOURS),
         "axes.edgecolor": MUTED,
         "axes.labelcolor": INK,
         "axes.linewidth": 0.6,

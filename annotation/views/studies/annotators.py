@@ -9,13 +9,15 @@ from annotation.views.studies.forms import AssignForm
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.accounts.links import LIFETIME, absolute_url
 from nlpgen_site.forms import refusals_on
+from nlpgen_site.models import Account
 
 
 @pi_only
 def annotators(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
     form = AssignForm(study, request.POST if request.method == "POST" else None)
-    workload, links = None, []
+    workload = None
+    links: list[tuple[Account, str]] = []
     if form.is_valid():
         wanted = (study, form.cleaned_data["protocol"], form.roster(), form.cleaned_data["seats"])
         with refusals_on(form):
