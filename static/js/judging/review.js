@@ -34,3 +34,6 @@ form.addEventListener("submit", (event) => deliver() && event.preventDefault());
 // The key that opened this page must not also hand the batch in.
 form.addEventListener("keydown", (event) => event.repeat && event.preventDefault());
 deliver();
+// The button starts disabled, or it could be pressed before this script guards it.
+for (const button of form.querySelectorAll("button")) button.disabled = false;
+form.querySelector("[data-focus]")?.focus();

@@ -9,7 +9,7 @@ from annotation.conduct.replacing import replace
 from annotation.conduct.standing import close_study, reopen_study
 from annotation.conduct.unseating import unseat
 from annotation.models import Item, Judgement
-from tests.factories import accounts, batch_of, make_run, make_study
+from tests.factories import accounts, batch_of, judge, make_run, make_study
 
 
 def open_screen(page, batch):
@@ -290,13 +290,24 @@ def test_a_batch_is_not_handed_in_while_a_change_is_unsaved(page, batch, line):
     press(page, *"111111")
     saved(page, 6)
     line.is_down = True
-    press(page, "ArrowLeft", "2", "Enter")
+    press(page, "ArrowLeft", "2")
+    expect(page.locator("#save-state")).to_have_text("1 unsaved")
+    press(page, "Enter")
     page.get_by_role("button", name="Hand in").click()
     expect(page.locator("#unsaved")).to_contain_text("still unsaved")
     batch.refresh_from_db()
     assert batch.handed_in_at is None
     line.is_down = False
     expect(page.get_by_role("cell", name="Incorrect")).to_be_visible()
+
+
+def test_a_batch_cannot_be_handed_in_before_the_page_knows_what_is_unsaved(page_of, batch):
+    for seat in batch.assignments.all():
+        judge(seat, True)
+    page = page_of(batch.participant.account)
+    page.route("**/review.js", lambda route: route.abort())
+    page.goto(f"{batch.get_absolute_url()}review/")
+    expect(page.get_by_role("button", name="Hand in")).to_be_disabled()
 
 
 def test_long_reasoning_scrolls_markup_stays_text_and_the_buttons_stay_put(page_of, batch):
