@@ -11,6 +11,7 @@ from annotation.models import Item, Protocol, Study
 from annotation.studies.assigning import assign
 from annotation.studies.sampling import SamplePlan, draw_sample
 from annotation.studies.simulation import simulate_judgements
+from nlpgen_site.accounts.people import find_account
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress, silent
@@ -56,9 +57,9 @@ def _add_studies(run: Run) -> None:
 
 
 def _account(name: str) -> Account:
-    if Account.objects.filter(username=name, is_demo=False).exists():
+    known = find_account(name)
+    if known and not known.is_demo:
         raise Refusal(f"The demo needs the name “{name}”, which one of your people has.")
-    known = Account.objects.filter(username=name).first()
     return known or Account.objects.create_user(name, is_demo=True)
 
 

@@ -3,14 +3,16 @@ from typing import Any
 from django import forms
 from django.contrib.auth import forms as auth_forms
 
+from nlpgen_site.accounts.people import accounts_called
 from nlpgen_site.accounts.throttle import count_attempt, forgive
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from nlpgen_site.names import folded
 
 
 class SignInForm(auth_forms.AuthenticationForm):
     error_messages = {
-        "invalid_login": "That name and password do not match. Capital letters matter in both."
+        "invalid_login": "That name and password do not match. Check the password’s capitals."
     }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -20,7 +22,11 @@ class SignInForm(auth_forms.AuthenticationForm):
     def clean(self) -> dict[str, Any]:
         if self.errors:
             return self.cleaned_data
-        name = self.cleaned_data["username"]
+        typed = self.cleaned_data["username"]
+        # One spelling, so that changing the case earns no further guesses.
+        name = folded(typed)
+        if len(known := accounts_called(typed)) == 1:
+            name = self.cleaned_data["username"] = known[0].username
         try:
             count_attempt(name)
         except Refusal as refusal:

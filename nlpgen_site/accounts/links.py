@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from nlpgen_site import audit
-from nlpgen_site.accounts.people import active_pis, add_person
+from nlpgen_site.accounts.people import accounts_called, active_pis, add_person, find_account
 from nlpgen_site.accounts.throttle import forgive
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account, SignInLink
@@ -39,10 +39,17 @@ def issue_link(account: Account, by: Account | None, asks_for_password: bool = T
     return reverse("use_link", args=[token])
 
 
+def without_a_way_in(accounts: Iterable[Account]) -> list[Account]:
+    """Those who have never signed in, and have no password and no link that works."""
+    ids = [account.pk for account in accounts]
+    newcomers = Account.objects.filter(pk__in=ids, last_login=None)
+    newcomers = newcomers.exclude(link__expires_at__gt=timezone.now()).order_by("pk")
+    return [account for account in newcomers if not account.has_password]
+
+
 def first_links(accounts: Iterable[Account], by: Account | None) -> list[tuple[Account, str]]:
     """The path of a link for each of them who has no way in yet."""
-    newcomers = Account.objects.filter(pk__in=[a.pk for a in accounts], last_login=None, link=None)
-    return [(account, issue_link(account, by)) for account in newcomers.order_by("pk")]
+    return [(account, issue_link(account, by)) for account in without_a_way_in(accounts)]
 
 
 def absolute_url(path: str, request: HttpRequest | None = None) -> str:
@@ -53,8 +60,11 @@ def absolute_url(path: str, request: HttpRequest | None = None) -> str:
 
 @transaction.atomic
 def invite(names: list[str], as_pi: bool, by: Account | None) -> list[tuple[Account, str]]:
-    """New accounts, each with the path of its link. One bad name refuses them all."""
-    accounts = [add_person(name, as_pi, by) for name in dict.fromkeys(names)]
+    """Accounts that are new or have no way in yet, each with the path of its link.
+
+    One bad name refuses them all.
+    """
+    accounts = dict.fromkeys(_invited(name, as_pi, by) for name in names)
     return [(account, issue_link(account, by)) for account in accounts]
 
 
@@ -95,13 +105,20 @@ def change_password(account: Account, password: str) -> None:
     audit.log(account, "Chose a password", account)
 
 
+def _invited(name: str, as_pi: bool, by: Account | None) -> Account:
+    known = find_account(name)
+    if known and known.is_pi == as_pi and not known.is_demo and without_a_way_in([known]):
+        return known
+    return add_person(name, as_pi, by)
+
+
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
 def _unused_name(stem: str) -> str:
     name, number = stem, 1
-    while Account.objects.filter(username=name).exists():
+    while accounts_called(name):
         number += 1
         name = f"{stem}{number}"
     return name

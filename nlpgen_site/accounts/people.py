@@ -2,16 +2,34 @@
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account, SignInLink
-from nlpgen_site.names import checked_name
+from nlpgen_site.names import checked_name, folded
+
+
+def accounts_called(name: str) -> list[Account]:
+    """Whatever its case or Unicode form. Where two share a name, its exact spelling tells which."""
+    spelt = Account.normalize_username(name).strip()
+    alike = list(Account.objects.filter(Q(username=spelt) | Q(folded_name=folded(name))))
+    return [account for account in alike if account.username == spelt] or alike
+
+
+def find_account(name: str) -> Account | None:
+    found = accounts_called(_username(name))
+    if len(found) > 1:
+        spellings = " or ".join(sorted(f"“{account}”" for account in found))
+        raise Refusal(f"“{name}” could be {spellings}. Type the name exactly.")
+    return found[0] if found else None
 
 
 def account_named(name: str) -> Account:
     """The account with this name. A missing one is made, as an annotator with no password."""
+    if account := find_account(name):
+        return account
+    # Another request may be making it too.
     account, _ = Account.objects.get_or_create(
         username=_username(name), defaults={"password": make_password(None)}
     )
@@ -19,7 +37,7 @@ def account_named(name: str) -> Account:
 
 
 def existing_account(name: str) -> Account:
-    if account := Account.objects.filter(username=_username(name)).first():
+    if account := find_account(name):
         return account
     pis = ", ".join(active_pis().values_list("username", flat=True)) or "none yet"
     raise Refusal(f"Nobody is called “{name}”. The PIs are: {pis}.")
@@ -27,10 +45,12 @@ def existing_account(name: str) -> Account:
 
 @transaction.atomic
 def add_person(name: str, is_pi: bool, by: Account | None) -> Account:
-    username = _username(name)
-    if Account.objects.filter(username=username).exists():
-        raise Refusal(f"“{username}” already has an account. Issue a new link for it instead.")
-    account = Account.objects.create_user(username, is_pi=is_pi)
+    if known := find_account(name):
+        raise Refusal(
+            f"“{known}” already has an account. Issue a new link for it instead, on the People "
+            "page or with `nlpgen sign_in_link`."
+        )
+    account = Account.objects.create_user(_username(name), is_pi=is_pi)
     audit.log(by, "Added a PI" if is_pi else "Added an annotator", account, person=account)
     return account
 

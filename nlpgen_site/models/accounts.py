@@ -1,5 +1,9 @@
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+
+from nlpgen_site.names import folded
 
 
 class Account(AbstractUser):
@@ -7,6 +11,14 @@ class Account(AbstractUser):
 
     is_pi = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
+    folded_name = models.TextField(db_index=True, default="", editable=False)
+    """What a typed name is looked up by. Not unique: older databases may hold A1 beside a1."""
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        self.folded_name = folded(self.username)
+        if "username" in (options.get("update_fields") or ()):
+            options["update_fields"] = [*options["update_fields"], "folded_name"]
+        super().save(**options)
 
     @property
     def has_password(self) -> bool:

@@ -1,12 +1,15 @@
 import re
+import shlex
 
 import pytest
+from django.core.management import CommandError
 
 from nlpgen_site import audit
 from nlpgen_site.accounts.links import issue_link
 from nlpgen_site.accounts.people import account_named
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from tests.factories import make_study
 
 
 def test_an_account_is_made_once_and_has_no_password(db):
@@ -83,3 +86,42 @@ def test_the_log_is_filtered_by_subject_and_by_words(pi, pi_client):
     assert shown(q="BEN") == ["Thanked"]
     assert shown(subject="account:" + "9" * 30) == shown(subject="odd\0") == []
     assert "account ben" in pi_client.get("/log/").text
+
+
+@pytest.mark.parametrize(
+    ("made", "typed"),
+    [("a1", "A1"), ("Zoë", "ZOE\u0308"), ("Straße", "STRASSE"), ("a1", "\uff211")],
+)
+def test_case_and_unicode_form_make_no_second_account(pi_client, nlpgen, made, typed):
+    nlpgen("invite", made)
+    assert str(account_named(typed)) == made
+    assert f"“{made}” already has an account" in pi_client.post("/people/", {"names": typed}).text
+    assert "/sign-in/" in nlpgen("sign_in_link", typed)
+    assert Account.objects.count() == 2
+
+
+def test_two_accounts_that_share_a_name_are_told_apart_by_spelling(db):
+    pair = [Account.objects.create_user(name) for name in ("Ana", "ana")]
+    assert [account_named("Ana"), account_named("ana")] == pair
+    with pytest.raises(Refusal, match="could be “Ana” or “ana”"):
+        account_named("ANA")
+
+
+def test_an_account_with_no_way_in_can_be_invited_in_its_own_role(nlpgen):
+    account_named("ana")
+    with pytest.raises(CommandError, match="already has an account"):
+        nlpgen("invite", "ana", "--pi")
+    assert nlpgen("invite", "Ana", "ana", "Bo", "bo").count("/sign-in/") == 2
+    with pytest.raises(CommandError, match="sign_in_link"):
+        nlpgen("invite", "ana")
+
+
+def test_the_command_that_assign_suggests_lets_the_newcomers_in(nlpgen):
+    study = make_study()
+    nlpgen("invite", "ana")
+    people = ("--annotators", "Ana,Bo Li,cy,CY")
+    said = nlpgen("assign", "--study", study.name, "--protocol", "verification", *people)
+    suggested = shlex.split(said.partition(": nlpgen ")[2])
+    assert suggested == ["invite", "Bo Li", "cy"]
+    assert nlpgen(*suggested).count("/sign-in/") == 2
+    assert study.participants.count() == 3

@@ -114,3 +114,16 @@ def test_the_command_line_lets_a_locked_out_pi_back_in(pi, nlpgen, client):
     client.post(re.sub(r"^http://[^/]+", "", url), CHOSEN)
 
     assert client.get("/people/").status_code == 200
+
+
+def test_the_case_of_a_name_neither_matters_nor_earns_more_guesses(ana):
+    assert sign_in("ANA").status_code == 302
+    for name in ["Ana", "aNa", "anA", "ANa", "aNA"][: throttle.MOST_ATTEMPTS]:
+        sign_in(name, "wrong")
+    assert "Too many failed attempts" in sign_in("ana").text
+
+
+def test_two_accounts_that_share_a_name_each_sign_in(ana):
+    Account.objects.create_user("Ana", password="another one entirely")
+    assert sign_in("ana").status_code == sign_in("Ana", "another one entirely").status_code == 302
+    assert sign_in("Ana").status_code == sign_in("ANA").status_code == 200

@@ -1,3 +1,4 @@
+import shlex
 from argparse import ArgumentParser
 from typing import Any
 
@@ -6,6 +7,7 @@ from django.db import transaction
 from annotation.models import Protocol, Study
 from annotation.studies.assigning import assign
 from nlpgen_site import command
+from nlpgen_site.accounts.links import without_a_way_in
 from nlpgen_site.accounts.people import account_named
 from nlpgen_site.command import comma_separated
 from nlpgen_site.lookup import named
@@ -36,5 +38,5 @@ class Command(command.Command):
                 f"{allocation.empty_seats:,} seats are still empty, because nobody may take two "
                 f"seats of one item. Assign more people, or use --seats {len(accounts)}."
             )
-        if any(account.last_login is None for account in accounts):
-            self.stdout.write("`nlpgen invite NAME` prints the link that lets someone in.")
+        if names := [str(a) for a in without_a_way_in(accounts) if not a.is_pi and not a.is_demo]:
+            self.stdout.write(f"To print their first links, run: nlpgen invite {shlex.join(names)}")

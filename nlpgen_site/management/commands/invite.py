@@ -6,7 +6,7 @@ from nlpgen_site.accounts.links import absolute_url, invite
 
 
 class Command(command.Command):
-    help = "Makes accounts, and prints a one-time link for each."
+    help = "Makes the accounts that are missing, and prints a first link for each name."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("names", nargs="+", metavar="NAME")
