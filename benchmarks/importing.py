@@ -54,11 +54,32 @@ def labels(words_of_reasoning: int, scratch: Path, count: int) -> Command:
     return ["import_labels", str(scratch / "labels.csv"), "--corpus", "labels", "--run", "labels"]
 
 
-def measure(prepare: Callable[[Path, int], Command], count: int, unit: str) -> tuple[float, float]:
+def standalone_texts(scratch: Path, count: int) -> Command:
+    with (scratch / "texts.csv").open("w", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["paper", "text", "about_outcome"])
+        table.writerows([f"text-{n}", f"Text {n} stands alone.", False] for n in range(count))
+    return ["import_labels", str(scratch / "texts.csv"), "--corpus", "texts", "--run", "texts"]
+
+
+def measure_again(count: int) -> None:
+    """A first import, the same again, and one that finds half of its rows there."""
+    for title, already in (("first", 0), ("repeated", count), ("resumed at half", count // 2)):
+        before = partial(standalone_texts, count=already) if already else None
+        measure(standalone_texts, count, f"standalone texts, {title}", before)
+
+
+def measure(
+    prepare: Callable[[Path, int], Command],
+    count: int,
+    unit: str,
+    before: Callable[[Path], Command] | None = None,
+) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as scratch:
         environment = {**os.environ, "NLPGEN_HOME": f"{scratch}/home", "DATABASE_URL": ""}
         nlpgen = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
-        subprocess.run([*nlpgen, "corpus", "list"], env=environment, check=True)
+        first = before(Path(scratch)) if before else ["corpus", "list"]
+        subprocess.run([*nlpgen, *first], env=environment, check=True, stdout=subprocess.DEVNULL)
         command = [*nlpgen, *prepare(Path(scratch), count)]
         start = time.perf_counter()
         process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
@@ -89,6 +110,7 @@ def main() -> None:
         small, large = measure(prepare, count, unit), measure(prepare, 10 * count, unit)
         wall, cpu = (after / before for before, after in zip(small, large, strict=True))
         print(f"Ten times the {unit} took {wall:.1f} times as long ({cpu:.1f} times the CPU).")
+    measure_again(10 * options.rows)
 
 
 if __name__ == "__main__":

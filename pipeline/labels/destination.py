@@ -1,11 +1,11 @@
 """The run that imported labels go into."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
 from nlpgen_site.audit import log
 from nlpgen_site.chunks import chunked
@@ -23,10 +23,7 @@ from pipeline.scheme_store import current_version
 from pipeline.schemes.scheme import Scheme
 
 SOURCE = "imported_from"
-UNFINISHED = (
-    "The import of these labels has not finished. If it is no longer going on, import the same "
-    "file under the same names, which adds the rest."
-)
+UNFINISHED = Run.LABELS_UNFINISHED
 
 
 class Destination:
@@ -48,6 +45,7 @@ class Destination:
             self.run.scheme_version = current_version(scheme)
         self.scheme = scheme if self._is_new and isinstance(scheme, Scheme) else self.run.scheme
         self._new_papers: list[int] = []
+        self._has_begun = False
         self.is_in_use = not self._is_new and self.run.studies.exists()
         if not self._is_new and (
             SOURCE not in self.run.settings
@@ -56,13 +54,30 @@ class Destination:
         ):
             raise self._name_taken()
 
-    def rows_labelled(self, paper: IncomingPaper, known: KnownPaper | None) -> set[int]:
-        """The indices that the run already has. Refuses what would change anything stored."""
+    def results_of(self, papers: Iterable[KnownPaper]) -> dict[int, Result]:
+        """By sentence id. Asked by id, since a join to the paper has SQLite scan the whole run."""
+        if self._is_new:
+            return {}
+        ids = (sentence.pk for paper in papers for sentence in paper.sentences.values())
+        return {
+            result.sentence_id: result
+            for chunk in chunked(ids)
+            for result in Result.objects.filter(run=self.run, sentence_id__in=chunk)
+        }
+
+    def rows_labelled(
+        self,
+        paper: IncomingPaper,
+        known: KnownPaper | None,
+        results: dict[int, Result] | None = None,
+    ) -> set[int]:
+        """The indices that the run already has. Refuses what would change anything stored.
+
+        `results` is what `results_of` gave for many papers at once.
+        """
         stored = known.sentences if known else {}
-        results = {}
-        if known and not self._is_new:
-            found = Result.objects.filter(sentence__paper_id=known.pk, run=self.run)
-            results = {result.sentence_id: result for result in found}
+        if results is None:
+            results = self.results_of([known] if known else [])
         labelled = set()
         for sentence in paper.sentences:
             if known and (difference := known.difference(sentence.index, sentence.text)):
@@ -81,11 +96,7 @@ class Destination:
                     )
                 labelled.add(sentence.index)
             elif self.is_in_use:
-                raise paper.refuse(
-                    sentence,
-                    f"a study uses the run “{self.run}”, so no labels can be added to it. "
-                    "Import these under another run name.",
-                )
+                raise paper.refuse(sentence, f"a study uses {self._cannot_grow()}")
         return labelled
 
     def store(
@@ -101,15 +112,18 @@ class Destination:
         pks = {(p, index): pk for p, index, pk in sentences.values_list("paper_id", "index", "pk")}
         wanted = ((pks[ids[p.name], s.index], s) for p in papers for s in p.sentences)
         for chunk in chunked(wanted, SENTENCES_A_TRANSACTION // 2):
-            self._writer.store((pk, sentence.votes()) for pk, sentence in chunk)
-            self._row().update(done=F("done") + len(chunk), total=F("total") + len(chunk))
+            self._writer.store(((pk, sentence.votes()) for pk, sentence in chunk), counted=True)
 
     def finish(self, is_baseline: bool) -> None:
         if self.run.pk is None:
             return
         count = self.run.results.count()
         engine = Run.Engine.RULES if is_baseline else self.run.engine
-        self._row().update(state=Run.State.DONE, hold_up="", engine=engine, done=count, total=count)
+        with transaction.atomic():
+            self._bring_back()
+            self._row().update(
+                state=Run.State.DONE, hold_up="", engine=engine, done=count, total=count
+            )
         self.run.refresh_from_db()
 
     def undo(self) -> None:
@@ -125,9 +139,27 @@ class Destination:
         return ResultWriter(self.run)
 
     def _begin(self, settings: dict[str, Any]) -> None:
-        if self.run.pk:
-            self._row().update(state=Run.State.PAUSED, hold_up=UNFINISHED)
+        if self._has_begun:
             return
+        if self._is_new:
+            self._create(settings)
+        else:
+            self._reopen()
+        self._has_begun = True
+
+    def _reopen(self) -> None:
+        count = self.run.results.count()
+        with transaction.atomic():
+            self._bring_back()
+            self._row().update(state=Run.State.PAUSED, hold_up=UNFINISHED, done=count, total=count)
+            if self.run.studies.exists():  # One was drawn while the labels were being checked.
+                raise Refusal(f"A study uses {self._cannot_grow()}")
+
+    def _bring_back(self) -> None:
+        """A run whose removal was cut short is cancelled and archived."""
+        self._row().filter(state=Run.State.CANCELLED).update(is_archived=False)
+
+    def _create(self, settings: dict[str, Any]) -> None:
         try:
             with transaction.atomic():
                 if self.corpus.pk is None:
@@ -140,6 +172,12 @@ class Destination:
 
     def _row(self) -> QuerySet[Run]:
         return Run.objects.filter(pk=self.run.pk)
+
+    def _cannot_grow(self) -> str:
+        return (
+            f"the run “{self.run}”, so no labels can be added to it. "
+            "Import these under another run name."
+        )
 
     def _name_taken(self) -> Refusal:
         return Refusal(f"There is already another run called “{self.run}”. Choose another name.")

@@ -43,7 +43,8 @@ def import_labels(
     by: Account | None = None,
     progress: Progress = silent,
 ) -> LabelImport:
-    """A label table goes in whole or not at all; pass files go in paper by paper.
+    """A bad row refuses its table, and a bad pass file its paper. An import that is interrupted
+    keeps what it stored, and the same import adds the rest.
 
     `scheme` is a name, or in a dry run perhaps a scheme that is not stored.
     """
@@ -75,7 +76,10 @@ def _import_table(
 ) -> None:
     with closing(LabelTable(path, destination.scheme, mapping)) as table:
         table.read(summary, progress)
-        for _ in _what_is_new(table.papers(), destination, summary):
+        wanted: set[str] = set()
+        for batch in in_batches(table.papers()):
+            for papers, _ in _what_is_new(batch, destination, summary):
+                wanted.update(paper.name for paper in papers)
             progress(summary.added + summary.already_there, table.size, "Comparing with the corpus")
         if summary.is_dry_run:
             return
@@ -83,11 +87,12 @@ def _import_table(
         settings: dict[str, object] = {SOURCE: clean(path.name)}
         if table.rule_modules:
             settings["rule_modules"] = table.rule_modules
+        rest = (paper for paper in table.papers() if paper.name in wanted) if wanted else ()
         try:
-            for papers, known in _what_is_new(table.papers(), destination, stored):
+            for papers, known in _what_is_new(rest, destination, stored):
                 destination.store(papers, known, settings)
-                progress(stored.added + stored.already_there, table.size, "Storing")
-        except BaseException:
+                progress(summary.already_there + stored.added, table.size, "Storing")
+        except Exception:
             destination.undo()
             raise
         destination.finish(table.is_baseline)
@@ -96,7 +101,6 @@ def _import_table(
 def _import_passes(
     path: Path, destination: Destination, summary: Summary, progress: Progress
 ) -> None:
-    """An interrupted import is kept, as the whole dataset takes long and the rest can be added."""
     passes = PassFiles(path, destination.scheme)
     settings = {SOURCE: clean(path.resolve().name), "model": ", ".join(passes.models)}
     for paper in passes.papers(summary, progress):
@@ -136,9 +140,9 @@ def _what_is_new(
     """Batches of the sentences that the run lacks, with what the corpus has of their papers."""
     for batch in in_batches(papers):
         known = known_papers(destination.corpus, (paper.name for paper in batch))
-        wanted = []
+        results, wanted = destination.results_of(known.values()), []
         for paper in batch:
-            labelled = destination.rows_labelled(paper, known.get(paper.name))
+            labelled = destination.rows_labelled(paper, known.get(paper.name), results)
             stored = known[paper.name].sentences if paper.name in known else {}
             new = [sentence for sentence in paper.sentences if sentence.index not in labelled]
             summary.added += len(new)

@@ -28,6 +28,15 @@ class Run(models.Model):
         CANCELLED = "cancelled"
         DONE = "done"
 
+    # Stored runs are known to be half imported by these very words in `hold_up`.
+    LABELS_UNFINISHED = (
+        "The import of these labels has not finished. If it is no longer going on, import the same "
+        "file under the same names, which adds the rest."
+    )
+    ARCHIVE_UNFINISHED = (
+        "Its import has not finished. If that has stopped, import the same file again."
+    )
+
     name = models.CharField(max_length=LONGEST_NAME, unique=True)
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="runs")
     scheme_version = models.ForeignKey(SchemeVersion, models.PROTECT, to_field="digest")
@@ -80,6 +89,10 @@ class Run(models.Model):
     def is_imported(self) -> bool:
         """Its labels came in a table, so no engine here can go on with it."""
         return self.engine == self.Engine.IMPORTED or "imported_from" in self.settings
+
+    @property
+    def is_importing(self) -> bool:
+        return self.hold_up in (self.LABELS_UNFINISHED, self.ARCHIVE_UNFINISHED)
 
 
 class Chunk(models.Model):

@@ -33,14 +33,19 @@ class ResultWriter:
         self._takes_writing = [m.name for m in run.scheme.modules if not m.is_categorical]
         self._verdict = lru_cache(maxsize=20_000)(self._work_out)
 
-    def store(self, sentences: Iterable[tuple[int, Votes]]) -> None:
-        """Each sentence's votes are let go at once, which spares the garbage collector."""
+    def store(self, sentences: Iterable[tuple[int, Votes]], counted: bool = False) -> None:
+        """If `counted`, they are added to the run's `done` and `total` in the same transaction."""
         traces, results = [], []
+        # Each sentence's votes are let go at once, which spares the garbage collector.
         for pk, votes in sentences:
             traces.append((self._run.pk, pk, _packed(votes)))
             results.append(self.row(pk, votes))
         _insert_traces(traces)
-        _insert_results(self._run, results)
+        with transaction.atomic(savepoint=False):
+            _insert_results(self._run, results)
+            if counted:
+                row, more = Run.objects.filter(pk=self._run.pk), len(results)
+                row.update(done=F("done") + more, total=F("total") + more)
 
     def row(self, sentence_id: int, votes: Votes) -> tuple[object, ...]:
         answers = {name: cast.answer for name, cast in votes.items() if cast.answer is not None}

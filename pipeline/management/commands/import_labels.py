@@ -2,6 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.core.management import CommandError
+
 from pipeline.corpora.command import ImportCommand
 from pipeline.labels.importing import import_labels
 from pipeline.scheme_store import name_or_added, name_or_read
@@ -21,6 +23,15 @@ class Command(ImportCommand):
         parser.add_argument("--strict", action="store_true", help="Fail if any paper is refused.")
 
     def handle(self, **options: Any) -> None:
+        try:
+            self._import(options)
+        except KeyboardInterrupt:
+            if options["dry_run"]:
+                raise
+            advice = "Interrupted. What was stored is kept, and the same command adds the rest."
+            raise CommandError(advice, returncode=130) from None
+
+    def _import(self, options: dict[str, Any]) -> None:
         with self.progress("Importing") as progress:
             imported = import_labels(
                 options["path"],

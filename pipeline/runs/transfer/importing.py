@@ -21,7 +21,7 @@ from pipeline.runs.transfer.archive import COUNTERS, PaperLine
 from pipeline.runs.transfer.reading import RunArchive
 from pipeline.scheme_store import store
 
-UNFINISHED = "Its import has not finished. If that has stopped, import the same file again."
+UNFINISHED = Run.ARCHIVE_UNFINISHED
 
 
 def import_run(
