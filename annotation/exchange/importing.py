@@ -25,6 +25,7 @@ from nlpgen_site.lookup import named
 from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress, silent
 from pipeline.corpora.summary import counted
+from pipeline.labels.unfinished import refuse_if_importing
 from pipeline.models import Run
 from pipeline.readers.tables import ColumnMapping
 
@@ -36,6 +37,7 @@ def study_to_fill(name: str, run: Run | None) -> Study:
         if run and study.run_id != run.pk:
             raise Refusal(f"“{study}” is already a study, and not of the run “{run}”.")
         return study
+    refuse_if_importing(run)
     return Study(
         name=unused_study_name(name),
         corpus=run.corpus,
@@ -107,6 +109,8 @@ def _hold(study: Study, items: dict[ItemKey, Item]) -> None:
     """Saves or locks the study, and catches up with any seats that changed meanwhile."""
     if study.pk is None:
         unused_study_name(study.name)
+        if study.run:
+            refuse_if_importing(study.run, hold=True)
         study.save()
     else:
         study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))

@@ -14,6 +14,8 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.names import checked_name
 from pipeline.corpora.selection import sentences_taken
+from pipeline.corpora.target import is_busy
+from pipeline.labels.unfinished import refuse_if_importing
 from pipeline.models import Corpus, Run, SchemeVersion
 from pipeline.schemes import signature
 from pipeline.schemes.scheme import Scheme
@@ -91,6 +93,8 @@ def draw_sample(
     items = frozen_items(study, chosen, draw.cohort)
     with transaction.atomic():
         unused_study_name(name)
+        if study.run:
+            refuse_if_importing(study.run, hold=True)
         study.save()
         study.leaves_out.set(plan.leave_out)
         Item.objects.bulk_create(items, batch_size=2000)
@@ -122,6 +126,10 @@ def check_seats(seats: int) -> None:
 
 
 def _check(source: Run | Unlabelled, plan: SamplePlan, modules: list[str]) -> None:
+    if isinstance(source, Run):
+        refuse_if_importing(source)
+    elif is_busy(source.corpus.name):
+        raise Refusal(f"“{source.corpus}” is being imported or changed. Draw once that has ended.")
     check_seats(plan.seats)
     if not 1 <= plan.size <= LARGEST_SIZE:
         raise Refusal(f"The size must be from 1 to {LARGEST_SIZE:,}, not {plan.size}.")
@@ -156,7 +164,11 @@ def _candidates(
     # Sorted here, because databases collate names differently.
     papers = sorted(source.corpus.papers.values_list("name", "pk"))
     rank = {paper_id: place for place, (_, paper_id) in enumerate(papers)}
-    rows = sorted((rank[p], index, pk, marks) for p, index, pk, marks in found if pk not in used)
+    rows = sorted(
+        (rank[paper], index, pk, marks)
+        for paper, index, pk, marks in found
+        if pk not in used and paper in rank  # A paper may have arrived since they were listed.
+    )
     if not rows:
         what = f"The run “{source}”" if isinstance(source, Run) else f"“{source.corpus}”"
         state = "completed sentences" if isinstance(source, Run) else "sentences"
