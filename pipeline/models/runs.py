@@ -56,6 +56,8 @@ class Run(models.Model):
     """It pauses after a few sentences."""
     retries = models.PositiveSmallIntegerField(default=0)
     """How often its failed sentences were sent back."""
+    after_retry = models.CharField(max_length=10, choices=State, blank=True, default="")
+    """While it labels nothing but its failed sentences, the state that it goes back to."""
     total = models.PositiveIntegerField(default=0)
     done = models.PositiveIntegerField(default=0)
     calls = models.PositiveBigIntegerField(default=0)

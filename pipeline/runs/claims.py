@@ -20,7 +20,7 @@ CLAIM = timedelta(seconds=60)
 
 class Holder:
     def __init__(self, run: Run) -> None:
-        self._run = run
+        self._run, self._retries = run, run.retries
         self._name = new_token()
         self._lock = FileLock(_lock_path(self._name))
         self._lock.acquire()
@@ -28,7 +28,9 @@ class Holder:
 
     def claim(self, count: int) -> list[Chunk]:
         free = free_chunks().filter(run=self._run)
-        while wanted := list(free.order_by("pk").values_list("pk", flat=True)[:count]):
+        # An engine that started before a retry would answer it from the stored failures.
+        offered = free.filter(run__retries=self._retries).order_by("pk")
+        while wanted := list(offered.values_list("pk", flat=True)[:count]):
             until = timezone.now() + CLAIM
             if free.filter(pk__in=wanted).update(holder=self._name, claimed_until=until):
                 return list(self._held.filter(pk__in=wanted).order_by("pk"))

@@ -1,5 +1,6 @@
 """Making a run, once everything that can be checked beforehand has been."""
 
+from itertools import count
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -7,11 +8,10 @@ from django.db import IntegrityError, transaction
 from nlpgen_site.audit import log
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
-from nlpgen_site.names import checked_name
+from nlpgen_site.names import LONGEST_NAME, checked_name
 from pipeline.corpora.selection import sentences_taken
 from pipeline.engines.trained.catalogue import model_to_use, run_settings
 from pipeline.models import Corpus, Run, SchemeVersion, TrainedModel
-from pipeline.runs.deleting import delete_run
 from pipeline.runs.keys import keep_key, server_at
 from pipeline.runs.options import ModelOptions
 from pipeline.scheme_store import current_version
@@ -33,7 +33,7 @@ def create_run(
 ) -> Run:
     """A run that the workers take up if it is `queued`, and that otherwise awaits `work_on`.
 
-    It replaces a trial of the same name, whose replies it may reuse.
+    A trial of the same name is kept under another, and its replies may be reused.
     """
     name = checked_name(name, "run")
     earlier = Run.objects.filter(name=name).first()
@@ -48,10 +48,10 @@ def create_run(
     settings = {"sections": sections} | engine_settings(
         version.scheme, engine, options, key, trained
     )
-    if earlier:
-        delete_run(earlier, by)
     try:
         with transaction.atomic():
+            if earlier:
+                _set_aside(earlier, by)
             run = Run.objects.create(
                 name=name,
                 corpus=corpus,
@@ -68,6 +68,19 @@ def create_run(
     except IntegrityError:
         raise _name_taken(name) from None
     return run
+
+
+def free_name(name: str, ending: str = " {}", first: int = 2) -> str:
+    """`name` with the first numbered ending that no run has."""
+    endings = (ending.format(number) for number in count(first))
+    names = (name[: LONGEST_NAME - len(end)] + end for end in endings)
+    return next(one for one in names if not Run.objects.filter(name=one).exists())
+
+
+def _set_aside(trial: Run, by: Account | None) -> None:
+    name = free_name(trial.name, " (trial {})", 1)
+    if Run.objects.filter(pk=trial.pk, name=trial.name, is_trial=True).update(name=name):
+        log(by, f"Renamed the trial “{trial.name}” to “{name}”", trial)
 
 
 def chosen_version(

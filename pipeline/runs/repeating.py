@@ -1,5 +1,6 @@
 """The same `annotate` line starts a run the first time, and resumes it after that."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,9 @@ from nlpgen_site.errors import Refusal
 from pipeline.models import Corpus, Run
 from pipeline.runs.creating import create_run
 from pipeline.runs.options import CHANGEABLE, model_options
+from pipeline.runs.planning import is_mid_trial
 from pipeline.runs.steering import failed, reconnect, resume, retry_failed
+from pipeline.scheme_store import current_version
 from pipeline.schemes.loading import DEFAULT_SCHEME
 
 
@@ -25,13 +28,13 @@ class Request:
     queued: bool
 
 
-def start_or_resume(request: Request) -> Run:
+def start_or_resume(request: Request, say: Callable[[str], None] = lambda message: None) -> Run:
     run = Run.objects.filter(name=request.name.strip()).first()
     differences = _differences(run, request) if run else []
-    if run is None or (run.is_trial and (differences or request.trial)):
+    if run is None or (run.is_trial and (differences or (request.trial and not _can_finish(run)))):
         # A trained model brings its own scheme, and is no server's default model.
         is_trained = request.engine == Run.Engine.TRAINED
-        return create_run(
+        made = create_run(
             request.name,
             request.corpus,
             request.scheme or ("" if is_trained else DEFAULT_SCHEME),
@@ -41,20 +44,29 @@ def start_or_resume(request: Request) -> Run:
             trial=request.trial,
             queued=request.queued,
         )
+        if run:
+            run.refresh_from_db()
+            say(f"The earlier trial is kept as “{run.name}”.")
+        return made
     if differences:
         raise Refusal(
             f"The run “{run.name}” was started with {' and '.join(differences)}. "
             "Repeat its settings to resume it, or choose another name."
         )
-    if request.trial:
+    if request.trial and not run.is_trial:
         raise Refusal(f"The run “{run.name}” is past its trial. Choose another name to try.")
     if run.engine == Run.Engine.LLM:
         reconnect(run, None, **{n: request.given[n] for n in CHANGEABLE & request.given.keys()})
     if run.state == Run.State.DONE and failed(run).exists():
         retry_failed(run, None, queued=request.queued)
-    else:
-        resume(run, None, queued=request.queued)
+    resume(run, None, queued=request.queued, trial=request.trial)
     return run
+
+
+def _can_finish(trial: Run) -> bool:
+    """After an edit to the scheme, it is the edit that wants trying."""
+    is_edited = trial.scheme_version != current_version(trial.scheme.name)
+    return is_mid_trial(trial) and not is_edited
 
 
 def _differences(run: Run, request: Request) -> list[str]:

@@ -70,7 +70,7 @@ def status_of(run: Run) -> Status:
     labelled = labels.total() - labels[""]
     causes = Counter(dict(failed(run).values_list("failure").annotate(Count("pk")).order_by()))
     pace = pace_of(run.pace) if run.state == Run.State.RUNNING and not run.hold_up else None
-    rate = pace.sentences_a_second if pace and not run.is_trial else 0
+    rate = pace.sentences_a_second if pace and not (run.is_trial or run.after_retry) else 0
     return Status(
         complete=signatures.total(),
         failed=causes.total(),

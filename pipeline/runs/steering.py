@@ -8,10 +8,11 @@ from django.db.models import F, QuerySet
 from nlpgen_site.audit import log
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
-from pipeline.models import Result, Run
+from pipeline.models import Chunk, Result, Run
 from pipeline.runs.creating import checked_options
 from pipeline.runs.keys import keep_key, kept_key
 from pipeline.runs.options import model_options
+from pipeline.runs.planning import chunks_of
 
 UNFINISHED = (Run.State.RUNNING, Run.State.PAUSED)
 
@@ -22,27 +23,45 @@ def pause(run: Run, by: Account | None) -> None:
 
 def cancel(run: Run, by: Account | None) -> None:
     """Keeps what has been labelled."""
-    _change(run, by, "Cancelled", UNFINISHED, state=Run.State.CANCELLED, hold_up="")
+    _change(run, by, "Cancelled", UNFINISHED, state=Run.State.CANCELLED, hold_up="", after_retry="")
 
 
 def resume(run: Run, by: Account | None, *, queued: bool, trial: bool = False) -> None:
     """Goes on with whatever has no result yet, papers that were imported since included."""
-    if run.is_imported:
-        raise Refusal(f"The labels of “{run.name}” were made elsewhere, so it cannot go on here.")
-    changes = {"is_queued": queued, "is_trial": trial, "hold_up": "", "is_archived": run.is_draft}
-    _change(run, by, "Resumed", tuple(Run.State), state=Run.State.RUNNING, **changes)
+    _check_own_labels(run)
+    changes = _going(run, queued) | {"is_trial": trial, "after_retry": ""}
+    _change(run, by, "Resumed", tuple(Run.State), **changes)
 
 
+@transaction.atomic
+def carry_on(run: Run, by: Account | None, *, queued: bool) -> None:
+    """Goes on with the trial, retry or run that was under way, and with no more than that."""
+    _lock(run)
+    if not (run.state == Run.State.RUNNING or run.is_trial or run.after_retry):
+        raise Refusal(f"The run “{run.name}” is {run.state}, with no trial or retry to finish.")
+    _change(run, by, "Resumed", tuple(Run.State), **_going(run, queued))
+
+
+@transaction.atomic
 def retry_failed(run: Run, by: Account | None, *, queued: bool) -> None:
-    """Asks again what got no answer. The answers that those sentences did get are reused."""
-    with transaction.atomic():
-        resume(run, by, queued=queued, trial=run.is_trial)
-        count, _ = failed(run).delete()
-        Run.objects.filter(pk=run.pk).update(
-            retries=F("retries") + 1, revision=F("revision") + 1, done=run.results.count()
-        )
-        log(by, f"Retried the failed sentences ({count:,}) of the run “{run.name}”", run)
-    run.refresh_from_db()
+    """Asks again what got no answer. A run that had stopped labels nothing else, and stops again.
+
+    The answers that those sentences did get are reused.
+    """
+    _check_own_labels(run)
+    _lock(run)
+    ids = list(failed(run).order_by("sentence_id").values_list("sentence_id", flat=True))
+    if not ids:
+        return
+    changes = _going(run, queued)
+    if run.state != Run.State.RUNNING and not run.after_retry:
+        run.chunks.all().delete()  # A resume plans them again.
+        changes["after_retry"] = run.state
+    failed(run).delete()
+    Chunk.objects.bulk_create(chunks_of(run, ids), batch_size=500)
+    changes |= {"retries": F("retries") + 1, "revision": F("revision") + 1}
+    verb = f"Retried the failed sentences ({len(ids):,}) of"
+    _change(run, by, verb, tuple(Run.State), done=run.results.count(), **changes)
 
 
 def reconnect(
@@ -72,6 +91,24 @@ def set_archived(run: Run, by: Account | None, archived: bool) -> None:
 
 def failed(run: Run) -> QuerySet[Result]:
     return run.results.filter(is_complete__in=[False])
+
+
+def _check_own_labels(run: Run) -> None:
+    if run.is_imported:
+        raise Refusal(f"The labels of “{run.name}” were made elsewhere, so it cannot go on here.")
+
+
+def _going(run: Run, queued: bool) -> dict[str, Any]:
+    return {
+        "state": Run.State.RUNNING,
+        "is_queued": queued,
+        "hold_up": "",
+        "is_archived": run.is_draft,
+    }
+
+
+def _lock(run: Run) -> None:
+    run.refresh_from_db(from_queryset=Run.objects.select_for_update(no_key=True))
 
 
 def _change(run: Run, by: Account | None, verb: str, states: tuple[str, ...], **to: Any) -> None:

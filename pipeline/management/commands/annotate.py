@@ -7,7 +7,7 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.lookup import named
 from pipeline.models import Corpus, Run
 from pipeline.runs.options import ModelOptions, default_server
-from pipeline.runs.planning import TRIAL_SENTENCES
+from pipeline.runs.planning import TRIAL_SENTENCES, is_mid_trial
 from pipeline.runs.repeating import Request, start_or_resume
 from pipeline.runs.reporting import summary_lines, trial_lines
 from pipeline.runs.working import work_on
@@ -56,7 +56,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, **options: Any) -> None:
-        run = start_or_resume(_request(options))
+        run = start_or_resume(_request(options), self.warn)
         if options["scheme"] and run.scheme_version != current_version(run.scheme.name):
             self.warn(f"This run keeps {run.scheme_version}. The current one needs a new run.")
         if run.is_queued:
@@ -68,7 +68,7 @@ class Command(BaseCommand):
         except KeyboardInterrupt:
             self.warn("What was answered is kept, and the same line resumes the run.")
             raise
-        if options["trial"]:
+        if options["trial"] and not is_mid_trial(run):
             self.stdout.write("\n".join(trial_lines(run)))
         elif run.state != Run.State.DONE:
             stopped = f"The run “{run.name}” was {run.state}. {run.hold_up}".strip()

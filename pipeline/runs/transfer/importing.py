@@ -98,6 +98,7 @@ def _begin(
         token=manifest.token,
     )
     run.state, run.hold_up, run.is_trial = Run.State.PAUSED, UNFINISHED, False
+    run.after_retry = ""
     run.created_at = manifest.created_at
     run.settings["carried_from"] = {
         "run": manifest.name,

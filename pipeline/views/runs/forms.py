@@ -153,6 +153,14 @@ class RunForm(EngineForm):
         Corpus.objects.filter(is_archived=False).order_by("-pk"), empty_label=None
     )
 
+    def clean_name(self) -> str:
+        name = self.cleaned_data["name"]
+        if Run.objects.filter(name=name).exists():
+            raise forms.ValidationError(
+                f"There is already a run called “{name}”. Choose another name."
+            )
+        return name
+
 
 class ImportForm(forms.Form):
     file = forms.FileField(

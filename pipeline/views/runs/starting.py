@@ -8,7 +8,7 @@ from nlpgen_site.forms import refusals_on
 from nlpgen_site.jobs import start_job
 from nlpgen_site.uploads import keep_uploads
 from pipeline.models import Run
-from pipeline.runs.creating import create_run
+from pipeline.runs.creating import create_run, free_name
 from pipeline.runs.jobs import import_job
 from pipeline.runs.keys import kept_key
 from pipeline.views.runs.forms import ImportForm, RunForm
@@ -61,7 +61,7 @@ def import_run(request: HttpRequest) -> HttpResponse:
 
 def _settings_of(run: Run) -> dict[str, Any]:
     return run.settings | {
-        "name": run.name if run.is_trial else "",
+        "name": free_name(run.name) if run.is_trial else "",
         "corpus": run.corpus_id,
         "scheme": run.scheme.name,
         "engine": run.engine,

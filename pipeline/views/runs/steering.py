@@ -25,9 +25,12 @@ def steer(request: HttpRequest, pk: int) -> HttpResponse:
             steering.cancel(run, by)
         case "resume":
             steering.resume(run, by, queued=True)
+        case "carry-on":
+            steering.carry_on(run, by, queued=True)
         case "retry":
             # A command that is at work on the run keeps it.
-            has_command = not run.is_queued and held_chunks().filter(run=run).exists()
+            is_by_hand = run.state == Run.State.RUNNING and not run.is_queued
+            has_command = is_by_hand and held_chunks().filter(run=run).exists()
             steering.retry_failed(run, by, queued=not has_command)
         case "archive" | "restore" as action:
             steering.set_archived(run, by, action == "archive")

@@ -12,7 +12,7 @@ from pipeline.models import Run
 from pipeline.reading.tags import count_further
 from pipeline.runs.claims import held_chunks
 from pipeline.runs.jobs import file_stem
-from pipeline.runs.planning import TRIAL_SENTENCES
+from pipeline.runs.planning import TRIAL_SENTENCES, is_mid_trial
 from pipeline.runs.status import BASELINE_WARNING, status_of
 from pipeline.runs.trials import project, trial_transcripts
 from pipeline.tables import csv_response
@@ -66,10 +66,11 @@ def _tags(run: Run) -> dict[str, Any]:
 
 def _standing(run: Run) -> dict[str, Any]:
     context = {"run": run, "status": status_of(run), "baseline_warning": BASELINE_WARNING}
+    if is_mid_trial(run):
+        context |= {"is_mid_trial": True, "goal": min(run.total, TRIAL_SENTENCES)}
     if run.state == Run.State.RUNNING:
         context["is_held"] = held_chunks().filter(run=run).exists()
         context["has_workers"] = is_present("runs")
-        context["goal"] = min(run.total, TRIAL_SENTENCES) if run.is_trial else run.total
     elif run.is_trial:
         context["transcripts"] = tried = trial_transcripts(run)
         context["projection"] = project(run, tried)

@@ -10,7 +10,9 @@ from annotation.studies.sampling import draw_sample
 from nlpgen_site.models import AuditEntry, Job
 from pipeline.models import Reply, Run, Trace
 from pipeline.runs import dispatch, shift
+from pipeline.runs.claims import Holder
 from pipeline.runs.dispatch import take_turn, waiting_runs
+from pipeline.runs.planning import plan
 from tests.factories import make_corpus, make_run
 from tests.model_server import error, plausible
 
@@ -110,6 +112,108 @@ def test_failures_are_shown_by_cause_and_can_be_retried(start, steer, pi_client,
     steer("retry")
     work()
     assert "Unreadable" not in text_at(pi_client)
+
+
+def stopped_with_failures(start, server):
+    """Twenty of thirty sentences have results, and three of those failed."""
+    server.respond = lambda call: "Answer: No"
+    start(trial="")
+    work()
+    run = Run.objects.get()
+    ids = list(run.results.order_by("sentence_id").values_list("sentence_id", flat=True))
+    run.results.filter(sentence_id__in=ids[:3]).update(is_complete=False, failure="unreadable")
+    return run, set(ids)
+
+
+def standing():
+    run = Run.objects.get(name="run")
+    complete = run.results.filter(is_complete=True).values_list("sentence_id", flat=True)
+    assert run.done == run.results.count()
+    return run.state, set(complete)
+
+
+@pytest.mark.parametrize(
+    ("actions", "state"),
+    [([], "paused"), (["resume", "pause"], "paused"), (["resume", "cancel"], "cancelled")],
+)
+def test_a_retry_labels_the_failed_alone(start, steer, server, actions, state):
+    run, tried = stopped_with_failures(start, server)
+    for action in actions:
+        steer(action)
+        plan(run)
+    assert f"the run is {state} once more" in steer("retry").text
+    work()
+    assert standing() == (state, tried)
+    steer("retry")
+    assert waiting_runs() == []
+    steer("resume")
+    work()
+    assert (standing()[0], len(standing()[1])) == ("done", 30)
+
+
+def test_a_retry_that_was_stopped_goes_on_as_a_retry(start, steer, server):
+    _, tried = stopped_with_failures(start, server)
+    for action in ("resume", "cancel", "retry"):
+        steer(action)
+    assert "Resume the retry" in steer("pause").text
+    steer("carry-on")
+    work()
+    assert standing() == ("cancelled", tried)
+    assert "no trial or retry to finish" in steer("carry-on").text
+
+
+def test_only_the_command_takes_in_new_papers_with_its_retry(annotate, steer, corpus, server):
+    server.respond = lambda call: "Mumble." if "0-2" in call.sentence else plausible(call)
+    later = corpus.papers.filter(pk=corpus.papers.latest("pk").pk)
+    later.update(quarantine_reason="Not yet.")
+    annotate()
+    later.update(quarantine_reason="")
+    steer("retry")
+    work()
+    assert Run.objects.values_list("state", "done", "total").get() == ("done", 15, 15)
+    server.respond = plausible
+    assert annotate().results.filter(is_complete=True).count() == 30
+
+
+def test_a_worker_from_before_a_retry_leaves_it_to_the_next(start, steer, server):
+    run, _ = stopped_with_failures(start, server)
+    holder = Holder(run)
+    steer("retry")
+    assert holder.claim(1) == []
+    holder.leave()
+
+
+def test_a_trial_that_the_server_stopped_goes_on_as_a_trial(start, steer, pi_client, server):
+    start(trial="")
+    server.key = KEY
+    work()
+    assert "Resume the trial" in text_at(pi_client)
+    server.key = ""
+    for _ in range(2):
+        steer("carry-on")
+        work()
+        assert Run.objects.values_list("state", "done", "is_trial").get() == ("paused", 20, True)
+    assert "Resume the trial" not in text_at(pi_client)
+
+
+def test_the_same_line_finishes_a_stopped_trial(annotate, corpus, server):
+    server.respond = lambda call: error(401)
+    with pytest.raises(CommandError):
+        annotate("--trial")
+    stopped = Run.objects.get()
+    server.respond = plausible
+    run = annotate("--trial")
+    assert (run.pk, run.done, run.is_trial) == (stopped.pk, 20, True)
+
+
+def test_no_new_run_deletes_a_trial(start, annotate, pi_client):
+    trial = annotate("--trial")
+    assert "already a run called “run”" in start().text
+    assert 'value="run 2"' in pi_client.get(f"/runs/new/?like={trial.pk}").text
+    annotate("--trial", "--passes", "1")
+    annotate("--passes", "5")
+    kept = {run.name: run.results.count() for run in Run.objects.all()}
+    assert kept == {"run (trial 1)": 20, "run (trial 2)": 20, "run": 30}
 
 
 def test_a_waiting_run_gives_way_to_another(start, server, monkeypatch):
