@@ -4,6 +4,7 @@ import random
 
 from django.db import transaction
 
+from annotation.conduct.catch_trials import confirm_wrong
 from annotation.models import Batch, Judgement
 from annotation.studies.assigning import assign
 from annotation.studies.batches import lock
@@ -12,9 +13,10 @@ from annotation.studies.sampling import SamplePlan, draw_sample
 from annotation.studies.simulation import simulate_judgements
 from nlpgen_site.models import Account
 from pipeline.models import Corpus, Paper, Run, Sentence
-from pipeline.runs.results import store_results
+from pipeline.runs.results import store_results, votes_of
 from pipeline.runs.voting import Pass, vote
 from pipeline.scheme_store import current_version, store
+from pipeline.schemes.answers import to_cell
 
 
 def make_corpus(name="corpus", papers=4, sentences=25):
@@ -90,6 +92,15 @@ def make_study(run=None, name="study", verification="", independent="", **plan):
 def simulate(study, agreement=0.9, seed=0):
     """Fills every seat with a made-up judgement, and hands every batch in."""
     simulate_judgements(study, lambda protocol, item: agreement, seed)
+
+
+def confirm_trials(study, module, count):
+    """Makes catch trials of the run's first answers from outside the sample."""
+    unused = study.run.results.exclude(sentence__in=study.items.values("sentence"))
+    votes = votes_of(study.run, list(unused.values_list("sentence", flat=True)))
+    for sentence_id in [at for at in sorted(votes) if module in votes[at]][:count]:
+        shown = to_cell(votes[sentence_id][module].passes[0].answer)
+        confirm_wrong(study, module, sentence_id, shown, None)
 
 
 def batch_of(name, module, protocol=None, **filters):

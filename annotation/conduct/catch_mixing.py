@@ -2,11 +2,22 @@
 
 import random
 
-from annotation.models import Assignment, Batch, Protocol, Study
+from django.db.models import QuerySet
+
+from annotation.models import Assignment, Batch, Item, Protocol, Study
 from annotation.studies.batches import lock, seat_in
+from annotation.studies.seats import working
 
 ALREADY_SENT = 30
 """A browser may hold this many of the next items, whose places are best left alone."""
+
+
+def catch_trials_due(study: Study, protocol: str, module: str, account_id: int) -> QuerySet[Item]:
+    """Those that this person's batch lacks."""
+    if protocol != Protocol.VERIFICATION or not study.uses_catch_trials:
+        return study.items.none()
+    trials = study.items.filter(is_catch=True, module=module)
+    return trials.exclude(assignments__batch__participant__account=account_id)
 
 
 def mix_in_catch_trials(study: Study) -> None:
@@ -15,8 +26,7 @@ def mix_in_catch_trials(study: Study) -> None:
         return
     trials = study.items.filter(is_catch=True)
     batches = Batch.objects.filter(
-        participant__study=study,
-        participant__has_left=False,
+        participant__in=working(study),
         protocol=Protocol.VERIFICATION,
         module__in=trials.values("module"),
         round=1,
@@ -26,7 +36,9 @@ def mix_in_catch_trials(study: Study) -> None:
         # Added to a batch with nothing left to do, they would be all that there is to see.
         if batch.answered == batch.size:
             continue
-        lacking = trials.filter(module=batch.module).exclude(assignments__batch=batch)
+        lacking = catch_trials_due(
+            study, batch.protocol, batch.module, batch.participant.account_id
+        )
         # Everyone gets each trial, so a person's number serves as their seat.
         added = seat_in(batch, [(trial, batch.participant.number) for trial in lacking])
         if added and batch.opened_at:

@@ -1,45 +1,52 @@
 """Erasing someone who withdraws consent. Only the fact of it stays, with no name."""
 
 import secrets
-from typing import Any
+from collections.abc import Collection
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
+from annotation.conduct.blotting import BLOT as BLOT
+from annotation.conduct.blotting import blot_out
 from annotation.conduct.excluding import EXCLUDED, RESTORED
 from annotation.conduct.leftovers import discard_leftovers, refuse_while_busy
-from annotation.conduct.mentions import renamed
-from annotation.conduct.standing import hold_open, lock_batches
-from annotation.models import Exposure, Judgement, Participant, Ruling, SetAsideJudgement, Study
+from annotation.conduct.standing import hold_participant, lock_batches
+from annotation.models import Exposure, Judgement, Participant, Study
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account, AuditEntry, SignInLink
 from pipeline.corpora.summary import counted
 
-BLOT = "[erased]"
 BEYOND_REACH = (
     "Backups, and exports or workbooks that were downloaded or written elsewhere, still hold "
     "their work. Replace those yourself."
 )
 
 
-def erase_from_study(participant: Participant, by: Account | None) -> int:
-    """Gives the number of judgements erased. Their seats are empty afterwards."""
+def erase_from_study(
+    participant: Participant, by: Account | None, mentions: Collection[str] | None = None
+) -> int:
+    """Gives the number of judgements erased. Their seats are empty afterwards.
+
+    `mentions` has the keys of those to blot out in what others typed. By default, all are.
+    """
     with transaction.atomic():
         _overwrite_what_is_deleted()
-        count = _erase(participant, by)
+        count = _erase(participant, by, mentions)
         discard_leftovers([participant.study])
     return count
 
 
-def erase_everywhere(account: Account, by: Account | None) -> int:
+def erase_everywhere(
+    account: Account, by: Account | None, mentions: Collection[str] | None = None
+) -> int:
     """From every study. The account is left with no name, and nobody can sign in to it."""
     if account.is_pi:
         raise Refusal(f"{account} is a PI. Make them an annotator before erasing the account.")
     with transaction.atomic():
         _overwrite_what_is_deleted()
         participations = list(account.participations.select_related("study").order_by("study"))
-        count = sum(_erase(participant, by) for participant in participations)
+        count = sum(_erase(participant, by, mentions) for participant in participations)
         _forget(AuditEntry.objects.filter(person=account))
         _strip(account)
         audit.log(by, "Erased an account’s personal details")
@@ -47,15 +54,15 @@ def erase_everywhere(account: Account, by: Account | None) -> int:
     return count
 
 
-def _erase(participant: Participant, by: Account | None) -> int:
+def _erase(participant: Participant, by: Account | None, mentions: Collection[str] | None) -> int:
     study = participant.study
-    hold_open(study)
+    hold_participant(participant)
     refuse_while_busy(study)
     lock_batches(study)
     judged = Judgement.objects.filter(assignment__batch__participant=participant, is_current=True)
-    count = judged.count() + participant.set_aside.count()
+    count = judged.count() + participant.set_aside.filter(was_current=True).count()
     _forget(AuditEntry.objects.filter(subject=audit.subject_of(study), person=participant.account))
-    _blot_out(participant.account, study)
+    blot_out(participant, mentions)
     highest = max(study.highest_erased_number, participant.number)
     Study.objects.filter(pk=study.pk).update(highest_erased_number=highest)
     participant.delete()
@@ -69,25 +76,6 @@ def _forget(entries: QuerySet[AuditEntry]) -> None:
     for action in (EXCLUDED, RESTORED):
         entries.filter(action__startswith=action).update(action=action)
     entries.update(person=None)
-
-
-def _blot_out(account: Account, study: Study) -> None:
-    """Takes the name out of what was typed about others: reasons, notes and comments."""
-    typed: list[tuple[QuerySet[Any], str]] = [
-        (study.participants.all(), "exclusion_reason"),
-        (Ruling.objects.filter(item__study=study), "note"),
-        (Judgement.objects.filter(assignment__batch__participant__study=study), "comment"),
-        (SetAsideJudgement.objects.filter(participant__study=study), "comment"),
-    ]
-    for rows, column in typed:
-        for pk, text in list(rows.exclude(**{column: ""}).values_list("pk", column)):
-            if (blotted := renamed(text, {account: BLOT})) != text:
-                rows.filter(pk=pk).update(**{column: blotted})
-    for entry in AuditEntry.objects.filter(subject=audit.subject_of(study)):
-        action, colon, reason = entry.action.partition(": ")
-        if action in (EXCLUDED, RESTORED):
-            entry.action = action + colon + renamed(reason, {account: BLOT})
-            entry.save(update_fields=["action"])
 
 
 def _strip(account: Account) -> None:

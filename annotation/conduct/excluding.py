@@ -2,11 +2,15 @@
 
 from django.db import transaction
 
-from annotation.conduct.standing import hold_open
+from annotation.conduct.catch_mixing import mix_in_catch_trials
+from annotation.conduct.replacing import REDONE
+from annotation.conduct.standing import hold_participant
 from annotation.models import Participant
+from annotation.studies.seats import make_room
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from pipeline.corpora.summary import counted
 
 EXCLUDED, RESTORED = "Excluded a person’s judgements", "Restored a person’s judgements"
 """How the log's entries begin. The reason follows, until the person is erased."""
@@ -23,18 +27,31 @@ def exclude(participant: Participant, reason: str, by: Account | None) -> None:
 
 
 @transaction.atomic
-def restore(participant: Participant, reason: str, by: Account | None) -> None:
+def restore(participant: Participant, reason: str, by: Account | None) -> int:
+    """Gives the number of items that gain a seat, because theirs was given away meanwhile."""
     reason = _begin(participant, reason)
     if not participant.exclusion_reason:
         raise Refusal(f"{participant} is not excluded.")
+    if was_redone(participant):
+        raise Refusal(
+            f"{participant}’s judgements were set aside for good when their work was handed on to "
+            "be judged again, so they cannot be restored."
+        )
     participant.exclusion_reason = ""
     participant.save(update_fields=["exclusion_reason"])
     audit.log(by, f"{RESTORED}: {reason}", participant.study, participant.account)
+    mix_in_catch_trials(participant.study)
+    if raised := make_room(participant.study):
+        audit.log(by, f"Added a seat to {counted(raised, 'item')}", participant.study)
+    return raised
+
+
+def was_redone(participant: Participant) -> bool:
+    return participant.set_aside.filter(reason=REDONE).exists()
 
 
 def _begin(participant: Participant, reason: str) -> str:
-    hold_open(participant.study)
-    participant.refresh_from_db(fields=["exclusion_reason"])
+    hold_participant(participant)
     if not reason.strip():
         raise Refusal("Give a reason. It goes in the audit log.")
     return reason.strip()

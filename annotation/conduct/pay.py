@@ -1,12 +1,13 @@
 """What each person has earned: their active time at the study's hourly rate."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
-from django.db.models import Count, Sum
+from django.db.models import Count
 
-from annotation.models import Judgement, Participant, Study
+from annotation.models import Judgement, Participant, SetAsideJudgement, Study
 
 MS_AN_HOUR = 3_600_000
 PAYMENT_HEADER = (
@@ -39,13 +40,20 @@ def amount_for(participant: Participant) -> Decimal | None:
 
 
 def payments(study: Study) -> list[Payment]:
-    """For everyone, including those who left or were excluded: they did the work."""
+    """For everyone and every answer, even those that enter no figure: the work was done."""
+    people = study.participants.select_related("account").order_by("number").in_bulk()
     whose = "assignment__batch__participant"
     current = Judgement.objects.filter(assignment__batch__participant__study=study, is_current=True)
-    elsewhere = current.exclude(source=Judgement.Source.BROWSER)
-    untimed = dict(elsewhere.values_list(whose).annotate(Count("pk")))
-    people = study.participants.select_related("account").annotate(answers=Sum("batches__answered"))
-    return [Payment(p, p.answers or 0, untimed.get(p.pk, 0)) for p in people.order_by("number")]
+    set_aside = SetAsideJudgement.objects.filter(participant__study=study, was_current=True)
+    answers, untimed = Counter[int](), Counter[int]()
+    for person, source, count in (
+        *current.values_list(whose, "source").annotate(Count("pk")),
+        *set_aside.values_list("participant", "source").annotate(Count("pk")),
+    ):
+        answers[person] += count
+        was_timed = source == Judgement.Source.BROWSER if source else people[person].active_ms
+        untimed[person] += 0 if was_timed else count
+    return [Payment(person, answers[pk], untimed[pk]) for pk, person in people.items()]
 
 
 def payment_rows(study: Study) -> Iterator[tuple[object, ...]]:

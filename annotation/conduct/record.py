@@ -96,7 +96,7 @@ def comments_of(participant: Participant) -> QuerySet[Judgement]:
 
 
 def set_aside_of(participant: Participant) -> QuerySet[SetAsideJudgement]:
-    return participant.set_aside.select_related("sentence").order_by("pk")
+    return participant.set_aside.filter(was_current=True).select_related("sentence").order_by("pk")
 
 
 def _current(participant: Participant) -> QuerySet[Judgement]:

@@ -5,9 +5,10 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.conduct.standing import hold_open
+from annotation.conduct.standing import hold_participant
 from annotation.models import Assignment, Batch, Exposure, Participant, Protocol, Study
 from annotation.studies.batches import batch_for, seat_in
+from annotation.studies.seats import check_seatable, working
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -17,8 +18,7 @@ REPEAT = 2
 
 def repeatable(study: Study) -> QuerySet[Batch]:
     return Batch.objects.filter(
-        participant__study=study,
-        participant__has_left=False,
+        participant__in=working(study),
         protocol=Protocol.INDEPENDENT,
         round=1,
         handed_in_at__isnull=False,
@@ -32,7 +32,8 @@ def start_repeat(participant: Participant, modules: Collection[str], by: Account
     Sentences that the person has since verified are left out, as they cannot be blind to them.
     """
     study = participant.study
-    hold_open(study)
+    hold_participant(participant)
+    check_seatable(study, [participant.account])
     batches = repeatable(study).filter(participant=participant).order_by("pk")
     if missing := set(modules).difference(batches.values_list("module", flat=True)):
         names = ", ".join(sorted(missing))

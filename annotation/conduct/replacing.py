@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.db.models import Q
 
-from annotation.conduct.standing import hold_open, lock_batches
+from annotation.conduct.standing import hold_participant, lock_batches
 from annotation.conduct.unseating import unseat
 from annotation.models import Assignment, Batch, Exposure, Participant, Protocol, Study
 from annotation.studies.assigning import Allocation, apply_allocation, barred_pairs
-from annotation.studies.dealing import Panel, Seating, deal
+from annotation.studies.dealing import Panel, Seating, deal, panels_of
+from annotation.studies.seats import check_seatable, held_seats
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -57,18 +58,18 @@ def replace(
     With `redo_all`, the finished seats of an excluded person move too.
     """
     study = leaver.study
-    hold_open(study)
+    hold_participant(leaver)
     lock_batches(study)
-    leaver.refresh_from_db(fields=["has_left", "exclusion_reason"])
     _check(leaver, successors, redo_all)
     unfinished = _unfinished(leaver, redo_all)
+    vacant = _not_refilled(study, unfinished) if leaver.is_excluded else unfinished
     allocations = [
-        Allocation(protocol, list(_inherited(study, protocol, unfinished, successors)))
+        Allocation(protocol, list(_inherited(study, protocol, vacant, successors)))
         for protocol in Protocol.values
     ]
-    freed = [a for unit in unfinished.values() for seats in unit.values() for a in seats]
+    freed, on_offer = _seats_in(unfinished), len(_seats_in(vacant))
     loads = sum((allocation.loads for allocation in allocations), Counter[int]())
-    if freed and successors and not loads:
+    if on_offer and successors and not loads:
         raise Refusal(
             f"None of {leaver}’s items can go to {', '.join(map(str, successors))}: they already "
             "judge the same items, or could not be blind to them. Choose someone else."
@@ -76,12 +77,13 @@ def replace(
     reason = REDONE if redo_all else HALF_FINISHED
     handover = Handover(
         moved=Counter({account: loads[account.pk] for account in successors}),
-        left_empty=len(freed) - loads.total(),
+        left_empty=on_offer - loads.total(),
         set_aside=sum(_release(batch, freed, reason) for batch in leaver.batches.all()),
     )
     leaver.batches.filter(size=0).delete()
     leaver.has_left = True
-    leaver.save(update_fields=["has_left"])
+    leaver.seats_given_up += len(freed)
+    leaver.save(update_fields=["has_left", "seats_given_up"])
     action = "Handed on all of an excluded person’s work" if redo_all else "Recorded a drop-out"
     audit.log(by, f"{action}, which freed {counted(len(freed), 'seat')}", study, leaver.account)
     for allocation in allocations:
@@ -90,26 +92,18 @@ def replace(
 
 
 def _check(leaver: Participant, successors: Sequence[Account], redo_all: bool) -> None:
-    gone = leaver.study.participants.filter(has_left=True).values_list("account_id", flat=True)
     if redo_all and not leaver.exclusion_reason:
         raise Refusal(f"Exclude {leaver}, with a reason, before their finished work is redone.")
     if leaver.has_left and not redo_all:
         raise Refusal(f"{leaver} has already left this study.")
-    for account in successors:
-        if account.pk == leaver.account_id:
-            raise Refusal(f"{leaver} cannot be their own replacement.")
-        if account.pk in gone:
-            raise Refusal(f"{account} has left this study.")
-        if not account.is_active:
-            raise Refusal(f"The account {account} is deactivated.")
-    excluded = leaver.study.participants.filter(account__in=successors).exclude(exclusion_reason="")
-    if person := excluded.first():
-        raise Refusal(f"{person} is excluded, so their work would enter no figure.")
+    if leaver.account in successors:
+        raise Refusal(f"{leaver} cannot be their own replacement.")
+    check_seatable(leaver.study, successors)
 
 
 def _unfinished(leaver: Participant, redo_all: bool) -> Unfinished:
     scheme = leaver.study.scheme
-    held = Assignment.objects.filter(batch__participant=leaver, round=1, item__is_catch=False)
+    held = held_seats(leaver.study).filter(batch__participant=leaver)
     linked = defaultdict(list)
     for seat in held.select_related("item").order_by("item"):
         linked[seat.protocol, scheme.unit(seat.item.module), seat.item.sentence_id].append(seat)
@@ -118,6 +112,24 @@ def _unfinished(leaver: Participant, redo_all: bool) -> Unfinished:
         if redo_all or not all(seat.is_answered for seat in seats):
             unfinished[protocol, unit][sentence_id] = seats
     return unfinished
+
+
+def _not_refilled(study: Study, unfinished: Unfinished) -> Unfinished:
+    """An excluded person's seats count as empty, so others may have been given them already."""
+    vacant: Unfinished = {}
+    for (protocol, unit), by_sentence in unfinished.items():
+        short = [panel for panel in panels_of(study, protocol, unit) if panel.empty_seats(protocol)]
+        item_ids = {item.pk for panel in short for item in panel.items}
+        vacant[protocol, unit] = {
+            sentence_id: wanted
+            for sentence_id, seats in by_sentence.items()
+            if (wanted := [seat for seat in seats if seat.item_id in item_ids])
+        }
+    return vacant
+
+
+def _seats_in(unfinished: Unfinished) -> list[Assignment]:
+    return [seat for unit in unfinished.values() for seats in unit.values() for seat in seats]
 
 
 def _inherited(
@@ -130,9 +142,7 @@ def _inherited(
         numbers = {a.item_id: a.seat for seats in by_sentence.values() for a in seats}
         # From the assignments themselves: an imported pair may have other people in each half.
         holders = defaultdict(list)
-        seated = Assignment.objects.filter(
-            item__study=study, item__module__in=unit, protocol=protocol, round=1
-        )
+        seated = held_seats(study).filter(item__module__in=unit, protocol=protocol)
         for at, who in seated.values_list("item__sentence", "batch__participant__account"):
             holders[at].append(who)
         vacancies: list[Panel] = [

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.models import Batch, Judgement, SetAsideJudgement, Study
+from annotation.models import Batch, Judgement, Participant, SetAsideJudgement, Study
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -13,6 +13,15 @@ def hold_open(study: Study) -> None:
     """Holds the study until the transaction ends, brings it up to date, and refuses if closed."""
     _hold(study)
     study.refuse_if_closed()
+
+
+def hold_participant(participant: Participant) -> None:
+    """Holds their study open, and brings their standing up to date."""
+    hold_open(participant.study)
+    try:
+        participant.refresh_from_db(fields=["exclusion_reason", "has_left", "seats_given_up"])
+    except Participant.DoesNotExist:
+        raise Refusal("That person has just been erased from this study.") from None
 
 
 @transaction.atomic
@@ -58,4 +67,7 @@ def lock_batches(study: Study) -> None:
 
 
 def _hold(study: Study) -> None:
-    study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+    try:
+        study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+    except Study.DoesNotExist:
+        raise Refusal(f"The study “{study}” has just been deleted.") from None

@@ -24,6 +24,8 @@ def unseat(batch: Batch, seats: QuerySet[Assignment], reason: str) -> int:
             comment=judgement.comment,
             reason=reason,
             judged_at=judgement.created_at,
+            was_current=judgement.is_current,
+            source=judgement.source,
         )
         for judgement in said.order_by("pk")
     )

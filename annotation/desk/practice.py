@@ -4,6 +4,8 @@ import random
 from collections import defaultdict
 from dataclasses import dataclass
 
+from django.db import transaction
+
 from annotation.models import Batch, PracticeAnswer, PracticeItem
 from annotation.studies.judging import subject_text
 from pipeline.schemes.answers import checked, comparable
@@ -41,6 +43,7 @@ def practice_of(batch: Batch) -> Practice:
     return Practice(len(items), is_passed, attempt, remaining, scores[-1] if scores else None)
 
 
+@transaction.atomic
 def answer_practice(
     batch: Batch, item: PracticeItem, attempt: int, value: object
 ) -> PracticeAnswer:
@@ -48,9 +51,20 @@ def answer_practice(
     module = batch.study.scheme.module(batch.module)
     answer = checked(module, value, subject_text(item.inputs))
     is_right = comparable(module, answer) == comparable(module, item.answer)
-    return PracticeAnswer.objects.get_or_create(
-        participant=batch.participant,
+    practice = practice_of(batch)
+    given, is_new = batch.participant.practice_answers.get_or_create(
         item=item,
-        attempt=min(attempt, practice_of(batch).attempt),
+        attempt=min(attempt, practice.attempt),
         defaults={"value": answer, "is_right": is_right},
-    )[0]
+    )
+    so_far = batch.participant.practice_answers.filter(
+        item__module=batch.module, attempt=given.attempt
+    )
+    if is_new and so_far.count() == practice.size:
+        batch.participant.practice_attempts.create(
+            module=batch.module,
+            size=practice.size,
+            right=so_far.filter(is_right=True).count(),
+            pass_mark=batch.study.pass_mark,
+        )
+    return given

@@ -12,4 +12,5 @@ from annotation.models.studies import Study as Study
 from annotation.models.training import Acceptance as Acceptance
 from annotation.models.training import ConsentText as ConsentText
 from annotation.models.training import PracticeAnswer as PracticeAnswer
+from annotation.models.training import PracticeAttempt as PracticeAttempt
 from annotation.models.training import PracticeItem as PracticeItem

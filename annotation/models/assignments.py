@@ -17,6 +17,8 @@ class Participant(models.Model):
     exclusion_reason = models.TextField(blank=True)
     """While there is one, this person's judgements enter no figure."""
     has_left = models.BooleanField(default=False)
+    seats_given_up = models.PositiveIntegerField(default=0)
+    """How many seats their leaving freed."""
     active_ms = models.BigIntegerField(default=0)
     """Time spent working in the browser, without idle gaps."""
     active_at = models.DateTimeField(null=True)
@@ -35,6 +37,10 @@ class Participant(models.Model):
     @property
     def pseudonym(self) -> str:
         return f"A{self.number}"
+
+    @property
+    def is_excluded(self) -> bool:
+        return bool(self.exclusion_reason)
 
 
 class Batch(models.Model):

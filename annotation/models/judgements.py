@@ -58,6 +58,10 @@ class SetAsideJudgement(models.Model):
     comment = models.TextField(blank=True)
     reason = models.TextField()
     judged_at = models.DateTimeField()
+    was_current = models.BooleanField(default=True)
+    """It was its seat's latest revision."""
+    source = models.CharField(max_length=10, choices=Judgement.Source, blank=True)
+    """Empty where it was not recorded."""
 
     def __str__(self) -> str:
         return str(self.value)

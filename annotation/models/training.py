@@ -59,3 +59,21 @@ class PracticeAnswer(models.Model):
 
     def __str__(self) -> str:
         return str(self.value)
+
+
+class PracticeAttempt(models.Model):
+    """A finished go at a module's practice. It outlasts the items and the study's settings."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="practice_attempts")
+    module = models.CharField(max_length=60)
+    size = models.PositiveIntegerField()
+    right = models.PositiveIntegerField()
+    pass_mark = models.PositiveSmallIntegerField(null=True)
+    """The percentage that was asked for at the time."""
+
+    def __str__(self) -> str:
+        return f"{self.right} of {self.size}"
+
+    @property
+    def is_passed(self) -> bool:
+        return 100 * self.right >= (self.pass_mark or 0) * self.size

@@ -8,14 +8,15 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.db.models import Sum
 
-from annotation.conduct.catch_mixing import mix_in_catch_trials
+from annotation.conduct.catch_mixing import catch_trials_due, mix_in_catch_trials
+from annotation.conduct.standing import hold_open
 from annotation.models import Item, Protocol, Study
 from annotation.studies.batches import batch_for, participant_for, seat_in
 from annotation.studies.blindness import spoiled
 from annotation.studies.dealing import Panel, Seating, deal, panels_of
 from annotation.studies.sampling import check_seats
+from annotation.studies.seats import check_seatable, save_seats
 from nlpgen_site import audit
-from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 
@@ -32,6 +33,8 @@ class Allocation:
     resized: list[Item] = field(default_factory=list)
     """The items whose number of seats changes."""
     empty_seats: int = 0
+    catch_trials: Counter[tuple[int, str]] = field(default_factory=Counter)
+    """How many come with the seats, by account id and module."""
 
     @property
     def loads(self) -> Counter[int]:
@@ -57,7 +60,7 @@ def assign(
 def assign_by_module(
     study: Study, protocol: str, who: Who, seats: int | None = None, by: Account | None = None
 ) -> Allocation:
-    study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+    hold_open(study)
     allocation = plan_assignment(study, protocol, who, seats)
     apply_allocation(study, allocation, by)
     return allocation
@@ -85,6 +88,7 @@ def allocate(
     refuse_the_spoiled: bool = False,
 ) -> Allocation:
     """Deals the empty seats. Nobody is given an independent item that they cannot be blind to."""
+    check_seatable(study, who)
     allocation = Allocation(protocol)
     chance = random.Random(f"{study.seed}:{protocol}")
     held = study.participants.filter(batches__protocol=protocol, batches__round=1)
@@ -95,24 +99,21 @@ def allocate(
             continue
         panels = panels_of(study, protocol, unit)
         for panel in panels:
-            allocation.resized += _resize(panel.items, protocol, seats, study.seats, panel.seated)
+            allocation.resized += _resize(panel, protocol, seats, study.seats)
         barred = barred_pairs(study, protocol, unit, people)
         if barred and refuse_the_spoiled:
             _refuse_by_name(people, [p for p in panels if p.empty_seats(protocol)], barred)
         allocation.seatings += deal(panels, protocol, (a.pk for a in people), loads, barred, chance)
         allocation.empty_seats += sum(len(p.empty_seats(protocol)) * len(p.items) for p in panels)
+    for account_id, module in {(s.account_id, s.item.module) for s in allocation.seatings}:
+        due = catch_trials_due(study, protocol, module, account_id)
+        allocation.catch_trials[account_id, module] = due.count()
     return allocation
 
 
 def apply_allocation(study: Study, allocation: Allocation, by: Account | None) -> None:
     """Call it in the transaction in which the allocation was made."""
-    alike = defaultdict(list)
-    for item in allocation.resized:
-        alike[tuple(sorted(item.seats.items()))].append(item.pk)
-    for seats, item_ids in alike.items():
-        for chunk in chunked(item_ids):
-            Item.objects.filter(pk__in=chunk).update(seats=dict(seats))
-
+    save_seats(allocation.resized)
     shares: dict[int, dict[str, list[tuple[Item, int]]]] = defaultdict(lambda: defaultdict(list))
     for seating in allocation.seatings:
         shares[seating.account_id][seating.item.module].append((seating.item, seating.seat))
@@ -138,22 +139,14 @@ def _check(study: Study, protocol: str, who: Who, seats: int | None) -> None:
         check_seats(seats)
     for module in {name for modules in who.values() for name in modules} - set(study.modules):
         raise Refusal(f"This study has no module “{module}”. It has: {', '.join(study.modules)}.")
-    gone = set(study.participants.filter(has_left=True).values_list("account_id", flat=True))
-    for account in who:
-        if not account.is_active:
-            raise Refusal(f"The account {account} is deactivated.")
-        if account.pk in gone:
-            raise Refusal(f"{account} has left this study.")
 
 
-def _resize(
-    items: list[Item], protocol: str, seats: int | None, default: int, seated: Collection[int]
-) -> list[Item]:
+def _resize(panel: Panel, protocol: str, seats: int | None, default: int) -> list[Item]:
     """Sets the items' seats under `protocol`, and gives those that changed."""
-    if seats is not None and seats < max(seated, default=0):
+    if seats is not None and seats < panel.heads:
         raise Refusal(f"Some items already have more than {seats} people under {protocol}.")
     changed = []
-    for item in items:
+    for item in panel.items:
         wanted = seats or item.seats.get(protocol, default)
         if wanted != item.seats.get(protocol):
             item.seats = {**item.seats, protocol: wanted}

@@ -1,11 +1,13 @@
 """Shares empty seats among people: even loads, varied panels, and linked items kept together."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import count, islice
 
-from annotation.models import Assignment, Item, Study
+from annotation.models import Item, Study
+from annotation.studies.seats import held_seats
 
 
 @dataclass
@@ -15,10 +17,18 @@ class Panel:
     items: list[Item]
     seated: dict[int, int] = field(default_factory=dict)
     """Account ids, by seat."""
+    excluded: Collection[int] = ()
+    """The ids of the accounts whose seats count as empty."""
+
+    @property
+    def heads(self) -> int:
+        return len(set(self.seated.values()).difference(self.excluded))
 
     def empty_seats(self, protocol: str) -> list[int]:
+        """A number that nobody has, for each head that is missing."""
         seats = max(item.seats.get(protocol, 0) for item in self.items)
-        return [seat for seat in range(1, seats + 1) if seat not in self.seated]
+        unused = (seat for seat in count(1) if seat not in self.seated)
+        return list(islice(unused, max(0, seats - self.heads)))
 
 
 @dataclass(frozen=True)
@@ -30,15 +40,22 @@ class Seating:
 
 def panels_of(study: Study, protocol: str, modules: Collection[str]) -> list[Panel]:
     """The panels of these modules' items, each with its present holders."""
+    holders: dict[int, dict[int, int]] = defaultdict(dict)
+    held = held_seats(study).filter(item__module__in=modules, protocol=protocol)
+    for item_id, seat, account_id in held.values_list(
+        "item", "seat", "batch__participant__account"
+    ):
+        holders[item_id][seat] = account_id
+    excluded = {person.account_id for person in study.participants.all() if person.is_excluded}
     items = study.items.filter(module__in=modules, is_catch=False)
-    by_sentence: dict[int, Panel] = {}
+    panels: dict[tuple[int, frozenset[int]], Panel] = {}
     for item in items.only("study", "module", "sentence", "seats").order_by("pk"):
-        by_sentence.setdefault(item.sentence_id, Panel([])).items.append(item)
-    held = Assignment.objects.filter(item__in=items, protocol=protocol, round=1)
-    columns = ("item__sentence_id", "seat", "batch__participant__account_id")
-    for sentence_id, seat, account_id in held.values_list(*columns):
-        by_sentence[sentence_id].seated[seat] = account_id
-    return list(by_sentence.values())
+        # An imported pair may have other people in each half, and is then two panels.
+        key = item.sentence_id, frozenset(holders[item.pk].values())
+        panel = panels.setdefault(key, Panel([], excluded=excluded))
+        panel.items.append(item)
+        panel.seated |= holders[item.pk]
+    return list(panels.values())
 
 
 def deal(
@@ -54,8 +71,10 @@ def deal(
     `barred` holds pairs of account id and item id. Nobody takes two seats of one item.
     """
     here = Counter[int]()
+    by_sentence = defaultdict[int, set[int]](set)
     for panel in panels:
         here.update(dict.fromkeys(panel.seated.values(), len(panel.items)))
+        by_sentence[panel.items[0].sentence_id].update(panel.seated.values())
     people = sorted(people)
     # The heavier panels go first, which leaves the lighter ones to even things out.
     for panel in sorted(panels, key=lambda panel: (-len(panel.items), chance.random())):
@@ -65,9 +84,11 @@ def deal(
             if person not in panel.seated.values()
             and not any((person, item.pk) in barred for item in panel.items)
         ]
-        free.sort(key=lambda person: (here[person], loads[person], chance.random()))
+        on_other_half = by_sentence[panel.items[0].sentence_id]
+        free.sort(key=lambda p: (p not in on_other_half, here[p], loads[p], chance.random()))
         for seat, person in zip(panel.empty_seats(protocol), free, strict=False):
             panel.seated[seat] = person
+            on_other_half.add(person)
             here[person] += len(panel.items)
             loads[person] += len(panel.items)
             yield from (Seating(person, item, seat) for item in panel.items)

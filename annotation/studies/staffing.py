@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet, Sum
 
-from annotation.models import Assignment, Participant, Protocol, Study
+from annotation.models import Participant, Protocol, Study
+from annotation.studies.seats import counted_seats
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,5 @@ def seats_by_protocol(study: Study) -> list[Seats]:
     total = Counter[str]()
     for seats, count in items.values_list("seats").annotate(Count("pk")):
         total.update({protocol: number * count for protocol, number in seats.items()})
-    taken = Assignment.objects.filter(item__in=items, round=1)
-    held = dict(taken.values_list("protocol").annotate(Count("pk")))
+    held = dict(counted_seats(study).values_list("protocol").annotate(Count("pk")))
     return [Seats(p, total[p], held.get(p, 0)) for p in Protocol.values if total[p]]

@@ -43,21 +43,24 @@ class Load:
 class Workload:
     loads: list[Load]
     empty_seats: int
+    catch_trials: int = 0
+    """How many of the loads' items are catch trials."""
 
 
 @transaction.atomic
 def preview_workload(study: Study, protocol: str, roster: Roster, seats: int | None) -> Workload:
-    accounts = {name: account_named(name) for name in roster}
-    who = {accounts[name]: modules for name, modules in roster.items()}
+    names = _names_in(roster)
+    who = {account: roster[name] for account, name in names.items()}
     allocation = plan_assignment(study, protocol, who, seats)
     # Newcomers needed accounts for the dealing, but keep them only if it goes ahead.
     transaction.set_rollback(True)
     counts = Counter((seat.account_id, seat.item.module) for seat in allocation.seatings)
+    counts += allocation.catch_trials
     loads = [
         Load(name, [Cell(m, m in roster[name], counts[account.pk, m]) for m in study.modules])
-        for name, account in accounts.items()
+        for account, name in names.items()
     ]
-    return Workload(loads, allocation.empty_seats)
+    return Workload(loads, allocation.empty_seats, allocation.catch_trials.total())
 
 
 @transaction.atomic
@@ -65,6 +68,14 @@ def assign_and_invite(
     study: Study, protocol: str, roster: Roster, seats: int | None, by: Account
 ) -> tuple[int, list[tuple[Account, str]]]:
     """Gives the number of seats filled, and a link for each person who has no way in yet."""
-    who = {account_named(name): modules for name, modules in roster.items()}
+    who = {account: roster[name] for account, name in _names_in(roster).items()}
     allocation = assign_by_module(study, protocol, who, seats, by)
     return len(allocation.seatings), first_links(who, by)
+
+
+def _names_in(roster: Roster) -> dict[Account, str]:
+    """Each person once, under the first spelling of their name."""
+    names: dict[Account, str] = {}
+    for name in roster:
+        names.setdefault(account_named(name), name)
+    return names

@@ -14,7 +14,7 @@ class Account(AbstractUser):
     folded_name = models.TextField(db_index=True, default="", editable=False)
     """What a typed name is looked up by. Not unique: older databases may hold A1 beside a1."""
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.folded_name = folded(self.username)
         if "username" in (options.get("update_fields") or ()):
             options["update_fields"] = [*options["update_fields"], "folded_name"]

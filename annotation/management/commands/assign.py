@@ -11,6 +11,7 @@ from nlpgen_site.accounts.links import without_a_way_in
 from nlpgen_site.accounts.people import account_named
 from nlpgen_site.command import comma_separated
 from nlpgen_site.lookup import named
+from pipeline.corpora.summary import counted
 
 
 class Command(command.Command):
@@ -32,7 +33,9 @@ class Command(command.Command):
             )
         loads = allocation.loads
         for account in accounts:
-            self.stdout.write(f"{account}: {loads[account.pk]:,} new items")
+            trials = sum(allocation.catch_trials[account.pk, module] for module in study.modules)
+            among = f", with {counted(trials, 'catch trial')} among them" if trials else ""
+            self.stdout.write(f"{account}: {loads[account.pk] + trials:,} new items{among}")
         if allocation.empty_seats:
             self.warn(
                 f"{allocation.empty_seats:,} seats are still empty, because nobody may take two "

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from annotation.conduct import record
 from annotation.conduct.consent import latest_consent
 from annotation.conduct.erasing import BEYOND_REACH, erase_everywhere, erase_from_study
-from annotation.conduct.excluding import exclude, restore
+from annotation.conduct.excluding import exclude, restore, was_redone
 from annotation.conduct.pay import amount_for
 from annotation.conduct.replacing import replace
 from annotation.models import Participant
@@ -41,6 +41,7 @@ def participant(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
         "acceptances": person.acceptances.select_related("consent").order_by("-consent__version"),
         "practice": record.practice_results(person),
         "page": Paginator(record.comments_of(person), 25).get_page(request.GET.get("page")),
+        "was_redone": was_redone(person),
         "set_aside": record.set_aside_of(person),
     }
     return render(request, "conduct/participant.html", context)
@@ -78,8 +79,11 @@ def exclude_person(request: HttpRequest, pk: int, person_pk: int) -> HttpRespons
 @require_POST
 def restore_person(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
     person = _person(pk, person_pk)
-    restore(person, cleaned(ReasonForm(request.POST))["reason"], account_of(request))
-    messages.success(request, f"{person}’s judgements count again.")
+    raised = restore(person, cleaned(ReasonForm(request.POST))["reason"], account_of(request))
+    has_answers = person.batches.filter(answered__gt=0).exists()
+    done = "’s judgements count again." if has_answers else " is restored, and has no judgements."
+    room = f" To make room for them, {counted(raised, 'item')} gained a seat." if raised else ""
+    messages.success(request, f"{person}{done}{room}")
     return _back_to(person)
 
 
@@ -100,15 +104,15 @@ def erase_person(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
     person, by = _person(pk, person_pk), account_of(request)
     elsewhere = person.account.participations.exclude(pk=person.pk).select_related("study")
     reach = "study" if elsewhere or person.account.is_pi else "everywhere"
-    form = EraseForm(posted(request), initial={"reach": reach})
+    form = EraseForm(posted(request), person, initial={"reach": reach})
     if form.is_valid():
         with refusals_on(form):
             if form.cleaned_data["name"] != str(person):
                 raise Refusal(f"Type “{person}” to confirm. Nothing was erased.")
             if form.cleaned_data["reach"] == "study":
-                count = erase_from_study(person, by)
+                count = erase_from_study(person, by, form.chosen_mentions())
             else:
-                count = erase_everywhere(person.account, by)
+                count = erase_everywhere(person.account, by, form.chosen_mentions())
             done = f"Erased, with {counted(count, 'judgement')}. Their seats are empty."
             messages.success(request, f"{done} {BEYOND_REACH}")
             return redirect("study_annotators", pk)

@@ -23,6 +23,11 @@ def annotators(request: HttpRequest, pk: int) -> HttpResponse:
         with refusals_on(form):
             if "assign" not in request.POST:
                 workload = preview_workload(*wanted)
+            elif form.changed_since_preview():
+                workload = preview_workload(*wanted)
+                form.add_error(
+                    None, "The choices changed after the preview. Check this one, then assign."
+                )
             else:
                 filled, links = assign_and_invite(*wanted, by=account_of(request))
                 messages.success(request, f"Assigned {filled:,} seats.")
@@ -34,8 +39,11 @@ def annotators(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "people": people_with_progress(study),
         "seats": seats_by_protocol(study),
+        "has_excluded": study.participants.exclude(exclusion_reason="").exists(),
         "modules": [study.scheme.module(name) for name in study.modules],
         "workload": workload,
+        "is_refresh": "HX-Request" in request.headers,
+        "digest": form.digest() if workload else "",
         "seconds_an_item": SECONDS_AN_ITEM,
         "links": [(account, absolute_url(path, request)) for account, path in links],
         "days": LIFETIME.days,

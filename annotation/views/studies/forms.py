@@ -1,9 +1,11 @@
+import hashlib
 from typing import Any
 
 from django import forms
 
 from annotation.models import Protocol, Study
 from annotation.studies.sampling import MOST_SEATS, SamplePlan, Unlabelled
+from annotation.studies.seats import seatable
 from annotation.studies.workload import Roster
 from nlpgen_site.models import Account
 from nlpgen_site.names import LONGEST_NAME
@@ -58,7 +60,7 @@ class SampleForm(forms.Form):
 class AssignForm(forms.Form):
     protocol = forms.ChoiceField(widget=forms.RadioSelect)
     people = forms.ModelMultipleChoiceField(
-        Account.objects.filter(is_active=True, is_demo=False).order_by("is_pi", "username"),
+        Account.objects.none(),
         widget=forms.CheckboxSelectMultiple,
         required=False,
         label="People with an account",
@@ -81,6 +83,12 @@ class AssignForm(forms.Form):
         fields: dict[str, Any] = self.fields
         fields["protocol"].choices = protocols
         fields["protocol"].initial = protocols[0][0]
+        fields["people"].queryset = (
+            seatable(study).filter(is_demo=False).order_by("is_pi", "username")
+        )
+        fields["people"].error_messages["invalid_choice"] = (
+            "Someone you chose has been excluded or deactivated, or has left this study."
+        )
         fields["people"].label_from_instance = lambda a: f"{a} (PI)" if a.is_pi else str(a)
         fields["seats"].widget.attrs["placeholder"] = study.seats
         fields["seats"].help_text = "How many people judge each item. Leave it empty to keep it."
@@ -94,3 +102,11 @@ class AssignForm(forms.Form):
         return {
             n: data.getlist(f"may:{n}") if n in previewed else self.study.modules for n in names
         }
+
+    def digest(self) -> str:
+        """Of all that a workload depends on in this form."""
+        chosen = (self.cleaned_data["protocol"], self.cleaned_data["seats"], self.roster())
+        return hashlib.sha256(repr(chosen).encode()).hexdigest()
+
+    def changed_since_preview(self) -> bool:
+        return self.data.get("digest", self.digest()) != self.digest()

@@ -93,3 +93,28 @@ def test_an_address_is_blotted_out_but_a_name_of_one_letter_spoils_no_comment(pa
     judge(seat, True, comment="A hedge is a hedge, says Al@example.org.")
     pages.post(f"{pages.person('a')}erase/", reach="study", name="a")
     assert Judgement.objects.get().comment == "A hedge is a hedge, says [erased]."
+
+
+def test_the_pi_chooses_where_a_name_that_is_also_a_word_is_blotted_out(pages_of):
+    pages = pages_of(make_study(seats=2, modules=["is_vague"], verification="will vic"))
+    first, second = batch_of("vic", "is_vague").assignments.all()[:2]
+    for value in (True, False):
+        judge(first, value, comment="Will says it will hold.")
+    judge(batch_of("will", "is_vague").assignments.first(), True, comment="I will check.")
+    url = f"{pages.person('will')}erase/"
+
+    def erase_will(form, **chosen):
+        return pages.post(url, reach="everywhere", name="will", listing=form.listing, **chosen)
+
+    form = pages.get(url).context["form"]
+    assert [(m.before, m.name) for m in form.mentions] == [("", "Will"), ("Will says it ", "will")]
+    assert "Choose where" in erase_will(form).text
+    judge(second, True, comment="It will do.")
+    assert "Check them again" in erase_will(form, blot="all").text
+
+    form = pages.get(url).context["form"]
+    erase_will(form, blot="ticked", mention=form.mentions[0].key)
+    assert list(Judgement.objects.order_by("pk").values_list("comment", flat=True)) == [
+        *["[erased] says it will hold."] * 2,
+        "It will do.",
+    ]

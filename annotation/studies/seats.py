@@ -1,0 +1,72 @@
+"""The rule for seats: who may be given one, and whose seats count.
+
+An item's seats are a number of heads. Everyone who holds one counts, unless they are excluded. A
+seat's own number only tells it from the others, and may be higher than the number of seats.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from django.db.models import Count, QuerySet
+
+from annotation.models import Assignment, Item, Participant, Study
+from nlpgen_site.chunks import chunked
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+
+
+def working(study: Study) -> QuerySet[Participant]:
+    """The participants who may be given more work."""
+    return study.participants.filter(has_left=False, exclusion_reason="")
+
+
+def seatable(study: Study) -> QuerySet[Account]:
+    """Everyone who may be given work in the study, whether or not they are in it yet."""
+    out = study.participants.exclude(pk__in=working(study))
+    return Account.objects.filter(is_active=True).exclude(pk__in=out.values("account"))
+
+
+def check_seatable(study: Study, accounts: Collection[Account]) -> None:
+    """Call it while the study is held."""
+    fit = set(seatable(study).filter(pk__in=[a.pk for a in accounts]).values_list("pk", flat=True))
+    for account in accounts:
+        if account.pk in fit:
+            continue
+        person = study.participants.filter(account=account).first()
+        if person and person.has_left:
+            raise Refusal(f"{account} has left this study.")
+        if person and person.is_excluded:
+            raise Refusal(f"{account} is excluded, so their work would enter no figure.")
+        raise Refusal(f"The account {account} is deactivated.")
+
+
+def held_seats(study: Study) -> QuerySet[Assignment]:
+    """Of the sample's items, in the first round."""
+    return Assignment.objects.filter(item__study=study, item__is_catch=False, round=1)
+
+
+def counted_seats(study: Study) -> QuerySet[Assignment]:
+    """The seats that are taken. All others are empty, and may be dealt."""
+    return held_seats(study).filter(batch__participant__exclusion_reason="")
+
+
+def make_room(study: Study) -> int:
+    """Raises the seats of items that have more heads than seats, and gives how many items."""
+    items = study.items.only("study", "seats").in_bulk()
+    heads = counted_seats(study).values_list("item", "protocol").annotate(Count("pk"))
+    raised = set()
+    for item_id, protocol, count in heads:
+        if count > items[item_id].seats.get(protocol, 0):
+            items[item_id].seats[protocol] = count
+            raised.add(items[item_id])
+    save_seats(raised)
+    return len(raised)
+
+
+def save_seats(items: Iterable[Item]) -> None:
+    alike = defaultdict(set)
+    for item in items:
+        alike[tuple(sorted(item.seats.items()))].add(item.pk)
+    for seats, item_ids in alike.items():
+        for chunk in chunked(item_ids):
+            Item.objects.filter(pk__in=chunk).update(seats=dict(seats))
