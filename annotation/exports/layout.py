@@ -52,12 +52,33 @@ class StudyFacts(BaseModel):
     leaves_out: list[str]
     simulated: bool
     pass_mark: int | None
+    """The one that all finished practice was held to, if there was just one."""
     practice: bool
+    """Someone whose judgements count did practice."""
     consent_versions: int
+    """Those that someone accepted."""
     catch_trials: int
+    """Those that someone answered."""
     erased_annotators: bool
     created_at: datetime
     closed_at: datetime | None
+
+
+class ConductFacts(BaseModel):
+    """What people did. Up to `passed`, it is about those whose judgements count."""
+
+    annotators: int
+    consented: int
+    practised: int
+    practised_modules: list[str]
+    pass_marks: list[int]
+    passed: int
+    """Those who reached a pass mark in every module that they practised."""
+    drop_outs: int
+    """Those who left with seats unfinished, and are not excluded."""
+    seats_given_up: int
+    set_aside: int
+    """Anyone's judgements whose seats were taken away. They are in no table."""
 
 
 class RunFacts(BaseModel):
@@ -67,6 +88,8 @@ class RunFacts(BaseModel):
     state: str
     settings: dict[str, Any]
     created_at: datetime
+    papers: int | None = None
+    """Those with a labelled sentence. The corpus may have grown since."""
 
 
 class SchemeFacts(BaseModel):
@@ -96,6 +119,8 @@ class Provenance(BaseModel):
     run: RunFacts | None
     strata: list[StratumFacts]
     exclusions: list[Exclusion]
+    conduct: ConductFacts | None = None
+    """An export that lacks it gives the study's settings in place of its records."""
     licences: dict[str, int]
     """How many papers have each. The empty name counts those with none recorded."""
     rows: dict[str, int]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from annotation.exports.layout import LABELS, Provenance, RunFacts
+from annotation.exports.layout import LABELS, ConductFacts, Provenance, RunFacts
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT, VERIFICATION
 from nlpgen_site.templatetags.formats import figure
@@ -36,6 +36,8 @@ def _labelling(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     if facts.run is None:
         yield f"{_unit(facts).title()}s from {papers} were annotated under {scheme}, with no model."
         return
+    if facts.run.papers not in (None, facts.study.papers):
+        papers = f"{facts.run.papers:,} of the corpus’s {counted(facts.study.papers, whole)}"
     sentences = counted(facts.rows.get(LABELS, 0), _unit(facts))
     yield f"We labelled {sentences} from {papers} under {scheme}, {_labeller(facts.run)}."
     if by_rules := facts.run.settings.get("rule_modules"):
@@ -116,13 +118,17 @@ def _judging(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
 
 def _conduct(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     study = facts.study
-    if study.practice:
+    if facts.conduct:
+        yield from _training(facts.conduct, len(study.modules))
+    elif study.practice:
         mark = f", with a pass mark of {study.pass_mark}%" if study.pass_mark else ""
         yield f"Annotators who judged in the browser were set practice items first{mark}."
     if study.catch_trials:
         yield f"We kept {counted(study.catch_trials, 'catch trial')} out of every figure."
     if facts.exclusions:
         yield f"We excluded the judgements of {counted(len(facts.exclusions), 'annotator')}."
+    if facts.conduct:
+        yield from _departures(facts.conduct)
     if study.erased_annotators:
         yield "The judgements of anyone who withdrew consent were erased."
     rulings = len(figures.tables.rulings)
@@ -130,6 +136,37 @@ def _conduct(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     order = sorted(figures.protocols, key=lambda protocol: protocol != study.reference)
     if majorities := ", else ".join(f"the {protocol} majority" for protocol in order):
         yield f"An item’s audited answer is {first}{majorities}."
+
+
+def _training(conduct: ConductFacts, modules: int) -> Iterator[str]:
+    def some(count: int) -> str:
+        if conduct.annotators == 1:
+            return "The annotator"
+        share = "All" if count == conduct.annotators else f"{count:,} of the"
+        return f"{share} {conduct.annotators:,} annotators"
+
+    if conduct.consented:
+        yield f"{some(conduct.consented)} accepted a consent text in NLPGen."
+    if conduct.practised:
+        covered = len(conduct.practised_modules)
+        part = f", for {covered} of the {modules} modules" if covered < modules else ""
+        marks = " or ".join(f"{mark}%" for mark in conduct.pass_marks)
+        passed = f"; {conduct.passed:,} reached a pass mark of {marks} in every module practised"
+        yield f"{some(conduct.practised)} answered practice items{part}{passed if marks else ''}."
+
+
+def _departures(conduct: ConductFacts) -> Iterator[str]:
+    if conduct.drop_outs:
+        yield (
+            f"{counted(conduct.drop_outs, 'annotator')} left with "
+            f"{counted(conduct.seats_given_up, 'seat')} unfinished; any work that they had "
+            "finished counts."
+        )
+    if conduct.set_aside:
+        yield (
+            f"We set aside {counted(conduct.set_aside, 'judgement')} on items that were handed on "
+            "or withdrawn."
+        )
 
 
 def _has_categories(figures: StudyFigures) -> bool:

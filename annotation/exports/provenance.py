@@ -11,6 +11,7 @@ from django.utils import timezone
 from annotation.conduct.mentions import renamed
 from annotation.exports import layout
 from annotation.exports.comparing import statistics_version
+from annotation.exports.conduct import conduct_of
 from annotation.exports.sheets import Sheet
 from annotation.models import Study
 from annotation.stats.tables import StudyTables
@@ -25,14 +26,16 @@ def provenance_of(
 ) -> layout.Provenance:
     scheme = study.scheme_version
     licences = Counter(study.corpus.papers.values_list("licence", flat=True))
+    conduct = conduct_of(study)
     return layout.Provenance(
         exported_at=timezone.now(),
         options=options,
-        study=_study(study, tables, licences.total()),
+        study=_study(study, tables, licences.total(), conduct),
         scheme=layout.SchemeFacts(name=scheme.name, version=scheme.version, digest=scheme.digest),
         run=_run(study.run) if study.run else None,
         strata=[layout.StratumFacts(**asdict(stratum)) for stratum in tables.strata],
         exclusions=_exclusions(study, options),
+        conduct=conduct,
         licences=dict(sorted(licences.items())),
         rows={sheet.name: sheet.size for sheet in sheets},
         versions={name: version(name) for name in LIBRARIES}
@@ -40,7 +43,10 @@ def provenance_of(
     )
 
 
-def _study(study: Study, tables: StudyTables, papers: int) -> layout.StudyFacts:
+def _study(
+    study: Study, tables: StudyTables, papers: int, conduct: layout.ConductFacts
+) -> layout.StudyFacts:
+    answered = {judgement.item for judgement in tables.judgements}
     return layout.StudyFacts(
         name=study.name,
         corpus=study.corpus.name,
@@ -53,10 +59,10 @@ def _study(study: Study, tables: StudyTables, papers: int) -> layout.StudyFacts:
         reference=study.reference,
         leaves_out=sorted(study.leaves_out.values_list("name", flat=True)),
         simulated=study.is_simulated,
-        practice=study.asks_practice,
-        pass_mark=study.pass_mark,
-        consent_versions=study.consent_texts.count(),
-        catch_trials=sum(item.is_catch for item in tables.items),
+        practice=conduct.practised > 0,
+        pass_mark=conduct.pass_marks[0] if len(conduct.pass_marks) == 1 else None,
+        consent_versions=study.consent_texts.exclude(acceptances=None).count(),
+        catch_trials=sum(item.is_catch and item.key in answered for item in tables.items),
         erased_annotators=bool(study.highest_erased_number),
         created_at=study.created_at,
         closed_at=study.closed_at,
@@ -71,6 +77,7 @@ def _run(run: Run) -> layout.RunFacts:
         state=run.state,
         settings=_without_addresses(run.settings),
         created_at=run.created_at,
+        papers=run.results.values("sentence__paper").distinct().count(),
     )
 
 
