@@ -11,6 +11,7 @@ from nlpgen_site.audit import log
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from pipeline.models import SchemeVersion
+from pipeline.schemes.copies import true_summary
 from pipeline.schemes.files import DECLARATION, files_at
 from pipeline.schemes.loading import builtin, builtin_names, from_files
 from pipeline.schemes.scheme import Scheme
@@ -39,10 +40,14 @@ def version_of(name: str, number: int | None) -> SchemeVersion:
     raise Refusal(f"The scheme {name} has no version {number}.")
 
 
+def digest_of(scheme: Scheme) -> str:
+    """It covers defaults too, so a new key must be left out of the dump at its default."""
+    return hashlib.sha256(scheme.model_dump_json().encode()).hexdigest()
+
+
 def store(scheme: Scheme) -> SchemeVersion:
     """The version with just this content, which is made if it is new."""
-    definition = scheme.model_dump_json()
-    digest = hashlib.sha256(definition.encode()).hexdigest()
+    definition, digest = scheme.model_dump_json(), digest_of(scheme)
     if known := SchemeVersion.objects.filter(digest=digest).first():
         return known
     with transaction.atomic():
@@ -65,7 +70,7 @@ def add_scheme(scheme: Scheme, by: Account | None) -> tuple[SchemeVersion, bool]
     if scheme.name in builtin_names():
         return store(scheme), False
     with transaction.atomic():
-        before, version = _chosen(scheme.name), store(scheme)
+        before, version = _chosen(scheme.name), store(_as_added(scheme))
         version.chosen_at = timezone.now()
         version.save(update_fields=["chosen_at"])
         if version != before:
@@ -85,7 +90,7 @@ def name_or_read(given: str) -> str | Scheme:
         return given
     scheme = from_files(files_at(Path(given)))
     check_own_name(scheme)
-    return scheme
+    return _as_added(scheme)
 
 
 def delete_scheme(name: str, by: Account | None) -> None:
@@ -98,6 +103,13 @@ def delete_scheme(name: str, by: Account | None) -> None:
             log(by, f"Deleted the scheme {name}")
     except ProtectedError:
         raise Refusal(f"A run, study or trained model uses {name}, so it is kept.") from None
+
+
+def _as_added(scheme: Scheme) -> Scheme:
+    """Files that are already a version stay that version, whatever their summary says."""
+    if SchemeVersion.objects.filter(digest=digest_of(scheme)).exists():
+        return scheme
+    return scheme.model_copy(update={"summary": true_summary(scheme)})
 
 
 def _chosen(name: str) -> SchemeVersion | None:

@@ -3,6 +3,7 @@ from functools import lru_cache
 from django.db import models
 from django.urls import reverse
 
+from pipeline.schemes.copies import true_summary
 from pipeline.schemes.scheme import Scheme
 
 
@@ -30,6 +31,10 @@ class SchemeVersion(models.Model):
     @property
     def scheme(self) -> Scheme:
         return scheme_with(self.digest)
+
+    @property
+    def summary(self) -> str:
+        return true_summary(self.scheme)
 
 
 @lru_cache(maxsize=64)

@@ -41,7 +41,10 @@ class Command(command.Command):
             parts = f"{counted(modules, 'module')} and {counted(labels, 'label')}"
             self.stdout.write(f"{scheme.name} has no mistakes: {parts}.")
         elif action == "add":
-            version, is_new = scheme_store.add_scheme(from_files(files_at(options["path"])), None)
+            scheme = from_files(files_at(options["path"]))
+            version, is_new = scheme_store.add_scheme(scheme, None)
+            if version.scheme.summary != scheme.summary:
+                self.warn(f"Its summary was a built-in scheme’s, and is now: {version.summary}")
             self.stdout.write(f"New runs use {version}." if is_new else f"{version} is unchanged.")
         elif action == "export":
             version = scheme_store.version_of(options["name"], options["number"])

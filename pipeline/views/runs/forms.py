@@ -13,6 +13,7 @@ from pipeline.models import Corpus, Run, TrainedModel
 from pipeline.runs.options import ModelOptions, default_server, model_options
 from pipeline.runs.status import BASELINE_WARNING
 from pipeline.scheme_store import current_version, scheme_names
+from pipeline.schemes.copies import true_summary
 from pipeline.schemes.loading import DEFAULT_SCHEME
 
 EFFORTS = [("", "The server’s default"), ("low", "Low"), ("medium", "Medium"), ("high", "High")]
@@ -123,7 +124,7 @@ class EngineForm(ServerForm):
         names = sorted(scheme_names(), key=lambda name: not name.startswith(DEFAULT_SCHEME))
         schemes = {name: current_version(name).scheme for name in names}
         self.fields["scheme"].choices = [  # type: ignore[attr-defined]
-            (name, _described(name, scheme.summary or scheme.title))
+            (name, _described(name, true_summary(scheme) or scheme.title))
             for name, scheme in schemes.items()
         ]
         trained = TrainedModel.objects.defer("arrays").order_by("-pk")

@@ -1,5 +1,6 @@
 import io
 import shutil
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -7,9 +8,10 @@ from django.core.management import CommandError
 from lxml import html
 
 from pipeline.models import Run, SchemeVersion
-from pipeline.scheme_store import current_version, scheme_names, store
+from pipeline.scheme_store import add_scheme, current_version, scheme_names, store
 from pipeline.schemes.files import files_at, zip_files, zipped
 from pipeline.schemes.loading import builtin, from_files
+from pipeline.schemes.writing import to_files
 from tests.factories import make_run
 
 NAME, PAGE = "review-comments", "/schemes/review-comments/"
@@ -126,3 +128,62 @@ def test_a_dry_run_reads_a_scheme_and_does_not_add_it(nlpgen, folder, edit, tmp_
     nlpgen(*line, folder)
     assert "Already there: 2" in nlpgen(*line, edit(QUESTION, "Is it harsh?"), "--dry-run")
     assert SchemeVersion.objects.count() == 1
+
+
+RELEASED_DIGESTS = {
+    "five-dimensions": "c020a4ba125efe72652beacc8a846a1a480c20a706c895a660a8de8765ba9f99",
+    "nlpgenx": "6df17a779c8e255423164e7eb3f5f4fa127307e26912f15144568995b8bae913",
+    "nlpgenx-framed": "822b86d01f8f5c9118457a80c956e6214bc004453652d53c65a7b896ded2b616",
+    "review-comments": "e9dcfc4431b87fa6e34a04116bbb71568816adac5be4227a94571cfc7069cfeb",
+    "zoning": "32dc56b7b0114be8bddd246e41e4e4e28359d01aba9d81f3c3c37cc13ffa24bf",
+}
+
+
+def test_released_schemes_keep_their_digests(nlpgen):
+    """If a new key breaks this, leave the key out of the dump at its default."""
+    nlpgen("scheme", "add", Path(__file__).parents[2] / "kept/format-1/scheme.zip")
+    assert {name: current_version(name).digest for name in RELEASED_DIGESTS} == RELEASED_DIGESTS
+
+
+CLAIM, EDITED = "results compare with theirs", "An edited copy of nlpgenx."
+
+
+def edited_copy(**declared):
+    files = dict(to_files(builtin("nlpgenx").model_copy(update={"name": "mine", **declared})))
+    return files | {"prompts/is_vague.md": "Say yes."}
+
+
+def test_a_copy_claims_to_compare_with_the_paper_only_until_it_is_edited(pi_client):
+    typed = wording_at(pi_client, "/schemes/nlpgenx/wording/")
+    assert CLAIM in pi_client.post("/schemes/nlpgenx/wording/", typed, follow=True).text
+    url = "/schemes/my-nlpgenx/wording/"
+    page = pi_client.post(url, wording_at(pi_client, url) | {"question_3": "Is it?"}, follow=True)
+    assert EDITED in page.text and CLAIM not in page.text
+    assert CLAIM not in downloaded(pi_client, "/schemes/my-nlpgenx/download/")["scheme.toml"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        edited_copy(),
+        {"scheme.toml": 'extends = "nlpgenx"\nname = "mine"\nsections = ["abstract"]'},
+    ],
+)
+def test_an_edited_upload_loses_the_claim(pi_client, files):
+    assert EDITED in upload(pi_client, files).text
+    assert CLAIM not in current_version("mine").definition
+    assert "Nothing differs" in upload(pi_client, files).text
+
+
+def test_a_summary_of_ones_own_stands(db):
+    assert add_scheme(from_files(edited_copy(summary="Ours.")), None)[0].summary == "Ours."
+
+
+def test_a_stored_copy_keeps_its_version_and_is_shown_without_the_claim(pi_client):
+    stored = store(from_files(edited_copy()))
+    assert add_scheme(from_files(edited_copy()), None)[0] == stored
+    run = make_run(scheme="mine")
+    for url in ("/schemes/mine/", f"{run.get_absolute_url()}settings/", "/schemes/", "/runs/new/"):
+        text = pi_client.get(url).text
+        assert EDITED in text
+        assert text.count(CLAIM) == ("nlpgenx-framed" in text)
