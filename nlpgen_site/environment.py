@@ -39,9 +39,10 @@ def databases(url: str, home: Path) -> dict[str, dict[str, Any]]:
         path = Path(str(named["NAME"])).resolve()
         return {"default": _sqlite(path), "replies": _sqlite(path.with_suffix(".replies.sqlite3"))}
     if engine.endswith("postgresql") and named["NAME"]:
-        waits = {"connect_timeout": 5, "options": f"-c lock_timeout={SECONDS_TO_WAIT_FOR_A_LOCK}s"}
         given: Any = named.get("OPTIONS", {})
-        return {"default": named | {"OPTIONS": waits | given}}
+        # Behind a pooler, a cursor's next fetch may reach another connection.
+        named["DISABLE_SERVER_SIDE_CURSORS"] = True
+        return {"default": named | {"OPTIONS": {"connect_timeout": 5} | given}}
     raise SystemExit("DATABASE_URL must be like postgres://user:password@host:5432/name.")
 
 
