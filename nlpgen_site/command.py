@@ -13,7 +13,7 @@ from django.db import DatabaseError, InterfaceError
 from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress
 from nlpgen_site.service.database import prepare_database
-from nlpgen_site.service.outages import explain
+from nlpgen_site.service.outages import explain, outlast
 
 SECONDS_BETWEEN_LOG_LINES = 10
 
@@ -24,6 +24,7 @@ class Command(BaseCommand):
     # The checks import every view, which would slow each command's start.
     requires_system_checks: list[str] = []
     needs_database = True
+    waits_for_database = False
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath"),
         *("--traceback", "--no-color", "--force-color"),
@@ -31,7 +32,9 @@ class Command(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            if self.needs_database:
+            if self.waits_for_database:
+                outlast(lambda: prepare_database(self.warn))
+            elif self.needs_database:
                 prepare_database(self.warn)
             return super().execute(*args, **options)
         except Refusal as refusal:

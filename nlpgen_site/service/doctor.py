@@ -72,7 +72,7 @@ def check_redis() -> Finding:
 
 
 def check_workers() -> Finding:
-    idle = [queue for queue in settings.RQ_QUEUES if not _has_worker(queue)]
+    idle = [queue for queue in settings.RQ_QUEUES if not has_worker(queue)]
     if idle:
         advice = "Start `nlpgen up`" + (", or `nlpgen worker`." if settings.REDIS_URL else ".")
         return Finding("Workers", "warning", f"None is taking {' or '.join(idle)}. {advice}")
@@ -82,7 +82,7 @@ def check_workers() -> Finding:
     return Finding("Workers", "ok", "Jobs and runs are being taken.")
 
 
-def _has_worker(queue: str) -> bool:
+def has_worker(queue: str) -> bool:
     """RQ knows of other machines' workers, but forgets them when Redis restarts."""
     if is_present(queue):
         return True

@@ -11,7 +11,7 @@ from django.utils.module_loading import import_string
 
 from nlpgen_site.errors import Refusal
 from nlpgen_site.jobs import Task
-from nlpgen_site.service.outages import outage_of
+from nlpgen_site.service.outages import outage_of, raise_if_interrupted
 from nlpgen_site.service.tidying import tidy
 
 logger = logging.getLogger(__name__)
@@ -52,6 +52,7 @@ def perform(task: Task) -> None:
 
 
 def _recover(what: str, error: Exception) -> None:
+    raise_if_interrupted(error)
     if cause := str(error) if isinstance(error, Refusal) else outage_of(error):
         logger.warning("%s is waiting. %s", what, cause)
     else:

@@ -52,6 +52,10 @@ def read_markdown(text: str, name: str) -> Document:
     return document
 
 
+def without_markup(line: str) -> str:
+    return _plain(MarkdownIt("commonmark").parseInline(line)[0])
+
+
 def _title_place(blocks: list[tuple[int, str]], known_title: str) -> int | None:
     """The first heading, if it opens the file or stands above all the others."""
     headings = [(place, level, text) for place, (level, text) in enumerate(blocks) if level]

@@ -20,6 +20,7 @@ from pipeline.models import Corpus, Draft, Run
 from pipeline.models.runs import new_token
 from pipeline.readers.source import Source
 from pipeline.readers.sources import find_sources
+from pipeline.reading.pasted import Pasted
 from pipeline.runs.creating import chosen_version, engine_settings
 from pipeline.runs.keys import keep_key
 from pipeline.runs.options import ModelOptions
@@ -35,6 +36,7 @@ def start_draft(
     key: str,
     every_sentence: bool,
     by: Account,
+    is_pasted: bool = False,
 ) -> Draft:
     """`upload` is a folder from `keep_uploads`. The engine is checked before any text is read."""
     try:
@@ -58,18 +60,19 @@ def start_draft(
         )
         if engine == Run.Engine.LLM:
             keep_key(run, options.url, key)
-        job = start_job(f"Read the draft “{title}”", reading_job, by, name=name, upload=upload.name)
+        arguments = {"name": name, "upload": upload.name, "is_pasted": is_pasted}
+        job = start_job(f"Read the draft “{title}”", reading_job, by, **arguments)
         return Draft.objects.create(title=title, corpus=corpus, run=run, reading=job)
 
 
-def reading_job(progress: Progress, name: str, upload: str) -> Outcome:
+def reading_job(progress: Progress, name: str, upload: str, is_pasted: bool = False) -> Outcome:
     with turn_at(name, progress):
         if (draft := Draft.objects.filter(corpus__name=name).first()) is None:
             raise Refusal("The draft has been deleted.")
         if not draft.corpus.papers.exists():
             progress(0, None, "Reading the draft")
             folder = kept_uploads(upload)
-            add_paper(draft.corpus, _only_paper(folder))
+            add_paper(draft.corpus, _pasted(folder) if is_pasted else _only_paper(folder))
             discard_uploads(folder)
         _let_run(draft)
     return Outcome("The draft is read.", reverse("draft", args=[draft.pk]), "Open it")
@@ -81,6 +84,10 @@ def delete_draft(draft: Draft, by: Account) -> None:
     if job:
         with suppress(Refusal):
             discard_uploads(kept_uploads(job.arguments["upload"]))
+
+
+def _pasted(folder: Path) -> Source:
+    return Pasted("The pasted text", files_in(folder)[0], "pasted")
 
 
 def _only_paper(folder: Path) -> Source:

@@ -2,12 +2,14 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 
 from django.db import transaction
 from django.db.models import F
 
+from nlpgen_site.service.outages import outlast
 from pipeline.engines.labeller import Labelled, Labeller
 from pipeline.models import Run
 from pipeline.runs.batches import BatchReader
@@ -27,17 +29,21 @@ class Shift:
         self._reader = BatchReader()
         self._unfinished: dict[int, set[int]] = {}
         self._unsaved: Labelled = {}
+        self._unsaved_usage: Counter[str] = Counter()
         self._saved_at = self._written_at = self._found_none_at = -math.inf
         self._hold_up = ""
 
     def work(self, carry_on: Callable[[], bool]) -> None:
-        """Works until no chunk is free, or until `carry_on`, asked about once a second, says no."""
+        """Works until no chunk is free, or until `carry_on`, asked about once a second, says no.
+
+        It waits out the database where it stands, so that the calls in flight are not paid twice.
+        """
         stopping = False
         try:
-            while not self._labeller.wind_down() if stopping else self._feed():
-                self._unsaved |= self._labeller.step()
+            while not self._labeller.wind_down() if stopping else outlast(self._feed):
+                self._unsaved |= outlast(self._labeller.step)
                 if time.monotonic() - self._saved_at >= SECONDS_BETWEEN_SAVES or self._is_idle():
-                    stopping = not self._save() or stopping or not carry_on()
+                    stopping = not outlast(self._save) or stopping or not outlast(carry_on)
         finally:
             self._labeller.close()
             self._save()
@@ -62,10 +68,8 @@ class Shift:
     def _save(self) -> bool:
         """Says whether the run still exists, with this worker's claims on it intact."""
         self._saved_at = now = time.monotonic()
-        labelled, self._unsaved = self._unsaved, {}
-        usage = {
-            name: count for name, count in asdict(self._labeller.take_usage()).items() if count
-        }
+        self._unsaved_usage += Counter(asdict(self._labeller.take_usage()))
+        labelled, usage = self._unsaved, self._unsaved_usage
         for sentences in self._unfinished.values():
             sentences.difference_update(labelled)
         finished = [pk for pk, sentences in self._unfinished.items() if not sentences]
@@ -88,7 +92,7 @@ class Shift:
             self._hold_up = self._labeller.hold_up
             running = row.filter(state=Run.State.RUNNING)
             running.update(pace=with_reading(pace, done, calls), hold_up=self._hold_up)
-        self._written_at = now
+        self._written_at, self._unsaved, self._unsaved_usage = now, {}, Counter()
         for pk in finished:
             del self._unfinished[pk]
         return is_intact

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress, silent
+from nlpgen_site.service.outages import outlast
 from pipeline.models import Run
 from pipeline.runs.claims import Holder, free_chunks, release_dead_claims
 from pipeline.runs.engines import labeller_for
@@ -28,9 +29,12 @@ def work_on(run: Run, progress: Progress = silent) -> None:
         progress(run.done, run.total, run.hold_up or rate)
         return run.state == Run.State.RUNNING
 
-    while is_running():
-        if not take_shift(run, is_running) and is_running():
-            time.sleep(SECONDS_BETWEEN_LOOKS)
+    def label() -> None:
+        while is_running():
+            if not take_shift(run, is_running) and is_running():
+                time.sleep(SECONDS_BETWEEN_LOOKS)
+
+    outlast(label)
 
 
 def take_shift(run: Run, carry_on: Callable[[], bool]) -> bool:

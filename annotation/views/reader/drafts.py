@@ -10,12 +10,14 @@ from annotation.views.reader.papers import reading
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.forms import refusals_on
 from nlpgen_site.models import Job
-from nlpgen_site.service.presence import is_present
+from nlpgen_site.service.doctor import has_worker
 from nlpgen_site.uploads import keep_uploads
 from pipeline.models import Draft, Run
 from pipeline.reading.drafts import delete_draft, start_draft
+from pipeline.runs.results import completed
 from pipeline.runs.status import BASELINE_WARNING
 from pipeline.runs.steering import failed
+from pipeline.runs.waiting import NO_WORKER, wait_of
 
 DRAFTS_A_PAGE = 20
 
@@ -35,6 +37,7 @@ def drafts(request: HttpRequest) -> HttpResponse:
                 key=given["key"],
                 every_sentence=given["every_sentence"] or not given["file"],
                 by=account_of(request),
+                is_pasted=not given["file"],
             )
             return redirect(made)
     earlier = Draft.objects.select_related("run").order_by("-pk")
@@ -47,13 +50,16 @@ def draft(request: HttpRequest, pk: int) -> HttpResponse:
     draft = get_object_or_404(Draft.objects.select_related("run", "reading"), pk=pk)
     run, job = draft.run, draft.reading
     is_working = run.state == Run.State.RUNNING or bool(job and not job.is_finished)
-    context = {"draft": draft, "run": run, "has_workers": is_present("runs")}
+    context: dict[str, object] = {"draft": draft, "run": run, "wait": wait_of(run)}
+    if job and job.state == Job.State.WAITING and not has_worker("jobs"):
+        context["wait"] = NO_WORKER
     if "HX-Request" in request.headers:
         if not is_working:
             return HttpResponseClientRefresh()
         return render(request, "reader/draft_progress.html", context)
     if not is_working and (paper := draft.corpus.papers.first()):
-        context |= reading(request, run, paper) | {"failed": failed(run).count()}
+        context |= reading(request, run, paper)
+        context |= {"failed": failed(run).count(), "checked": completed(run).count()}
     context |= {
         "is_working": is_working,
         "refusal": job.note if job and job.state == Job.State.FAILED else "",

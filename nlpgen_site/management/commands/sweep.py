@@ -12,6 +12,7 @@ from nlpgen_site.service.sweep import Dispatch, perform, sweep, sweep_forever
 
 class Command(command.Command):
     help = "Hands unfinished work to the workers. Without REDIS_URL it does the work itself."
+    waits_for_database = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--queue", choices=settings.RQ_QUEUES, help="default: both")

@@ -12,6 +12,7 @@ from nlpgen_site.service.signals import interrupt_on_signals
 
 class Command(command.Command):
     help = "Runs one more RQ worker, on this machine or another."
+    waits_for_database = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--queue", choices=settings.RQ_QUEUES, help="default: both")

@@ -46,9 +46,8 @@ class ReplyStore:
     def sync(self) -> None:
         """Writes first, so that a prompt which has just been answered is not asked again."""
         self.write()
-        wanted, self.wanted = self.wanted, {}
-        for key, replies in replies_to(list(wanted)).items():
-            wanted[key].set_result(replies)
+        for key, replies in replies_to(list(self.wanted)).items():
+            self.wanted.pop(key).set_result(replies)
 
 
 def store_replies(replies: list[Stored]) -> None:

@@ -5,6 +5,7 @@ from nlpgen_site.command import Command as BaseCommand
 from nlpgen_site.command import comma_separated
 from nlpgen_site.errors import Refusal
 from nlpgen_site.lookup import named
+from nlpgen_site.service.outages import outlast
 from pipeline.models import Corpus, Run
 from pipeline.runs.options import ModelOptions, default_server
 from pipeline.runs.planning import TRIAL_SENTENCES, is_mid_trial
@@ -17,6 +18,7 @@ from pipeline.schemes.loading import DEFAULT_SCHEME
 
 class Command(BaseCommand):
     help = "Labels a corpus and waits. The same line resumes, and asks again for what failed."
+    waits_for_database = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--corpus", required=True)
@@ -56,11 +58,15 @@ class Command(BaseCommand):
         )
 
     def handle(self, **options: Any) -> None:
-        run = start_or_resume(_request(options), self.warn)
+        run = outlast(lambda: start_or_resume(_request(options), self.warn))
         if options["scheme"] and run.scheme_version != current_version(run.scheme.name):
             self.warn(f"This run keeps {run.scheme_version}. The current one needs a new run.")
         if run.is_queued:
+            from pipeline.runs.waiting import wait_of  # It loads RQ, which is slow.
+
             self.stdout.write(f"The run “{run.name}” is waiting for the workers.")
+            if wait := wait_of(run):
+                self.warn(wait.reason)
             return
         try:
             with self.progress("Labelling") as progress:

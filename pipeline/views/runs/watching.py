@@ -6,7 +6,6 @@ from django.shortcuts import get_object_or_404, render
 from django_htmx.http import HttpResponseClientRefresh
 
 from nlpgen_site.access import pi_only
-from nlpgen_site.service.presence import is_present
 from pipeline.labels.exporting import label_header, label_rows
 from pipeline.models import Run
 from pipeline.reading.tags import count_further
@@ -15,6 +14,7 @@ from pipeline.runs.jobs import file_stem
 from pipeline.runs.planning import TRIAL_SENTENCES, is_mid_trial
 from pipeline.runs.status import BASELINE_WARNING, status_of
 from pipeline.runs.trials import project, trial_transcripts
+from pipeline.runs.waiting import wait_of
 from pipeline.tables import csv_response
 
 RUNS_A_PAGE = 50
@@ -70,7 +70,7 @@ def _standing(run: Run) -> dict[str, Any]:
         context |= {"is_mid_trial": True, "goal": min(run.total, TRIAL_SENTENCES)}
     if run.state == Run.State.RUNNING:
         context["is_held"] = held_chunks().filter(run=run).exists()
-        context["has_workers"] = is_present("runs")
+        context["wait"] = wait_of(run)
     elif run.is_trial:
         context["transcripts"] = tried = trial_transcripts(run)
         context["projection"] = project(run, tried)

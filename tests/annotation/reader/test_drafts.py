@@ -3,9 +3,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from nlpgen_site.models import Job
 from pipeline.models import Corpus, Draft, Run, Sentence, Trace
+from pipeline.reading.pasted import read_pasted
 from pipeline.runs.dispatch import take_turn, waiting_runs
+from pipeline.text.extraction import extract
 from tests.factories import make_run
-from tests.model_server import ModelServer
+from tests.model_server import ModelServer, plausible
 
 TEXT = "Larger models outperform smaller models. We thank the reviewers."
 
@@ -64,3 +66,63 @@ def test_a_trained_model_brings_its_own_scheme(check, nlpgen):
     page = check(text=TEXT, engine="trained", trained_model="zoner")
     assert "2 of 2 sentences checked" in page.text
     assert "under zoning, with zoner" in page.text
+
+
+LINES = [
+    "Larger models outperform smaller models",
+    "We thank the reviewers.",
+    "Figure 1: Transformers generalise better than LSTMs.",
+    "Funding drives research",
+    "Results and models differ",
+    "2 Models fail",
+    "paper\tindex\ttext",
+    "Scaling helps",
+]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r\n", "\n\n"])
+def test_every_pasted_line_is_a_sentence(gap):
+    assert sentences_of(gap.join(LINES)) == [line.replace("\t", " ") for line in LINES]
+
+
+def sentences_of(text):
+    return [sentence.text for sentence in extract(read_pasted(text, "draft")).sentences]
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("Abstract\nWe win.\n\nReferences\nModels fail.", ["We win.", "Models fail."]),
+        ("We win.\n\nConclusion", ["We win.", "Conclusion"]),
+        (
+            "# LLMs *cannot* reason\n\n## Results\n- We win\n- ![Models fail](a.png)\n\n---",
+            ["LLMs cannot reason", "We win", "Models fail"],
+        ),
+        (
+            "Larger models outperform the smaller models in\nall of the tasks that were set by "
+            "Smith and\nJones. We thank the reviewers for reading\nit.",
+            [
+                "Larger models outperform the smaller models in all of the tasks that were set by "
+                "Smith and Jones.",
+                "We thank the reviewers for reading it.",
+            ],
+        ),
+    ],
+)
+def test_pasted_headings_markdown_and_wrapped_lines(text, sentences):
+    assert sentences_of(text) == sentences
+
+
+def test_a_pasted_claim_is_found_without_its_full_stop(check):
+    page = check(text="\n\n".join(LINES))
+    assert "8 of 8 sentences checked" in page.text and "left out" not in page.text
+    assert LINES[0] in [line.sentence.text for line in page.context["watched"][0].lines]
+
+
+def test_the_page_says_what_was_not_checked(check):
+    with ModelServer() as server:
+        server.respond = lambda call: "Mumble." if "Larger" in call.sentence else plausible(call)
+        page = check(file=SimpleUploadedFile("a.txt", TEXT.encode()), engine="llm", url=server.url)
+    assert "1 of 2 sentences checked" in page.text
+    assert "None was found in the 1 sentence checked" in page.text
+    assert "caption, table or reference was left out" in page.text
