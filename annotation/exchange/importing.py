@@ -4,22 +4,22 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from django.db import transaction
+from django.db import IntegrityError
 
 from annotation.exchange.files import rows_in
 from annotation.exchange.given import Faults, Given
 from annotation.exchange.items import items_for, save_items
-from annotation.exchange.merging import Seated, merge
+from annotation.exchange.merging import Merger, Seated, store_merged
+from annotation.exchange.people import people_for
 from annotation.exchange.receipt import OnConflict, Receipt
 from annotation.exchange.seating import Seating
+from annotation.exchange.snapshot import Outdated, Snapshot
 from annotation.exchange.verdicts import verdict_in
-from annotation.models import Batch, Item, Judgement, Participant, Protocol, Study
+from annotation.models import Item, Judgement, Protocol, Study
 from annotation.stats.tables import ItemKey
-from annotation.studies.batches import participant_for
 from annotation.studies.judging import Verdict
 from annotation.studies.sampling import unused_study_name
 from nlpgen_site import audit
-from nlpgen_site.accounts.people import account_named
 from nlpgen_site.errors import Refusal
 from nlpgen_site.lookup import named
 from nlpgen_site.models import Account
@@ -27,7 +27,10 @@ from nlpgen_site.progress import Progress, silent
 from pipeline.corpora.summary import counted
 from pipeline.labels.unfinished import refuse_if_importing
 from pipeline.models import Run
+from pipeline.pending import Pending
 from pipeline.readers.tables import ColumnMapping
+
+MOST_ATTEMPTS = 5
 
 
 def study_to_fill(name: str, run: Run | None) -> Study:
@@ -58,36 +61,89 @@ def import_judgements(
     progress: Progress = silent,
 ) -> Receipt:
     study.refuse_if_closed()
-    receipt, faults = Receipt(study, on_conflict), Faults()
-    # Reading and checking come before the transaction, which on SQLite makes annotators wait.
-    rows = rows_in(paths, study, mapping, receipt.notes, progress)
+    notes: list[str] = []
+    rows = rows_in(paths, study, mapping, notes, progress)
     if study.pk is None and not any(row.value for row in rows):
         raise Refusal(f"There is no judgement in {', '.join(path.name for path in paths)}.")
+    simulated = simulated or any(row.is_simulated for row in rows)
+    for attempt in range(1, MOST_ATTEMPTS + 1):
+        receipt = Receipt(study, on_conflict, notes=list(notes))
+        try:
+            _store(rows, receipt, simulated, by, progress)
+        except Outdated:
+            continue
+        except IntegrityError:  # As when an account is erased meanwhile.
+            if attempt == MOST_ATTEMPTS:
+                raise
+        else:
+            return receipt
+        finally:
+            if study._state.adding:
+                study.pk = None  # Its id was only reserved.
+    raise Refusal(
+        f"The people or seats of “{study}” kept changing during the import, so nothing was "
+        "imported. Try again."
+    )
+
+
+def _store(
+    rows: Sequence[Given], receipt: Receipt, simulated: bool, by: Account | None, progress: Progress
+) -> None:
+    """All is worked out before the transaction, which on SQLite makes annotators wait."""
+    study, pending, snapshot = receipt.study, Pending(), None
+    if study.pk is not None:
+        snapshot = Snapshot(study)
+        study.refresh_from_db()
+        study.refuse_if_closed()
+    mergers = _worked_out(rows, receipt, pending, progress)
+    with pending.transaction(progress):
+        if snapshot is None:
+            unused_study_name(study.name)
+            if study.run:
+                refuse_if_importing(study.run, hold=True)
+        meanwhile = snapshot.hold(mergers) if snapshot else {}
+        pending.write()
+        for batch_id in meanwhile.keys() & mergers.keys():
+            mergers[batch_id].catch_up(meanwhile[batch_id])
+        if simulated:
+            _mark_simulated(receipt, by)
+        if any(merger.taken or merger.replaced for merger in mergers.values()):
+            added = counted(sum(merger.added for merger in mergers.values()), "judgement")
+            replaced = sum(merger.replaced for merger in mergers.values())
+            audit.log(by, f"Imported {added}, and replaced {replaced:,}", study)
+    for merger in mergers.values():
+        merger.report(receipt)
+    if blank := sum(not row.value for row in rows):
+        receipt.notes.append(f"Rows with no answer, whose seats stay as they were: {blank:,}.")
+
+
+def _worked_out(
+    rows: Sequence[Given], receipt: Receipt, pending: Pending, progress: Progress
+) -> dict[int, Merger]:
+    """By batch id."""
+    study, faults = receipt.study, Faults()
+    progress(0, None, "Finding the items")
     items = items_for(study, rows, faults)
     verdicts = _verdicts(study, rows, items, faults)
     faults.refuse_if_any()
-    with transaction.atomic():
-        _hold(study, items)
-        seating = Seating(study, items, _people(study, rows, faults))
-        seating.seat([row for row in rows if row.source == Judgement.Source.TABLE], faults)
-        by_batch = defaultdict(list)
-        for row, verdict in verdicts:
+    progress(0, None, "Finding the seats")
+    if study.pk is None:
+        pending.insert_with_ids([study])
+    save_items(study, items, pending)
+    seating = Seating(study, items, people_for(rows, receipt, faults, pending), pending)
+    seating.seat([row for row in rows if row.source == Judgement.Source.TABLE], faults)
+    by_batch = defaultdict(list)
+    for row, verdict in verdicts:
+        with faults.at(row.place):
             held = seating.assignment_of(row)
             by_batch[held.batch_id].append(Seated(row, items[row.item], held, verdict))
-        batches = Batch.objects.filter(participant__study=study).order_by("pk")
-        for batch in batches.select_related("participant__account", "participant__study"):
-            if batch.pk in by_batch:
-                merge(batch, by_batch[batch.pk], receipt, faults)
-                progress(receipt.added + receipt.already_there, len(verdicts), "Storing")
-        faults.refuse_if_any()
-        if simulated or any(row.is_simulated for row in rows):
-            _mark_simulated(receipt, by)
-        if receipt.added or receipt.replaced or receipt.commented:
-            action = f"Imported {counted(receipt.added, 'judgement')}"
-            audit.log(by, f"{action}, and replaced {receipt.replaced:,}", study)
-    if blank := len(rows) - len(verdicts):
-        receipt.notes.append(f"Rows with no answer, whose seats stay as they were: {blank:,}.")
-    return receipt
+    mergers: dict[int, Merger] = {}
+    for pk, seated in sorted(by_batch.items()):
+        progress(len(mergers), len(by_batch), "Comparing with the study")
+        mergers[pk] = Merger(seated[0].assignment.batch, seated, receipt.on_conflict, faults)
+    faults.refuse_if_any()
+    store_merged(list(mergers.values()), pending)
+    return mergers
 
 
 def _verdicts(
@@ -103,36 +159,6 @@ def _verdicts(
             with faults.at(row.place):
                 verdicts.append((row, verdict_in(row, scheme.module(item.module), item)))
     return verdicts
-
-
-def _hold(study: Study, items: dict[ItemKey, Item]) -> None:
-    """Saves or locks the study, and catches up with any seats that changed meanwhile."""
-    if study.pk is None:
-        unused_study_name(study.name)
-        if study.run:
-            refuse_if_importing(study.run, hold=True)
-        study.save()
-    else:
-        study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
-        study.refuse_if_closed()
-        seats = dict(study.items.values_list("pk", "seats"))
-        for item in items.values():
-            item.seats = seats.get(item.pk, {})
-    save_items(study, items)
-
-
-def _people(study: Study, rows: Sequence[Given], faults: Faults) -> dict[str, Participant]:
-    places: dict[str, str] = {}
-    for row in rows:
-        if row.value:
-            places.setdefault(row.annotator, row.place)
-    people = {}
-    # In this order, people called A1 to A10 keep those names as their pseudonyms.
-    for name in sorted(places, key=lambda name: (len(name), name)):
-        with faults.at(places[name]):
-            people[name] = participant_for(study, account_named(name))
-    faults.refuse_if_any()
-    return people
 
 
 def _mark_simulated(receipt: Receipt, by: Account | None) -> None:

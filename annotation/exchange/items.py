@@ -9,6 +9,7 @@ from annotation.stats.tables import ItemKey, SentenceKey
 from annotation.studies.items import frozen_items
 from nlpgen_site.chunks import chunked
 from pipeline.models import Run, Sentence
+from pipeline.pending import Pending, pending_or_now
 from pipeline.runs.results import signature_counts
 from pipeline.schemes import signature
 
@@ -41,16 +42,19 @@ def items_for(study: Study, rows: Sequence[Given], faults: Faults) -> dict[ItemK
     return items
 
 
-def save_items(study: Study, items: dict[ItemKey, Item]) -> None:
+def save_items(study: Study, items: dict[ItemKey, Item], pending: Pending | None = None) -> None:
     new = [items[key] for key in sorted(items) if items[key].pk is None]
     if not new or study.run is None:
         return
-    Item.objects.bulk_create(new, batch_size=2000)
+    for item in new:
+        item.study = study  # It may have had no id when the item was made.
     modules = {*study.modules, *(item.module for item in new)}
     study.modules = [name for name in study.scheme.module_names if name in modules]
-    study.save(update_fields=["modules"])
-    study.strata.all().delete()
-    Stratum.objects.bulk_create(_strata(study, study.run))
+    with pending_or_now(pending) as changes:
+        changes.insert_with_ids(new)
+        changes.update([study], "modules")
+        changes.then(study.strata.all().delete)
+        changes.insert(_strata(study, study.run, new))
 
 
 def _sentence_ids(study: Study, wanted: Collection[SentenceKey]) -> dict[SentenceKey, int]:
@@ -65,14 +69,15 @@ def _sentence_ids(study: Study, wanted: Collection[SentenceKey]) -> dict[Sentenc
     }
 
 
-def _strata(study: Study, run: Run) -> list[Stratum]:
+def _strata(study: Study, run: Run, new: Sequence[Item]) -> list[Stratum]:
     scheme = study.scheme
     populations: Counter[tuple[str, str]] = Counter()
     for marks, count in signature_counts(run).items():
         populations.update(dict.fromkeys(zip(scheme.module_names, marks, strict=True), count))
+    stored = study.items.filter(is_catch=False).values_list("module", "answer")
     drawn = Counter(
         (name, signature.mark(scheme.module(name), answer))
-        for name, answer in study.items.filter(is_catch=False).values_list("module", "answer")
+        for name, answer in [*stored, *((item.module, item.answer) for item in new)]
     )
     strata = []
     for module in map(scheme.module, study.modules):

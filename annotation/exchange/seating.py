@@ -1,39 +1,52 @@
 """Finds each row's seat: the one that its annotator holds, or else an empty one."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from annotation.exchange.given import Faults, Given
-from annotation.models import Assignment, Item, Participant, Study
+from annotation.models import Assignment, Batch, Item, Participant, Study
 from annotation.stats.tables import ItemKey
-from annotation.studies.batches import batch_for, seat_in
+from annotation.studies.batches import in_order
 from annotation.studies.sampling import check_seats
 from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
+from pipeline.pending import Pending, pending_or_now
 
 PanelKey = tuple[int, str, int]
 """An item's id, a protocol and a round."""
 Holders = dict[int, Assignment]
 """By participant id."""
+BatchKey = tuple[int, str, str, int]
+"""A participant's id, a protocol, a module and a round."""
 
 
 class Seating:
     def __init__(
-        self, study: Study, items: Mapping[ItemKey, Item], people: Mapping[str, Participant]
+        self,
+        study: Study,
+        items: Mapping[ItemKey, Item],
+        people: Mapping[str, Participant],
+        pending: Pending | None = None,
     ) -> None:
-        self._study, self._items, self._people = study, items, people
+        self._study, self._items, self._people, self._pending = study, items, people, pending
+        stored = Batch.objects.filter(participant__study=study)
+        batches = stored.select_related("participant__account").in_bulk()
+        self._batches: dict[BatchKey, Batch] = {}
+        for batch in batches.values():
+            batch.participant.study = study
+            self._batches[batch.participant_id, batch.protocol, batch.module, batch.round] = batch
         self._holders: dict[PanelKey, Holders] = defaultdict(dict)
-        for held in Assignment.objects.filter(batch__participant__study=study).prefetch_related(
-            "batch"
-        ):
-            self._holders[held.item_id, held.protocol, held.round][held.batch.participant_id] = held
+        for batch_ids in chunked(batches):
+            for held in Assignment.objects.filter(batch__in=batch_ids).iterator(10_000):
+                held.batch = batch = batches[held.batch_id]
+                self._holders[held.item_id, held.protocol, held.round][batch.participant_id] = held
 
     def seat(self, rows: Sequence[Given], faults: Faults) -> None:
         panels = defaultdict(list)
         for row in rows:
             panels[self._key(row)].append(row)
-        shares = defaultdict(list)
+        shares: dict[BatchKey, list[tuple[Item, int]]] = defaultdict(list)
         resized = []
         for key, panel in panels.items():
             _, protocol, round = key
@@ -49,16 +62,47 @@ class Seating:
             taken = {held.seat for held in holders.values()}
             empty = (seat for seat in count(1) if seat not in taken)
             for person, seat in zip(newcomers, empty, strict=False):
-                shares[person, protocol, item.module, round].append((item, seat))
+                shares[person.pk, protocol, item.module, round].append((item, seat))
         faults.refuse_if_any()
-        _save_seats(resized)
-        self._open_the_rest({(row.protocol, row.item[0]) for row in rows if row.round == 1})
-        for (person, protocol, module, round), share in shares.items():
-            for held in seat_in(batch_for(person, protocol, module, round), share):
-                self._holders[held.item_id, protocol, round][person.pk] = held
+        in_use = {(row.protocol, row.item[0]) for row in rows if row.round == 1}
+        with pending_or_now(self._pending) as pending:
+            pending.update([*resized, *self._open_the_rest(in_use)], "seats")
+            self._give(shares, pending)
 
     def assignment_of(self, row: Given) -> Assignment:
-        return self._holders[self._key(row)][self._people[row.annotator].pk]
+        if held := self._holders[self._key(row)].get(self._people[row.annotator].pk):
+            return held
+        raise Refusal(f"{row.about} has gone to someone else.")
+
+    def _give(self, shares: Mapping[BatchKey, list[tuple[Item, int]]], pending: Pending) -> None:
+        """The new seats go last, since they come with their answers."""
+        people = {person.pk: person for person in self._people.values()}
+        new = {
+            key: Batch(participant=people[key[0]], protocol=key[1], module=key[2], round=key[3])
+            for key in shares
+            if key not in self._batches
+        }
+        pending.insert_with_ids(list(new.values()))
+        self._batches |= new
+        seats = []
+        for key, share in shares.items():
+            batch, (person_id, protocol, _, round) = self._batches[key], key
+            given = [
+                Assignment(batch=batch, item=item, protocol=protocol, round=round, seat=seat)
+                for item, seat in share
+            ]
+            for position, held in enumerate(in_order(batch, given), batch.size):
+                held.position = position
+                self._holders[held.item_id, protocol, round][person_id] = held
+            seats += given
+            batch.size += len(given)
+            batch.was_reopened = batch.was_reopened or batch.handed_in_at is not None
+            batch.handed_in_at = None
+        # In the order of their items, which two of the table's indexes follow.
+        pending.insert_with_ids(sorted(seats, key=lambda held: held.item_id))
+        pending.update(
+            map(self._batches.__getitem__, shares), "size", "was_reopened", "handed_in_at"
+        )
 
     def _key(self, row: Given) -> PanelKey:
         return self._items[row.item].pk, row.protocol, row.round
@@ -72,7 +116,7 @@ class Seating:
         if stated:
             seats = max(now, *stated)
         elif self._study.design == Study.Design.IMPORTED:
-            named = {row.annotator for row in panel if row.annotator}
+            named = {self._people.get(r.annotator, r.annotator) for r in panel if r.annotator}
             seats = max(now, seated, len(named) + sum(not row.annotator for row in panel))
         else:
             seats = now or max(self._study.seats, seated)
@@ -90,25 +134,18 @@ class Seating:
             f"{seats} under {row.protocol}. Check the name, or give a larger number as “seats”."
         )
 
-    def _open_the_rest(self, in_use: set[tuple[str, str]]) -> None:
+    def _open_the_rest(self, in_use: set[tuple[str, str]]) -> list[Item]:
         """A drawn sample is judged whole, so the items that the rows miss have empty seats."""
-        study = self._study
+        study, opened = self._study, []
         if study.design == Study.Design.IMPORTED:
-            return
+            return []
+        known = {item.pk: item for item in self._items.values()}
         for protocol, module in in_use:
             unseated = study.items.filter(module=module, is_catch=False).exclude(
                 seats__has_key=protocol
             )
-            items = list(unseated.only("study", "seats"))
-            for item in items:
-                item.seats[protocol] = study.seats
-            _save_seats(items)
-
-
-def _save_seats(items: Iterable[Item]) -> None:
-    alike = defaultdict(set)
-    for item in items:
-        alike[tuple(sorted(item.seats.items()))].add(item.pk)
-    for seats, item_ids in alike.items():
-        for chunk in chunked(item_ids):
-            Item.objects.filter(pk__in=chunk).update(seats=dict(seats))
+            for stored in unseated.only("study", "seats"):
+                item = known.setdefault(stored.pk, stored)
+                item.seats.setdefault(protocol, study.seats)
+                opened.append(item)
+        return opened

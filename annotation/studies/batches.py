@@ -39,7 +39,7 @@ def seat_in(batch: Batch, seats: Iterable[tuple[Item, int]]) -> list[Assignment]
     lock(batch)
     earlier = [] if batch.opened_at else list(batch.assignments.select_related("item"))
     start = batch.size - len(earlier)
-    for position, assignment in enumerate(_in_order(batch, [*earlier, *new]), start):
+    for position, assignment in enumerate(in_order(batch, [*earlier, *new]), start):
         assignment.position = position
     Assignment.objects.bulk_update(earlier, ["position"], batch_size=500)
     Assignment.objects.bulk_create(new, batch_size=2000)
@@ -87,7 +87,7 @@ def reopen(batch: Batch, by: Account | None) -> None:
     audit.log(by, f"Reopened the batch {batch}", batch.study, batch.participant.account)
 
 
-def _in_order(batch: Batch, assignments: list[Assignment]) -> list[Assignment]:
+def in_order(batch: Batch, assignments: list[Assignment]) -> list[Assignment]:
     if batch.study.design == Study.Design.PAPERS:
         # Items were stored in reading order.
         return sorted(assignments, key=lambda assignment: assignment.item_id)

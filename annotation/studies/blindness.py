@@ -45,11 +45,15 @@ def record_sent(batch: Batch, items: Iterable[Item]) -> None:
     if batch.opened_at is None:
         batch.opened_at = timezone.now()
         batch.save(update_fields=["opened_at"])
-    if batch.protocol == Protocol.VERIFICATION:
-        account_id = batch.participant.account_id
-        # In one order, so that two batches of the same sentences cannot deadlock.
-        rows = sorted((account_id, item.fingerprint) for item in items)
+    if rows := exposures_from(batch, items):
         insert_rows(Exposure, ("account_id", "fingerprint"), rows, skip_known=True)
+
+
+def exposures_from(batch: Batch, items: Iterable[Item]) -> list[tuple[int, int]]:
+    """Each an account's id and a fingerprint. In one order, so that two batches cannot deadlock."""
+    if batch.protocol != Protocol.VERIFICATION:
+        return []
+    return sorted({(batch.participant.account_id, item.fingerprint) for item in items})
 
 
 def spoiled(items: QuerySet[Item], account_id: int, scheme: Scheme, module: str) -> QuerySet[Item]:

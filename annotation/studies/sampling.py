@@ -4,8 +4,6 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db import transaction
-
 from annotation.models import Item, Stratum, Study
 from annotation.studies.items import frozen_items
 from annotation.studies.strata import Candidate, Draw, draw_balanced, draw_chosen, some_of
@@ -17,6 +15,7 @@ from pipeline.corpora.selection import sentences_taken
 from pipeline.corpora.target import is_busy
 from pipeline.labels.unfinished import refuse_if_importing
 from pipeline.models import Corpus, Run, SchemeVersion
+from pipeline.pending import Pending
 from pipeline.schemes import signature
 from pipeline.schemes.scheme import Scheme
 
@@ -89,26 +88,29 @@ def draw_sample(
     )
     if study.run is None:
         study.reference = "independent"
-    # Read before the transaction, which on SQLite makes annotators wait.
     items = frozen_items(study, chosen, draw.cohort)
-    with transaction.atomic():
+    pending = Pending()
+    pending.insert_with_ids([study])
+    for item in items:
+        item.study = study  # It had no id when the item was made.
+    pending.insert(items)
+    pending.insert(
+        Stratum(
+            study=study,
+            module=stratum.module,
+            answer=stratum.answer,
+            population=stratum.population,
+            wanted=stratum.wanted,
+            drawn=stratum.drawn,
+        )
+        for stratum in draw.strata
+    )
+    with pending.transaction():
         unused_study_name(name)
         if study.run:
             refuse_if_importing(study.run, hold=True)
-        study.save()
+        pending.write()
         study.leaves_out.set(plan.leave_out)
-        Item.objects.bulk_create(items, batch_size=2000)
-        Stratum.objects.bulk_create(
-            Stratum(
-                study=study,
-                module=stratum.module,
-                answer=stratum.answer,
-                population=stratum.population,
-                wanted=stratum.wanted,
-                drawn=stratum.drawn,
-            )
-            for stratum in draw.strata
-        )
         audit.log(by, f"Drew a sample of {len(items):,} items with seed {plan.seed}", study)
     return study
 

@@ -36,6 +36,11 @@ def account_named(name: str) -> Account:
     return account
 
 
+def unsaved_account(name: str) -> Account:
+    """An annotator with no password."""
+    return Account(username=_username(name), password=make_password(None))
+
+
 def existing_account(name: str) -> Account:
     if account := find_account(name):
         return account
