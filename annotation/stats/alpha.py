@@ -2,9 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 import krippendorff
 import numpy as np
@@ -15,9 +15,14 @@ from annotation.stats.figure import SEED, TAILS, Figure, Interval, holding, unde
 Unit = Mapping[str, Hashable]
 """One item's labels, by annotator. They are numbers at every level but the nominal."""
 Level = Literal["nominal", "ordinal", "interval", "ratio"]
+Pattern = tuple[int, ...]
+"""One item's labels, as their places among the values, in order."""
+Counts = Any
+"""A row for each pattern and a column for each value: NumPy's array, or SciPy's sparse one."""
 
 RESAMPLES = 2000
 MOST_CELLS = 5_000_000
+MOST_DENSE = 100
 NO_PAIRS = "No item has two labels yet."
 ONE_VALUE = "Every label is the same, so agreement cannot be told from chance."
 
@@ -40,9 +45,11 @@ def _alpha(
     if len(found) < 2:
         return undefined(ONE_VALUE, n)
     domain: list = sorted(found, key=repr) if level == "nominal" else sorted(found)
-    counts, weights = _patterns(pairable, domain)
+    times = _patterns(pairable, domain)
+    patterns = sorted(times)
+    counts, weights = _counts(patterns, len(domain)), np.array([times[p] for p in patterns])
     values = np.arange(len(domain)) if level == "nominal" else np.array(domain, dtype=float)
-    if n * len(domain) ** 2 <= MOST_CELLS:
+    if n * len(domain) ** 2 <= MOST_CELLS and isinstance(counts, np.ndarray):
         value = krippendorff.alpha(
             value_counts=np.repeat(counts, weights, axis=0),
             value_domain=values,
@@ -51,11 +58,11 @@ def _alpha(
     else:
         # The package needs memory for items × values², which measurements would exhaust.
         value = weighted_alphas(counts, weights[None, :], values, level)[0]
-    bounds = _bootstrap(float(value), counts, weights, values, level) if interval else None
+    bounds = _bootstrap(float(value), patterns, weights, values, level) if interval else None
     return Figure(float(value), n, bounds)
 
 
-def weighted_alphas(counts: NDArray, weights: NDArray, values: NDArray, level: Level) -> NDArray:
+def weighted_alphas(counts: Counts, weights: NDArray, values: NDArray, level: Level) -> NDArray:
     """α for each row of `weights`, which says how often each row of `counts` occurs.
 
     This is the package's α for thousands of resamples at once; calling it for each takes seconds.
@@ -63,52 +70,67 @@ def weighted_alphas(counts: NDArray, weights: NDArray, values: NDArray, level: L
     counts, weights = counts.astype(float), weights.astype(float)
     sizes, totals = counts.sum(axis=1), weights @ counts
     total = totals.sum(axis=1)
-    if level == "ordinal":
-        # The ordinal distance is the squared difference of mid-ranks, which vary by resample.
-        ranks = totals.cumsum(axis=1) - totals / 2
-        within = sizes * (ranks**2 @ counts.T) - (ranks @ counts.T) ** 2
-        between = total * (totals * ranks**2).sum(axis=1) - (totals * ranks).sum(axis=1) ** 2
+    if level == "nominal":
+        within = sizes**2 - (counts**2).sum(axis=1)
+        between = total**2 - (totals**2).sum(axis=1)
+    elif level == "ratio":
+        within, between = _ratio_distances(counts, totals, values)
     else:
-        distances = _distances(values, level)
-        within = (counts @ distances * counts).sum(axis=1)
-        between = (totals @ distances * totals).sum(axis=1)
+        # The distance is a squared difference, of mid-ranks for an ordinal scale, so its sum over
+        # pairs follows from two moments. Centring keeps large values from cancelling.
+        at = totals.cumsum(axis=1) - totals / 2 if level == "ordinal" else values[None, :]
+        at = at - at[:, [len(values) // 2]]
+        within = sizes * (at**2 @ counts.T) - (at @ counts.T) ** 2
+        between = total * (totals * at**2).sum(axis=1) - (totals * at).sum(axis=1) ** 2
     observed = (weights * within / (sizes - 1)).sum(axis=1)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return 1 - observed * (total - 1) / between
+    # A resample with one value has no α, whatever rounding leaves of its sums.
+    between = np.where((totals > 0).sum(axis=1) > 1, between, np.nan)
+    return 1 - observed * (total - 1) / between
 
 
-def _patterns(pairable: Counter[tuple[Hashable, ...]], domain: list) -> tuple[NDArray, NDArray]:
-    """The distinct ways in which an item's labels fall on the values, and how often each occurs."""
+def _ratio_distances(counts: Counts, totals: NDArray, values: NDArray) -> tuple[NDArray, NDArray]:
+    """Summed over each item's pairs, and over all pairs, for a few of the values at a time."""
+    within, between = np.zeros(counts.shape[0]), np.zeros(len(totals))
+    step = max(1, MOST_CELLS // max(counts.shape))
+    for some in (slice(start, start + step) for start in range(0, len(values), step)):
+        gaps, sums = values[:, None] - values[some], values[:, None] + values[some]
+        distances = np.divide(gaps, sums, out=gaps, where=sums != 0) ** 2
+        within += (counts[:, some] * (counts @ distances)).sum(axis=1)
+        between += (totals[:, some] * (totals @ distances)).sum(axis=1)
+    return within, between
+
+
+def _patterns(pairable: Counter[tuple[Hashable, ...]], domain: list) -> Counter[Pattern]:
     place = {label: number for number, label in enumerate(domain)}
-    patterns: Counter[tuple[int, ...]] = Counter()
+    patterns: Counter[Pattern] = Counter()
     for labels, times in pairable.items():
         patterns[tuple(sorted(place[label] for label in labels))] += times
-    ordered = sorted(patterns)
-    counts = np.array([np.bincount(pattern, minlength=len(domain)) for pattern in ordered])
-    return counts, np.array([patterns[pattern] for pattern in ordered])
+    return patterns
 
 
-def _distances(values: NDArray, level: Level) -> NDArray:
-    gaps = values[:, None] - values[None, :]
-    if level == "nominal":
-        return (gaps != 0).astype(float)
-    if level == "ratio":
-        sums = values[:, None] + values[None, :]
-        gaps = np.divide(gaps, sums, out=np.zeros_like(gaps), where=sums != 0)
-    return gaps**2
+def _counts(patterns: Sequence[Pattern], values: int) -> Counts:
+    if len(patterns) * values <= MOST_CELLS and values <= MOST_DENSE:
+        return np.array([np.bincount(pattern, minlength=values) for pattern in patterns])
+    # A study's few answers never need it, and it is slow to import.
+    from scipy.sparse import csc_array
+
+    rows = np.repeat(np.arange(len(patterns)), [len(pattern) for pattern in patterns])
+    places = (rows, np.concatenate(patterns))
+    return csc_array((np.ones(len(rows)), places), (len(patterns), values))
 
 
 def _bootstrap(
-    value: float, counts: NDArray, weights: NDArray, values: NDArray, level: Level
+    value: float, patterns: Sequence[Pattern], weights: NDArray, values: NDArray, level: Level
 ) -> Interval | None:
     n = weights.sum()
     if n < 2:
         return None
     chance = np.random.default_rng(SEED)
-    blocks = math.ceil(RESAMPLES * max(counts.shape) / MOST_CELLS)
+    blocks = math.ceil(RESAMPLES * max(len(patterns), len(values)) / MOST_CELLS)
     # The lower end allows for one split item more: without it, few disagreements give too
     # narrow an interval, and none give [1, 1].
-    padded = np.vstack([counts, _split_item(counts, weights)])
+    counts = _counts(patterns, len(values))
+    padded = _counts([*patterns, _split_item(weights @ counts, n)], len(values))
     lows, highs = [], []
     for _ in range(blocks):
         drawn = chance.multinomial(n, weights / n, -(-RESAMPLES // blocks))
@@ -118,13 +140,10 @@ def _bootstrap(
     return holding(value, _quantile(lows, TAILS[0]), _quantile(highs, TAILS[1]), floor=-1.0)
 
 
-def _split_item(counts: NDArray, weights: NDArray) -> NDArray:
+def _split_item(totals: NDArray, items: int) -> Pattern:
     """An item of the usual size on which one person gives the second commonest label."""
-    totals = weights @ counts
     commonest, second = np.argsort(-totals, kind="stable")[:2]
-    item = np.zeros_like(totals)
-    item[commonest], item[second] = round(totals.sum() / weights.sum()) - 1, 1
-    return item
+    return (*[commonest] * (round(totals.sum() / items) - 1), second)
 
 
 def _quantile(blocks: list[NDArray], share: float) -> float:

@@ -40,6 +40,19 @@ def test_the_bootstraps_alpha_is_the_packages(level):
     assert weighted_alphas(counts, weights, values, level) == approx(expected)
 
 
+@pytest.mark.parametrize("level", ["nominal", "ordinal", "interval", "ratio"])
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_alpha_on_many_values_is_the_packages(level, offset, monkeypatch):
+    chance = np.random.default_rng(0)
+    ratings = offset + chance.integers(0, 120, 150) + chance.integers(0, 9, (3, 150)) / 2
+    ratings[2, :40] = np.nan
+    units = [{w: x for w, x in zip("abc", item, strict=True) if x >= 0} for item in ratings.T]
+    monkeypatch.setattr("annotation.stats.alpha.MOST_CELLS", 20_000)
+    found = alpha(units, level, interval=True)
+    assert found.value == approx(krippendorff.alpha(ratings, level_of_measurement=level), abs=1e-9)
+    assert found.interval[0] < found.value <= found.interval[1]
+
+
 def test_perfect_agreement_is_less_certain_on_fewer_items():
     def interval(items):
         return alpha([dict.fromkeys("abc", n % 2) for n in range(items)], interval=True).interval
