@@ -9,20 +9,18 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from annotation.stats.alpha import alpha
 from annotation.stats.figure import Figure
-from annotation.stats.study import StudyFigures
-from annotation.stats.tables import VERIFICATION, ItemRow, JudgementRow, StratumRow, StudyTables
-from annotation.studies.strata import draw_balanced
-from pipeline.schemes.module import Kind, Module
-from pipeline.schemes.scheme import Scheme
-from pipeline.schemes.signature import encode
+from annotation.stats.tables import VERIFICATION
+from benchmarks.simulated import SimulatedCorpus
 
 ACCURACIES = (0.7, 0.8, 0.9, 0.95, 0.99)
 SHARES = (0.05, 0.25, 0.5, 0.75, 0.95)
 POPULATION, SIZE = 20_000, 200
-MODULE = Module(name="claim", kind=Kind.YES_NO, title="Claim", question="Is it?", instructions="")
-SCHEME = Scheme(name="coverage", title="Coverage", modules=(MODULE,))
+FIGURES = ("corpus_accuracy", "corrected_share")
 
 
 def corpus_coverage(
@@ -32,31 +30,44 @@ def corpus_coverage(
     yes = round(population * share)
     said = [number < yes for number in range(population)]
     is_right = [n < accuracy * size for size in (yes, population - yes) for n in range(size)]
-    truths = {
-        "corpus_accuracy": sum(is_right) / population,
-        "corrected_share": sum(a == b for a, b in zip(said, is_right, strict=True)) / population,
-    }
-    marks = {answer: encode(SCHEME, {MODULE.name: answer}) for answer in MODULE.values}
-    candidates = [(number, marks[answer]) for number, answer in enumerate(said)]
+    return coverage(SimulatedCorpus([said], is_right), studies)
+
+
+def coverage(corpus: SimulatedCorpus, studies: int, design: str = "balanced") -> dict[str, float]:
+    """For the last module. An undefined figure counts as a miss."""
     covered: Counter[str] = Counter()
     for seed in range(studies):
-        strata = draw_balanced(SCHEME, candidates, [MODULE.name], SIZE, seed).strata
-        items = [
-            ItemRow(MODULE.name, "paper", number, stratum.answer, {VERIFICATION: 1})
-            for stratum in strata
-            for number in stratum.sentence_ids
-        ]
-        tables = StudyTables(
-            SCHEME,
-            [MODULE.name],
-            items,
-            [JudgementRow(item.key, VERIFICATION, "a", is_right[item.index]) for item in items],
-            [StratumRow(s.module, s.answer, s.population, s.wanted, s.drawn) for s in strata],
-        )
-        figures = StudyFigures(tables).modules[MODULE.name][VERIFICATION]
-        for name, truth in truths.items():
+        figures = corpus.study(design, SIZE, seed).modules[corpus.module.name][VERIFICATION]
+        for name, truth in zip(FIGURES, (corpus.accuracy, corpus.share), strict=True):
             covered[name] += _holds(getattr(figures, name), truth)
-    return {name: covered[name] / studies for name in truths}
+    return {name: covered[name] / studies for name in FIGURES}
+
+
+def awkward_corpora(population: int = 4000) -> Iterator[tuple[str, str, SimulatedCorpus]]:
+    """Each with its title and its design. The errors depend on what the draw depended on."""
+    chance = np.random.default_rng(0)
+
+    def some(share: ArrayLike) -> NDArray:
+        return chance.random(population) < share
+
+    for rare, right in product((0.01, 0.05, 0.3), ((0, 1), (0.6, 0.95), (0.99, 0.8))):
+        first = some(rare)
+        title = f"First module {rare:.0%} yes; second right on {right[0]:.0%} and {right[1]:.0%}"
+        yield title, "balanced", SimulatedCorpus([first, some(0.5)], some(np.where(first, *right)))
+    first = some(0.05)
+    answers = [first, some(0.5), some(np.where(first, 0.9, 0.02))]
+    is_right = some(np.where(first, 0.9, np.where(answers[2], 0.5, 0.98)))
+    yield "Three modules, the last like the first", "balanced", SimulatedCorpus(answers, is_right)
+    first = some(0.5)
+    answers = [first, some(np.where(first, 0.5, 0.01))]
+    is_right = some(np.where(~first & answers[1], 0.1, 0.95))
+    yield "A cell that is seldom drawn", "balanced", SimulatedCorpus(answers, is_right)
+    yield "Simple random, 2% yes", "random", SimulatedCorpus([some(0.02)], some(0.9))
+    for title, spread in (("alike", 200), ("unlike", 3)):
+        papers = np.sort(chance.choice(200, population, p=chance.dirichlet([3] * 200)))
+        is_right = some(chance.beta(0.85 * spread, 0.15 * spread, 200)[papers])
+        corpus = SimulatedCorpus([some(chance.beta(2, 3, 200)[papers])], is_right, papers)
+        yield f"Ten whole papers, {title} in accuracy", "papers", corpus
 
 
 def alpha_coverage(accuracy: float, share: float, studies: int) -> float:
@@ -86,6 +97,9 @@ def main() -> None:
         corpus, corrected = corpus_coverage(accuracy, share, studies).values()
         agreement = alpha_coverage(accuracy, share, studies // 2)
         print(f"{accuracy:8}  {share:5}  {corpus:15.1%}  {corrected:15.1%}  {agreement:5.1%}")
+    for title, design, simulated in awkward_corpora():
+        corpus, corrected = coverage(simulated, studies, design).values()
+        print(f"{title:55}  {corpus:6.1%}  {corrected:6.1%}")
 
 
 if __name__ == "__main__":

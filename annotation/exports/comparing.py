@@ -30,6 +30,8 @@ class Findings:
     differences: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What could not be checked, and what a reader must know of the study."""
+    corrected: list[str] = field(default_factory=list)
+    """Figures that follow from the tables by an earlier estimator, but not by the present one."""
 
 
 def statistics_version() -> str:
@@ -73,6 +75,29 @@ def compare_report(stored: dict, fresh: dict, is_same_code: bool, findings: Find
             f"Not confirmed: {len(unconfirmed):,} values, which are intervals or figures that this "
             "release lacks. The export was made with other statistical code; to confirm them, use "
             f"the versions in {layout.PROVENANCE}. The first: {unconfirmed[0]}"
+        )
+
+
+def list_corrections(as_made: dict, present: dict, findings: Findings) -> None:
+    then, now = (dict(_leaves(figures, _WORDING)) for figures in (as_made, present))
+    changed = [place for place, said in then.items() if not _same(said, now.get(place))]
+    for place in changed:
+        if not {"n", "intervals", "paths"} & set(place[2:]):
+            low, high = (now.get((*place[:-1], "intervals", place[-1], end)) for end in "01")
+            interval = "" if low is None else f" [{low:.3f}, {high:.3f}]"
+            findings.corrected.append(
+                f"{'.'.join(place)} was {_shown(then[place], 4)}, and has since been corrected to "
+                f"{_shown(now.get(place), 4)}{interval}."
+            )
+    if findings.corrected:
+        findings.notes.append(
+            f"An earlier estimator made it, and {counted(len(findings.corrected), 'figure')} "
+            "would differ today. Export the study again before you quote them."
+        )
+    elif changed:
+        findings.notes.append(
+            "An earlier estimator made it. The present one gives the same estimates, with "
+            "other intervals for the corpus."
         )
 
 
@@ -128,7 +153,7 @@ def _same(said: Any, found: Any) -> bool:
     return bool(said == found)
 
 
-def _shown(value: Any) -> str:
+def _shown(value: Any, digits: int = 10) -> str:
     if value is None:
         return "none"
-    return f"{value:.10g}" if isinstance(value, float) else str(value)[:80]
+    return f"{value:.{digits}g}" if isinstance(value, float) else str(value)[:80]

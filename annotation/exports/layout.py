@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, StrictBool
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, PROVENANCE, SCHEME = "manifest.json", "provenance.json", "scheme.json"
 REPORT, CARD, METHODS, WORKBOOK = "report.json", "README.md", "methods.md", "audited_set.xlsx"
 JUDGEMENTS, ITEMS, AUDITED = "judgements", "items", "audited"
@@ -125,3 +125,5 @@ class Provenance(BaseModel):
     """How many papers have each. The empty name counts those with none recorded."""
     rows: dict[str, int]
     versions: dict[str, str]
+    estimator: int = 1
+    """What weighted its figures to the corpus; see `StudyFigures`."""

@@ -14,6 +14,7 @@ from annotation.exports.comparing import statistics_version
 from annotation.exports.conduct import conduct_of
 from annotation.exports.sheets import Sheet
 from annotation.models import Study
+from annotation.stats.study import ESTIMATOR
 from annotation.stats.tables import StudyTables
 from pipeline.corpora.loose import holds_loose_texts
 from pipeline.models import Run
@@ -40,6 +41,7 @@ def provenance_of(
         rows={sheet.name: sheet.size for sheet in sheets},
         versions={name: version(name) for name in LIBRARIES}
         | {"python": platform.python_version(), "statistics": statistics_version()},
+        estimator=ESTIMATOR,
     )
 
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypeVar
@@ -48,14 +48,13 @@ def tables_in(files: Files, facts: layout.Provenance) -> StudyTables:
         return given
 
     rulings = read_rows(files, layout.AUDITED, partial(_ruling, scheme))
-    signatures = read_rows(files, layout.LABELS, partial(signature_of, scheme))
     return StudyTables(
         scheme=scheme,
         modules=[scheme.module(name).name for name in facts.study.modules],
         items=items,
         judgements=list(read_rows(files, layout.JUDGEMENTS, judgement)),
         strata=[StratumRow(**stratum.model_dump()) for stratum in facts.strata],
-        signature_counts=Counter(signatures if facts.run else ()),
+        signature_counts=_read_labels(files, scheme, items) if facts.run else {},
         rulings={key: ruling for key, ruling in rulings if ruling is not None},
         excluded={exclusion.annotator for exclusion in facts.exclusions},
         design=facts.study.design,
@@ -89,6 +88,20 @@ def key_of(row: Cells) -> ItemKey:
 
 def signature_of(scheme: Scheme, row: Cells) -> str:
     return "".join([signature.mark(m, _answer(m, row[m.name])) for m in scheme.modules])
+
+
+def _read_labels(files: Files, scheme: Scheme, items: list[ItemRow]) -> Counter[str]:
+    """Counts the signatures, and gives each item its sentence's first answer."""
+    by_sentence = defaultdict(list)
+    for item in items:
+        by_sentence[item.sentence].append(item)
+
+    def read(row: Cells) -> str:
+        for item in by_sentence.get((row["paper"], int(row["index"])), ()):
+            item.first_answer = _answer(scheme.modules[0], row[scheme.modules[0].name])
+        return signature_of(scheme, row)
+
+    return Counter(read_rows(files, layout.LABELS, read))
 
 
 def _unguarded(cell: str) -> str:

@@ -12,6 +12,7 @@ from annotation.exports.comparing import (
     compare_document,
     compare_numbers,
     compare_report,
+    list_corrections,
     statistics_version,
 )
 from annotation.exports.documents import documents
@@ -20,7 +21,7 @@ from annotation.exports.reading import tables_in
 from annotation.exports.table_checks import check_audited, check_labels, check_parquet
 from annotation.figures.wording import marks
 from annotation.stats.report import report
-from annotation.stats.study import StudyFigures
+from annotation.stats.study import ESTIMATOR, StudyFigures
 from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress, silent
 
@@ -52,7 +53,9 @@ def _check_contents(files: Files, findings: Findings, progress: Progress) -> Non
         with _noting(findings):
             check_parquet(files, table, size, progress)
     progress(0, None, "Working out the figures")
-    figures = StudyFigures(tables_in(files, facts))
+    if not 1 <= facts.estimator <= ESTIMATOR:
+        raise Refusal(f"This NLPGen lacks estimator {facts.estimator}, which made it. Upgrade.")
+    figures = StudyFigures(tables_in(files, facts), estimator=facts.estimator)
     is_same_code = facts.versions.get("statistics") == statistics_version()
     findings.notes += filter(None, [marks(figures)])
     if not is_same_code:
@@ -64,9 +67,11 @@ def _check_contents(files: Files, findings: Findings, progress: Progress) -> Non
     if facts.run:
         with _noting(findings):
             check_labels(files, figures)
+    as_made = report(figures)
     with _noting(findings):
-        stored = files.parsed(layout.REPORT, dict)
-        compare_report(stored, report(figures), is_same_code, findings)
+        compare_report(files.parsed(layout.REPORT, dict), as_made, is_same_code, findings)
+    if facts.estimator < ESTIMATOR:
+        list_corrections(as_made, report(StudyFigures(figures.tables)), findings)
     for name, fresh in documents(facts, figures).items():
         with _noting(findings):
             if is_same_code:

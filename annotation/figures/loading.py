@@ -6,12 +6,14 @@ from functools import cache, lru_cache
 from typing import Any
 
 import orjson
-from django.db.models import Count, TextField
+from django.db.models import Count, OuterRef, TextField
 from django.db.models.functions import Cast
 
 from annotation.models import Judgement, Ruling, Study
+from annotation.stats.cells import is_crossed
 from annotation.stats.tables import ItemRow, JudgementRow, StratumRow, StudyTables
 from pipeline.models import Result, Run
+from pipeline.schemes.signature import decode
 
 
 def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
@@ -21,6 +23,7 @@ def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
     # Few distinct values occur, and decoding every one would take a third of the time.
     read = cache(lambda text: None if text is None else orjson.loads(text))
     items = _items(study, read)
+    _add_first_answers(study, items)
     keys = {item.id: item.key for item in items}
     judged = Judgement.objects.filter(
         assignment__batch__participant__in=list(names), is_current=True
@@ -84,6 +87,19 @@ def _items(study: Study, read: Callable[[str | None], Any]) -> list[ItemRow]:
         ItemRow(module, paper, index, read(answer), read(seats), is_catch, pk)
         for module, paper, index, answer, seats, is_catch, pk in sorted(rows)
     ]
+
+
+def _add_first_answers(study: Study, items: list[ItemRow]) -> None:
+    scheme = study.scheme
+    crossed = [m for m in study.modules if is_crossed(scheme, study.design, scheme.module(m))]
+    if not crossed or not study.run_id:
+        return
+    result = Result.objects.filter(run=study.run_id, sentence=OuterRef("sentence"))
+    found = study.items.filter(module__in=crossed).annotate(marks=result.values("signature"))
+    first = cache(lambda marks: decode(scheme, marks).get(scheme.modules[0].name))
+    answers = {pk: first(marks) for pk, marks in found.values_list("pk", "marks") if marks}
+    for item in items:
+        item.first_answer = answers.get(item.id)
 
 
 def _raw(json_field: str) -> Cast:

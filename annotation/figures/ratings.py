@@ -17,6 +17,7 @@ from pipeline.readers.tables import Row, open_table
 NO_LABEL = ("", "cannot_judge")
 NO_NUMBER = ("na", "n/a", "nan", ".", "*")
 MOST_VALUES = 5000
+"""At the ratio level, where the work grows with their square."""
 MOST_ANNOTATORS = 50
 """With more, the figures for each pair and without each person are left out."""
 
@@ -67,10 +68,10 @@ def ratings_report(
     answered = [(labels, labels.pop(model)) for labels in ratings if model in labels]
     units: list[Unit] = [labels for labels in ratings if labels]
     shares = agreement.prevalence(units)
-    if len(shares) > MOST_VALUES:
+    if level == "ratio" and len(shares) > MOST_VALUES:
         raise Refusal(
-            f"{path.name} has {len(shares):,} different values, and the most is {MOST_VALUES:,}. "
-            "Round them, or group them."
+            f"{path.name} has {len(shares):,} different values, and the most at the ratio level is "
+            f"{MOST_VALUES:,}. Round them."
         )
     is_small = len(names) <= MOST_ANNOTATORS
     return RatingsReport(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from annotation.models import Study
 from annotation.models.studies import fingerprint_of
 from annotation.stats.audited import audited_answers
+from annotation.stats.cautions import corpus_cautions
 from annotation.stats.report import Data, flat
 from annotation.stats.scoring import OtherRun, Score, label_score, module_scores
 from annotation.stats.study import StudyFigures
@@ -76,6 +77,10 @@ def _notes(study: Study, figures: StudyFigures, run: Run, rows: dict[str, Score]
             f"The sample {how} the answers of “{study.run.name}”, so accuracy on it is not "
             "accuracy on the corpus. The corpus column weights it back."
         )
+    if study.run:
+        for caution in corpus_cautions(figures):
+            if caution.module in ("", *rows):
+                yield ": ".join(filter(None, [caution.module, caution.text]))
     if study.run and study.reference == "verification" and "verification" in figures.protocols:
         yield (
             f"The audited answers come from people who were shown those of “{study.run.name}”, "

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from annotation.stats.modules import ModuleFigures
 from annotation.stats.study import ByProtocol, StudyFigures
 from annotation.stats.tables import INDEPENDENT, VERIFICATION, StudyTables
+from pipeline.schemes.module import Kind
 
 FEW_ITEMS = 30
 SKEWED_SHARE = 0.85
@@ -14,6 +15,8 @@ HIGH_ACCURACY = 0.9
 LOW_ALPHA = 0.4
 WEAK_ALPHA = 0.667
 MANY_UNDECIDED = 0.1
+MANY_OUTSIDE = 0.01
+MOST_NAMED = 3
 
 TITLES = {
     "simulated": "Simulated judgements",
@@ -22,6 +25,8 @@ TITLES = {
     "not_blind": "Blindness not enforced",
     "verification_only": "No blind figures",
     "few_items": "Few items",
+    "thin_cells": "Part of the corpus is unchecked",
+    "not_drawn_from": "Sentences that could not be drawn",
     "short_stratum": "Short stratum",
     "skewed": "Skewed α",
     "undecided": "Many undecided items",
@@ -30,6 +35,8 @@ TITLES = {
     "whole_papers": "Whole papers",
 }
 """The kinds of warning, gravest first."""
+ABOUT_THE_CORPUS = ("thin_cells", "not_drawn_from", "undecided", "imported")
+"""These stand wherever a figure for the corpus does."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +52,7 @@ class Caution:
 
 def cautions(figures: StudyFigures) -> list[Caution]:
     found = [*_of_study(figures), *_not_blind(figures.tables), *_short_strata(figures.tables)]
+    found += _not_drawn_from(figures)
     for name, by_protocol in figures.modules_and_composites.items():
         found += _anchored(name, by_protocol)
         for measured in by_protocol.values():
@@ -53,6 +61,10 @@ def cautions(figures: StudyFigures) -> list[Caution]:
                 for kind, text in _of_module(measured)
             ]
     return sorted(found, key=lambda c: (list(TITLES).index(c.kind), c.module, c.text))
+
+
+def corpus_cautions(figures: StudyFigures) -> list[Caution]:
+    return [caution for caution in cautions(figures) if caution.kind in ABOUT_THE_CORPUS]
 
 
 def _of_study(figures: StudyFigures) -> Iterator[Caution]:
@@ -74,12 +86,13 @@ def _of_study(figures: StudyFigures) -> Iterator[Caution]:
         yield Caution(
             "imported",
             "The intervals and corpus figures assume that the items were drawn at random "
-            "within each of the model’s answers.",
+            "within each of the model’s answers, as a balanced sample’s are.",
         )
     if tables.design == "papers":
         yield Caution(
             "whole_papers",
-            "The intervals treat a paper’s sentences as independent, so they may be too narrow.",
+            "The intervals of figures about the sample treat a paper’s sentences as independent, "
+            "so they may be too narrow. Those for the corpus allow for the papers.",
         )
 
 
@@ -110,6 +123,20 @@ def _short_strata(tables: StudyTables) -> Iterator[Caution]:
             yield Caution("short_stratum", text, stratum.module)
 
 
+def _not_drawn_from(figures: StudyFigures) -> Iterator[Caution]:
+    for name, by_protocol in figures.modules.items():
+        then = sum(s.population for s in figures.tables.strata if s.module == name)
+        now = cells.sizes.total() if (cells := by_protocol[VERIFICATION].cells) else 0
+        if 0 < then < (1 - MANY_OUTSIDE) * now:
+            yield Caution(
+                "not_drawn_from",
+                f"The sample was drawn from {then:,} of the run’s {now:,} sentences: the others "
+                "were a pilot’s, or were labelled later. Figures for the corpus assume that the "
+                "model errs on them as it does on the rest.",
+                name,
+            )
+
+
 def _anchored(name: str, by_protocol: ByProtocol) -> Iterator[Caution]:
     accuracy, blind = by_protocol[VERIFICATION].accuracy.value, by_protocol[INDEPENDENT].alpha.value
     if (
@@ -123,8 +150,7 @@ def _anchored(name: str, by_protocol: ByProtocol) -> Iterator[Caution]:
 
 
 def _of_module(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
-    items = len(figures.panels)
-    decided = items - figures.undecided
+    decided = len(figures.panels) - figures.undecided
     thin = [answer for answer, share in figures.by_answer.items() if 0 < share.n < FEW_ITEMS]
     if 0 < decided < FEW_ITEMS:
         yield "few_items", f"the figures rest on only {decided} of the {FEW_ITEMS} items they need."
@@ -140,12 +166,47 @@ def _of_module(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
             f"{commonest:.0%} of the labels are the same, so a few disagreements pull α down to "
             f"{_signed(alpha)}; raw agreement is {raw:.0%}.",
         )
-    if not figures.is_provisional and figures.undecided > MANY_UNDECIDED * items:
-        yield "undecided", f"{figures.undecided:,} of {items:,} items have no majority."
+    if not figures.is_provisional:
+        yield from _undecided(figures)
+    if decided and figures.module.is_categorical:
+        yield from _thin_cells(figures)
     if figures.module.is_categorical and (
         lost := sum(who not in panel.labels for panel in figures.panels for who in panel.sides)
     ):
         yield "no_correction", f"α is too high: it misses {lost:,} rejections that name no answer."
+
+
+def _undecided(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
+    is_weighted = figures.module.is_categorical
+    accuracy = figures.bounds(lambda panel: bool(panel.accepted)) if is_weighted else None
+    # A few undecided items can stand for much of the corpus.
+    weighted = accuracy[1] - accuracy[0] if accuracy else 0
+    items = len(figures.panels)
+    if figures.undecided <= MANY_UNDECIDED * items and weighted <= MANY_UNDECIDED:
+        return
+    text = f"{figures.undecided:,} of {items:,} items have no majority."
+    if accuracy:
+        text += " Figures for the corpus take them to be like the rest. If they are not, its "
+        text += f"accuracy could be from {accuracy[0]:.3f} to {accuracy[1]:.3f}"
+        is_yes_no = figures.module.kind is Kind.YES_NO
+        if is_yes_no and (share := figures.bounds(lambda panel: panel.majority is True)):
+            text += f", and the corrected share from {share[0]:.3f} to {share[1]:.3f}"
+        text += "."
+    yield "undecided", text
+
+
+def _thin_cells(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
+    weights, cells = figures.weights, figures.cells
+    if cells and weights and weights.total and weights.thin:
+        thin = sorted(weights.thin, key=lambda cell: -weights.sizes[cell])
+        named = "; ".join(f"where {cells.describe(cell)}" for cell in thin[:MOST_NAMED])
+        more = f"; and in {len(thin) - MOST_NAMED} more cells" if thin[MOST_NAMED:] else ""
+        yield (
+            "thin_cells",
+            f"fewer than two items are decided {named}{more}. That is "
+            f"{weights.unknown.sum():,.0f} of {weights.total:,} sentences, and intervals for the "
+            "corpus allow them any answer.",
+        )
 
 
 def _signed(alpha: float) -> str:

@@ -1,9 +1,11 @@
-"""From a sample that is balanced over the model's answers back to the whole corpus."""
+"""Estimator 1, which weights by the model's answer alone. It is biased for a later module of a
+balanced sample, and is kept to check the exports that it made. `weights` has the present one."""
 
 import math
 from collections.abc import Mapping
 
 from annotation.stats.figure import Figure, Z, holding, undefined
+from annotation.stats.weights import NO_CORPUS
 from pipeline.schemes.module import Category
 
 
@@ -26,7 +28,7 @@ def corrected_share(
 def _weighted(shares: Mapping[Category, Figure], populations: Mapping[Category, int]) -> Figure:
     total = sum(populations.values())
     if not total:
-        return undefined("How often the model gave each answer in the corpus is not known.")
+        return undefined(NO_CORPUS)
     value = centre = variance = 0.0
     for answer, share in shares.items():
         if not (weight := populations.get(answer, 0) / total):

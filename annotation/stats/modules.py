@@ -1,16 +1,18 @@
 """One module's figures under one protocol."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from annotation.stats import agreement
 from annotation.stats.alpha import Level, Unit, alpha
 from annotation.stats.alt_test import AltTest, alt_test
+from annotation.stats.cells import Cells
 from annotation.stats.corpus import corpus_accuracy, corrected_share
-from annotation.stats.figure import Figure, share, undefined
+from annotation.stats.figure import Figure, Interval, share, undefined
 from annotation.stats.panels import Panel
+from annotation.stats.weights import Weights, corpus_share
 from pipeline.schemes.answers import comparable
 from pipeline.schemes.module import Category, Kind, Module
 
@@ -33,6 +35,8 @@ class ModuleFigures:
     why_empty: str = NOT_ASSIGNED
     is_waiting: bool = False
     """More items will join it as other modules' seats are filled."""
+    cells: Cells | None = None
+    """None under estimator 1, and for a composite."""
 
     @cached_property
     def seats(self) -> int:
@@ -83,7 +87,9 @@ class ModuleFigures:
             return undefined(NOT_CATEGORICAL)
         if self.accuracy.value is None:
             return self.accuracy
-        return corpus_accuracy(self.by_answer, self.populations)
+        if self.weights is None:
+            return corpus_accuracy(self.by_answer, self.populations)
+        return corpus_share(self.weights, [bool(panel.accepted) for panel in self.decided])
 
     @cached_property
     def corrected_share(self) -> Figure:
@@ -91,7 +97,31 @@ class ModuleFigures:
             return undefined(NOT_YES_NO)
         if self.accuracy.value is None:
             return self.accuracy
-        return corrected_share(self.by_answer, self.populations)
+        if self.weights is None:
+            return corrected_share(self.by_answer, self.populations)
+        return corpus_share(self.weights, [panel.majority is True for panel in self.decided])
+
+    @cached_property
+    def decided(self) -> list[Panel]:
+        """For or against the model."""
+        return [panel for panel in self.panels if panel.accepted is not None]
+
+    @cached_property
+    def weights(self) -> Weights | None:
+        return self.cells.weights([panel.item for panel in self.decided]) if self.cells else None
+
+    def bounds(self, outcome: Callable[[Panel], bool]) -> Interval | None:
+        """The corpus's share with `outcome`, if none of the undecided items had it, and if all."""
+        if not self.cells or not self.decided:
+            return None
+        weights = self.cells.weights([panel.item for panel in self.panels])
+        low, high = (
+            corpus_share(
+                weights, [guess if p.accepted is None else outcome(p) for p in self.panels]
+            )
+            for guess in (False, True)
+        )
+        return None if low.value is None or high.value is None else (low.value, high.value)
 
     @property
     def model_share(self) -> float | None:

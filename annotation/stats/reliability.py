@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from annotation.stats.figure import SEED, TAILS, Figure, Interval, holding, undefined
 from annotation.stats.modules import ModuleFigures
+from annotation.stats.weights import corpus_share
 from pipeline.schemes.module import Category, Module
 from pipeline.schemes.scheme import Path, Scheme
 from pipeline.schemes.signature import decode
@@ -23,6 +24,8 @@ class Factor:
     answer: Category | None
     """None for an extraction."""
     accuracy: Figure
+    cells: tuple[tuple[float, int, int], ...] = ()
+    """Where it is weighted over several cells: each one's share of them, hits and items."""
 
     @property
     def key(self) -> tuple[str, Category | None]:
@@ -80,11 +83,26 @@ def _factors(scheme: Scheme, path: Path, verified: Mapping[str, ModuleFigures]) 
     factors = []
     for module, answer in consulted:
         if figures := verified.get(module.name):
-            accuracy = figures.accuracy if answer is None else figures.by_answer[answer]
+            factors.append(_factor(figures, answer))
         else:
-            accuracy = undefined("It is not part of this study.")
-        factors.append(Factor(module, answer, accuracy))
+            factors.append(Factor(module, answer, undefined("It is not part of this study.")))
     return factors
+
+
+def _factor(figures: ModuleFigures, answer: Category | None) -> Factor:
+    plain = figures.accuracy if answer is None else figures.by_answer[answer]
+    cells = figures.cells.where(answer) if figures.cells and answer is not None else figures.cells
+    if not cells or len(cells.sizes) < 2 or plain.value is None:
+        return Factor(figures.module, answer, plain)
+    decided = [panel for panel in figures.decided if answer in (None, panel.item.answer)]
+    weights = cells.weights([panel.item for panel in decided])
+    accepted = [bool(panel.accepted) for panel in decided]
+    sure = (weights.size - weights.unknown) / weights.total
+    parts = [*zip(sure, weights.sums(accepted), weights.judged, strict=True)]
+    if unknown := weights.unknown.sum():
+        parts.append((unknown / weights.total, 0, 0))
+    found = tuple((float(part), int(hits), int(n)) for part, hits, n in parts)
+    return Factor(figures.module, answer, corpus_share(weights, accepted), found)
 
 
 def _reliability(paths: Sequence[PathFigures], with_interval: bool) -> Figure:
@@ -105,13 +123,17 @@ def _interval(
     value: float, paths: Sequence[PathFigures], factors: Mapping[tuple, Factor]
 ) -> Interval:
     # One draw serves every path that shares the factor.
-    draws = {key: _draws(str(key), f.accuracy.hits, f.accuracy.n) for key, f in factors.items()}
+    draws = {
+        key: _draws(str(key), f.cells or ((1, f.accuracy.hits, f.accuracy.n),))
+        for key, f in factors.items()
+    }
     weighted = sum(p.count * np.prod([draws[f.key] for f in p.factors], axis=0) for p in paths)
     low, high = np.quantile(weighted / sum(path.count for path in paths), TAILS)
     return holding(value, low, high)
 
 
 @lru_cache(maxsize=64)
-def _draws(factor: str, hits: int, n: int) -> NDArray:
-    chance = np.random.default_rng([SEED, *factor.encode()])
-    return chance.beta(hits + 1, n - hits + 1, DRAWS)
+def _draws(factor: str, cells: tuple[tuple[float, int, int], ...]) -> NDArray:
+    chance, prior = np.random.default_rng([SEED, *factor.encode()]), 1 / len(cells)
+    drawn = [part * chance.beta(hits + prior, n - hits + prior, DRAWS) for part, hits, n in cells]
+    return np.sum(drawn, axis=0)

@@ -1,16 +1,18 @@
 """Another run against a study's audited answers, as in the paper's Table 8."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from annotation.stats.agreement import cohen_kappas
 from annotation.stats.anchoring import mcnemar, paired_gap
 from annotation.stats.audited import Audited
-from annotation.stats.corpus import corpus_accuracy
+from annotation.stats.cells import Cells
 from annotation.stats.figure import Figure, share, undefined
 from annotation.stats.modules import NO_MODEL, NOT_CATEGORICAL
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import VERIFICATION, ItemKey, ItemRow, SentenceKey
+from annotation.stats.weights import NO_CORPUS, Cell, corpus_share
 from pipeline.schemes.answers import comparable
 from pipeline.schemes.module import Answer, Answers, Category, Module
 
@@ -47,6 +49,8 @@ class Score:
     """The run lacks the sentence, or did not ask the module of it."""
     unaudited: list[ItemRow] = field(default_factory=list)
     populations: Mapping[Category, int] = field(default_factory=dict)
+    cells: Cells | None = None
+    """The study's own. Without them, each of the first run's answers is one cell."""
 
     @property
     def accuracy(self) -> Figure:
@@ -86,15 +90,12 @@ class Score:
 
     @property
     def corpus_accuracy(self) -> Figure:
-        """Weighted back over the first run's answers, on which the sample was balanced."""
-        by_answer = {
-            answer: share(
-                (s.is_right for s in self.scored if s.item.answer == answer),
-                "It answers no item of one of the strata.",
-            )
-            for answer in self.populations
-        }
-        return corpus_accuracy(by_answer, self.populations)
+        """Weighted by how the sample was drawn, which rests on the first run's answers."""
+        if not self.module or not self.module.is_categorical:
+            return undefined(NO_CORPUS)
+        sizes = Counter({Cell(answer): size for answer, size in self.populations.items()})
+        weights = (self.cells or Cells(self.module, sizes)).weights([s.item for s in self.scored])
+        return corpus_share(weights, [s.is_right for s in self.scored])
 
     @property
     def _parted(self) -> tuple[int, int]:
@@ -106,12 +107,8 @@ def module_scores(
     figures: StudyFigures, audited: Mapping[ItemKey, Audited], other: OtherRun
 ) -> dict[str, Score]:
     scheme = figures.tables.scheme
-    scores = {
-        name: Score(
-            scheme.module(name), populations=figures.modules[name][VERIFICATION].populations
-        )
-        for name in other.modules
-    }
+    own = (figures.modules[name][VERIFICATION] for name in other.modules)
+    scores = {f.module.name: Score(f.module, populations=f.populations, cells=f.cells) for f in own}
     for key, found in audited.items():
         item, module = found.item, scheme.module(found.item.module)
         if not (score := scores.get(item.module)):

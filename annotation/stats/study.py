@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from annotation.stats.anchoring import Anchoring, anchoring
+from annotation.stats.cells import cells_of
 from annotation.stats.figure import Figure, share
 from annotation.stats.modules import NOT_ASSIGNED, ModuleFigures
 from annotation.stats.panels import Panels, panels_of
@@ -24,6 +25,7 @@ from pipeline.schemes.scheme import Composite
 from pipeline.schemes.signature import mark
 
 ByProtocol = dict[str, ModuleFigures]
+ESTIMATOR = 2
 
 
 @dataclass
@@ -32,6 +34,8 @@ class StudyFigures:
 
     tables: StudyTables
     with_intervals: bool = True
+    estimator: int = ESTIMATOR
+    """How figures are weighted to the corpus. An earlier one only checks an earlier export."""
 
     @cached_property
     def panels(self) -> Panels:
@@ -118,10 +122,16 @@ class StudyFigures:
         return filled < seats
 
     def _module(self, module: Module) -> ByProtocol:
-        populations = self._populations(module)
+        cells = cells_of(self.tables, module) if self.estimator > 1 else None
+        populations = cells.by_answer if cells else self._populations(module)
         return {
             p: ModuleFigures(
-                module, p, self.panels[p][module.name], populations, self.with_intervals
+                module,
+                p,
+                self.panels[p][module.name],
+                populations,
+                self.with_intervals,
+                cells=cells,
             )
             for p in PROTOCOLS
         }
@@ -148,7 +158,7 @@ class StudyFigures:
         return NONE_SHARED if protocol in self.protocols else NOT_ASSIGNED
 
     def _populations(self, module: Module) -> dict[Category, int]:
-        """As they were when the sample was drawn, if it was split by answer; else the run's."""
+        """Estimator 1's: as stored, if the sample was split by answer; else the run's."""
         strata = [stratum for stratum in self.tables.strata if stratum.module == module.name]
         if stored := {s.answer: s.population for s in strata if s.answer is not None}:
             return stored

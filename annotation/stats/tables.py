@@ -26,6 +26,8 @@ class ItemRow:
     is_catch: bool = False
     id: int = 0
     """Only for links to its page."""
+    first_answer: Answer | None = None
+    """The model's, to the scheme's first module, where that bears on the item's weight."""
 
     @property
     def key(self) -> ItemKey:

@@ -31,7 +31,7 @@ class Command(command.Command):
                 f"Verified {path}: {findings.files} files match their hashes, and "
                 f"{findings.figures:,} values in the report follow from the tables."
             )
-            for note in notes:
+            for note in (*notes, *findings.corrected):
                 self.stdout.write(note)
         if differences:
             listed, rest = differences[:MOST_LISTED], len(differences) - MOST_LISTED

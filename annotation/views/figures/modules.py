@@ -9,7 +9,7 @@ from django.shortcuts import render
 from annotation.figures.paper_tables import headline
 from annotation.models import Study
 from annotation.stats.alt_test import EPSILON
-from annotation.stats.cautions import cautions
+from annotation.stats.cautions import cautions, corpus_cautions
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT
 from annotation.views.figures.pages import with_figures
@@ -46,6 +46,7 @@ def modules(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpRe
     context = {
         "study": study,
         "figures": figures,
+        "cautions": corpus_cautions(figures),
         "has_accuracy": any(found.accuracy.value is not None for found in measured),
         "has_alpha": any(found.alpha.value is not None for found in measured),
     }

@@ -57,6 +57,14 @@ def test_the_first_format_still_passes():
     assert "Simulated judgements: no person made them." in findings["notes"]
 
 
+def test_an_earlier_estimator_passes_and_its_corrected_figures_are_named():
+    """The first release made this one. Its second module is right on 95% of the corpus."""
+    said = verify(FIRST_FORMAT.with_name("format-1-two-modules.zip"))
+    assert said.startswith("Verified")
+    assert "2 figures would differ today" in said
+    assert "corpus_accuracy was 0.5, and has since been corrected to 0.95 [" in said
+
+
 def test_it_may_be_unpacked_or_zipped_again(files, packed, tmp_path):
     ZipFile(FIRST_FORMAT).extractall(tmp_path / "set")
     assert verify(tmp_path / "set").startswith("Verified")
@@ -158,7 +166,7 @@ def test_what_is_no_audited_set(files, packed, tmp_path):
     assert "not a zip file, or was cut short" in failure(tmp_path / "cut.zip")
     files["parquet/items.parquet"] = b"PAR1"
     assert "parquet/items.parquet is damaged" in failure(packed(rehash=True))
-    files["manifest.json"] = b'{"format": 2}'
-    assert "has format 2, and this NLPGen reads up to 1" in failure(packed())
+    files["manifest.json"] = b'{"format": 3}'
+    assert "has format 3, and this NLPGen reads up to 2" in failure(packed())
     del files["manifest.json"]
     assert "is not an audited set" in failure(packed())

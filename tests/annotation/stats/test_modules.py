@@ -81,7 +81,7 @@ def test_a_stratum_with_nothing_decided_leaves_corpus_accuracy_undefined():
     case = Case().add(True, "y").add(False, ".")
     found = case.under("verification", signature_counts={"0": 5, "1": 5}).corpus_accuracy
     assert found.value is None
-    assert "“No”" in found.reason
+    assert "Too few items are decided" in found.reason
 
 
 def test_a_correction_is_the_implied_label_of_a_rejected_choice():

@@ -1,0 +1,65 @@
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+from annotation.stats.cautions import corpus_cautions
+from annotation.stats.reliability import _factor
+from annotation.stats.weights import Cell, Weights, corpus_share
+from benchmarks.coverage import awkward_corpora, coverage
+from benchmarks.simulated import SimulatedCorpus
+from tests.annotation.stats.cases import Case
+
+CORPORA = {title: (corpus, design) for title, design, corpus in awkward_corpora(2000)}
+
+
+def test_the_estimate_is_the_weighted_mean():
+    corpus, design = CORPORA["Three modules, the last like the first"]
+    figures = corpus.study(design, 200, 0).modules["q2"]["verification"]
+    rows = pd.DataFrame(corpus.answers, columns=[*"abc"]).assign(right=corpus.is_right)
+    drawn = rows.loc[[panel.item.index for panel in figures.panels]]
+    weight = rows.groupby(["a", "c"]).b.transform("size") / drawn.groupby(["a", "c"]).b.transform(
+        "size"
+    )
+    expected = np.average(drawn.right, weights=weight[drawn.index])
+    assert figures.corpus_accuracy.value == approx(expected)
+
+
+def test_a_factor_of_reliability_takes_the_same_weights():
+    first, second = np.arange(2000) < 100, np.arange(2000) % 2 == 0
+    figures = SimulatedCorpus([first, second], ~first).study("balanced", 200, 0)
+    assert _factor(figures.modules["q1"]["verification"], True).accuracy.value == approx(0.95)
+
+
+def test_a_census_has_no_uncertainty():
+    weights = Weights({Cell(True): 3, Cell(False): 1}, [Cell(True)] * 3 + [Cell(False)])
+    found = corpus_share(weights, [True, True, False, True])
+    assert (found.value, *found.interval) == approx((0.75, 0.75, 0.75))
+
+
+def test_a_thin_cell_borrows_its_estimate_and_allows_any_answer():
+    full, thin = Cell(True, "a"), Cell(True, "b")
+    found = corpus_share(Weights({full: 800, thin: 200}, [full] * 400), [True] * 400)
+    assert found.value == 1
+    assert found.interval[0] == approx(0.79, abs=0.01)
+
+
+def test_a_thin_cell_is_named():
+    case = Case().add(True, "y", times=40).add(False, "y")
+    cautions = corpus_cautions(case.figures(signature_counts={"0": 900, "1": 100}))
+    assert "the model said “No”. That is 100 of 1,000 sentences" in cautions[0].text
+
+
+def test_undecided_items_give_bounds():
+    case = Case().add(True, "yyy", times=30).add(True, "yn?", times=10)
+    (caution,) = corpus_cautions(case.figures(signature_counts={"0": 900}))
+    assert "accuracy could be from 0.750 to 1.000" in caution.text
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["First module 5% yes; second right on 60% and 95%", "Ten whole papers, unlike in accuracy"],
+)
+def test_intervals_cover_the_truth_on_awkward_designs(title):
+    corpus, design = CORPORA[title]
+    assert min(coverage(corpus, 150, design).values()) >= 0.9
