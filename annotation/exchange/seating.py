@@ -9,6 +9,7 @@ from annotation.models import Assignment, Batch, Item, Participant, Study
 from annotation.stats.tables import ItemKey
 from annotation.studies.batches import in_order
 from annotation.studies.sampling import check_seats
+from annotation.studies.seats import excluded, heads
 from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from pipeline.pending import Pending, pending_or_now
@@ -43,6 +44,7 @@ class Seating:
                 self._holders[held.item_id, held.protocol, held.round][batch.participant_id] = held
 
     def seat(self, rows: Sequence[Given], faults: Faults) -> None:
+        uncounted = set(excluded(self._study).values_list("pk", flat=True))
         panels = defaultdict(list)
         for row in rows:
             panels[self._key(row)].append(row)
@@ -55,7 +57,8 @@ class Seating:
             newcomers = [person for person in people if person.pk not in holders]
             if round == 1 and not item.is_catch:
                 with faults.at():
-                    seats = self._seats(item, panel, len(holders) + len(newcomers))
+                    seated = heads([*holders, *(person.pk for person in newcomers)], uncounted)
+                    seats = self._seats(item, panel, seated)
                     if seats != item.seats.get(protocol):
                         item.seats = {**item.seats, protocol: seats}
                         resized.append(item)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count, islice
 
 from annotation.models import Item, Study
-from annotation.studies.seats import held_seats
+from annotation.studies.seats import excluded, heads, held_seats
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Panel:
 
     @property
     def heads(self) -> int:
-        return len(set(self.seated.values()).difference(self.excluded))
+        return heads(self.seated.values(), self.excluded)
 
     def empty_seats(self, protocol: str) -> list[int]:
         """A number that nobody has, for each head that is missing."""
@@ -46,13 +46,13 @@ def panels_of(study: Study, protocol: str, modules: Collection[str]) -> list[Pan
         "item", "seat", "batch__participant__account"
     ):
         holders[item_id][seat] = account_id
-    excluded = {person.account_id for person in study.participants.all() if person.is_excluded}
+    uncounted = set(excluded(study).values_list("account", flat=True))
     items = study.items.filter(module__in=modules, is_catch=False)
     panels: dict[tuple[int, frozenset[int]], Panel] = {}
     for item in items.only("study", "module", "sentence", "seats").order_by("pk"):
         # An imported pair may have other people in each half, and is then two panels.
         key = item.sentence_id, frozenset(holders[item.pk].values())
-        panel = panels.setdefault(key, Panel([], excluded=excluded))
+        panel = panels.setdefault(key, Panel([], excluded=uncounted))
         panel.items.append(item)
         panel.seated |= holders[item.pk]
     return list(panels.values())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from annotation.models import Batch, Study
+from annotation.studies.seats import working
 from pipeline.models import Corpus, Run
 
 
@@ -31,7 +32,7 @@ def steps_of(study: Study | None) -> list[Step]:
     page = study.get_absolute_url() if study else ""
     batches = Batch.objects.filter(participant__study=study, size__gt=0)
     is_assigned = study is not None and batches.exists()
-    unfinished = batches.filter(handed_in_at=None, participant__has_left=False)
+    unfinished = batches.filter(handed_in_at=None, participant__in=working(study) if study else [])
     is_judged = is_assigned and not unfinished.exists()
     return [
         Step(

@@ -20,6 +20,15 @@ def working(study: Study) -> QuerySet[Participant]:
     return study.participants.filter(has_left=False, exclusion_reason="")
 
 
+def excluded(study: Study) -> QuerySet[Participant]:
+    return study.participants.exclude(exclusion_reason="")
+
+
+def heads(holders: Iterable[int], excluded_ids: Collection[int]) -> int:
+    """How many of an item's seats these people take."""
+    return len(set(holders).difference(excluded_ids))
+
+
 def seatable(study: Study) -> QuerySet[Account]:
     """Everyone who may be given work in the study, whether or not they are in it yet."""
     out = study.participants.exclude(pk__in=working(study))
@@ -53,9 +62,9 @@ def counted_seats(study: Study) -> QuerySet[Assignment]:
 def make_room(study: Study) -> int:
     """Raises the seats of items that have more heads than seats, and gives how many items."""
     items = study.items.only("study", "seats").in_bulk()
-    heads = counted_seats(study).values_list("item", "protocol").annotate(Count("pk"))
+    taken = counted_seats(study).values_list("item", "protocol").annotate(Count("pk"))
     raised = set()
-    for item_id, protocol, count in heads:
+    for item_id, protocol, count in taken:
         if count > items[item_id].seats.get(protocol, 0):
             items[item_id].seats[protocol] = count
             raised.add(items[item_id])

@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.models import Study
+from annotation.studies.seats import excluded
 from annotation.studies.staffing import people_with_progress, seats_by_protocol
 from annotation.studies.workload import SECONDS_AN_ITEM, assign_and_invite, preview_workload
 from annotation.views.studies.forms import AssignForm
@@ -39,7 +40,7 @@ def annotators(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "people": people_with_progress(study),
         "seats": seats_by_protocol(study),
-        "has_excluded": study.participants.exclude(exclusion_reason="").exists(),
+        "has_excluded": excluded(study).exists(),
         "modules": [study.scheme.module(name) for name in study.modules],
         "workload": workload,
         "is_refresh": "HX-Request" in request.headers,

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from django.core.management import CommandError
 from playwright.sync_api import expect
 
 from annotation.conduct.catch_trials import switch_catch_trials
@@ -73,6 +74,28 @@ def test_an_excluded_persons_seats_are_dealt_and_restoring_makes_room(study, pag
     shown = pages.post(f"{pages.person('vera')}restore/", reason="The clock was wrong")
     assert "count again. To make room for them, 10 items gained a seat" in shown.text
     assert current_figures(study).seats() == (40, 40)
+
+
+@pytest.mark.parametrize("is_assigned_first", [False, True])
+def test_an_import_counts_an_excluded_persons_seat_as_empty(
+    study, nlpgen, tmp_path, is_assigned_first
+):
+    def bring(name):
+        sentence = study.items.first().sentence
+        (tmp_path / "j.csv").write_text(
+            "protocol,module,paper,index,annotator,value\n"
+            f"verification,is_vague,{sentence.paper.name},{sentence.index},{name},True\n"
+        )
+        return nlpgen("import_judgements", tmp_path / "j.csv", "--study", study.name)
+
+    exclude(person("vera"), "Too fast", None)
+    if is_assigned_first:
+        assign(study, "verification", accounts("nell"))
+    for name in ("nell", "vera", "vic"):
+        assert "Added 1 judgement" in bring(name)
+    with pytest.raises(CommandError, match="no seat for “ned”"):
+        bring("ned")
+    assert empty_seats(study) == (0 if is_assigned_first else 9)
 
 
 def test_a_seat_that_was_dealt_again_is_not_handed_on_as_well(study):
