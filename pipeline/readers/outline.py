@@ -41,6 +41,10 @@ def is_usual_heading(text: str) -> bool:
     return bool(_MAIN_HEADING.fullmatch(words) or closing or _REFERENCES.fullmatch(words))
 
 
+def is_main_heading(text: str) -> bool:
+    return bool(_MAIN_HEADING.fullmatch(split_number(text)[1]))
+
+
 def is_reference_heading(text: str) -> bool:
     return bool(_REFERENCES.fullmatch(split_number(text)[1]))
 

@@ -8,7 +8,7 @@ from nlpgen_site.errors import Refusal
 from pipeline.readers import limits
 from pipeline.readers.document import Document
 from pipeline.readers.markdown import without_markup
-from pipeline.readers.outline import Outline, is_usual_heading, split_number
+from pipeline.readers.outline import Outline, is_main_heading, is_usual_heading, split_number
 from pipeline.readers.source import Source
 from pipeline.text.cleaning import clean
 from pipeline.text.mending import continues, is_unfinished
@@ -37,15 +37,18 @@ def read_pasted(text: str, name: str) -> Document:
     blocks = _blocks(lines, width)
     is_markdown = any(map(_HEADING_MARK.match, blocks))
     outline = Outline()
+    is_first_under_heading = False
     for block, following in pairwise([*blocks, ""]):
         words = _words(block, is_markdown)
         # A heading with nothing under it would be shown nowhere.
         if _is_heading(block) and following and not _is_heading(following):
             outline.heading_at(1, words)
+            is_first_under_heading = True
             continue
-        if block.startswith(("# ", "## ")):
+        if block.startswith(("# ", "## ")) and not is_first_under_heading:
             outline.close()
         outline.paragraph(words)
+        is_first_under_heading = False
     return Document(name, FORMAT, parts=outline.parts, from_print=bool(width))
 
 
@@ -77,12 +80,13 @@ def _blocks(lines: list[str], width: int) -> list[str]:
 
 
 def _is_heading(block: str) -> bool:
-    """“Funding matters” opens as a heading does, so several words need a further sign."""
+    """A claim can open as a heading does, so several words need a number or a mark as well."""
     text = block.lstrip("# ").strip("*_")
     number, words = split_number(text)
     if not is_usual_heading(text) or not words[0].isupper() or words.endswith("."):
         return False
-    return " " not in words or (len(words.split()) <= 4 and bool(number or text != block))
+    is_marked = bool(number) or text != block
+    return " " not in words or (is_marked and is_main_heading(text) and len(words.split()) <= 4)
 
 
 def _words(block: str, is_markdown: bool) -> str:

@@ -93,6 +93,10 @@ def sentences_of(text):
     ("text", "sentences"),
     [
         ("Abstract\nWe win.\n\nReferences\nModels fail.", ["We win.", "Models fail."]),
+        (
+            "# Funding drives research\n2 Related work\nWe win.",
+            ["Funding drives research", "We win."],
+        ),
         ("We win.\n\nConclusion", ["We win.", "Conclusion"]),
         (
             "# LLMs *cannot* reason\n\n## Results\n- We win\n- ![Models fail](a.png)\n\n---",
@@ -111,6 +115,10 @@ def sentences_of(text):
 )
 def test_pasted_headings_markdown_and_wrapped_lines(text, sentences):
     assert sentences_of(text) == sentences
+
+
+def test_a_pasted_heading_above_a_title_is_still_shown():
+    assert extract(read_pasted("Abstract\n# Models fail", "draft")).outline == [["Abstract"]]
 
 
 def test_a_pasted_claim_is_found_without_its_full_stop(check):
