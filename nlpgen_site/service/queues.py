@@ -1,13 +1,15 @@
 """Carries tasks through RQ. Redis holds only their ids, so losing it loses nothing."""
 
+import logging
 import time
 import uuid
 from contextlib import suppress
+from itertools import count
 from types import FrameType
 
 import django_rq
 from django.conf import settings
-from redis import Redis, RedisError
+from redis import AuthenticationError, Redis, RedisError
 from rq.exceptions import StopRequested
 from rq.serializers import JSONSerializer
 from rq.worker import SimpleWorker, WorkerStatus
@@ -20,13 +22,32 @@ from nlpgen_site.service.sweep import perform
 REDIS_AWAY = "Redis cannot be reached. Check that it is running, and check REDIS_URL."
 NO_TIMEOUT = -1
 
+logger = logging.getLogger(__name__)
+
 
 def redis_answers(url: str) -> bool:
     try:
-        with Redis.from_url(url, socket_timeout=2, socket_connect_timeout=2) as redis:
-            return bool(redis.ping())
+        return _ping(url)
     except (RedisError, ValueError):
         return False
+
+
+def _ping(url: str) -> bool:
+    with Redis.from_url(url, socket_timeout=2, socket_connect_timeout=2) as redis:
+        return bool(redis.ping())
+
+
+def _wait_for_redis() -> None:
+    for tries in count():
+        try:
+            _ping(settings.REDIS_URL)
+            return
+        except (AuthenticationError, ValueError):
+            raise Refusal("REDIS_URL is malformed, or its password is wrong.") from None
+        except RedisError:
+            if tries % 60 == 0:
+                logger.warning("Waiting for the queue. %s", REDIS_AWAY)
+            time.sleep(1)
 
 
 def enqueue(task: Task) -> None:
@@ -66,9 +87,8 @@ class Worker(SimpleWorker):
 
 
 def work(queue_names: list[str]) -> None:
-    """Performs tasks until SIGINT or SIGTERM, through any outage of Redis after the start."""
-    if not redis_answers(settings.REDIS_URL):
-        raise Refusal(REDIS_AWAY)
+    """Performs tasks until SIGINT or SIGTERM, through any outage of Redis."""
+    _wait_for_redis()
     queues = [django_rq.get_queue(name) for name in queue_names]
     while True:
         worker = Worker(queues, connection=queues[0].connection, serializer=JSONSerializer)

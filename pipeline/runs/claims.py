@@ -27,7 +27,8 @@ class Holder:
         self._held = Chunk.objects.filter(holder=self._name)
 
     def claim(self, count: int) -> list[Chunk]:
-        free = free_chunks().filter(run=self._run)
+        # Its own claims expire while it waits for the database, and are still being labelled.
+        free = free_chunks().filter(run=self._run).exclude(holder=self._name)
         # An engine that started before a retry would answer it from the stored failures.
         offered = free.filter(run__retries=self._retries).order_by("pk")
         while wanted := list(offered.values_list("pk", flat=True)[:count]):

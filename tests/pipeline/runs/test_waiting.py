@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 from django.db import OperationalError, connection, connections
+from django.utils import timezone
 
 from nlpgen_site.service import outages
 from nlpgen_site.service.presence import present
@@ -15,7 +16,7 @@ from pipeline.runs.creating import create_run
 from pipeline.runs.planning import plan
 from pipeline.runs.results import completed
 from tests.factories import make_corpus
-from tests.nlpgen_site.conftest import NLPGEN, environment  # noqa: F401
+from tests.nlpgen_site.conftest import NLPGEN, environment, run  # noqa: F401
 from tests.nlpgen_site.sample_jobs import eventually
 
 
@@ -53,11 +54,11 @@ def test_annotate_waits_and_loses_no_call(
         monkeypatch.setattr(shift, "store_traces", store_then_fail)
         monkeypatch.setattr(outages.logger, "filters", [lambda record: other.close() or True])
         monkeypatch.setattr(outages, "SECONDS_BETWEEN_TRIES", 0.01)
-        run = annotate("--concurrency", "4", "--fresh")
+        made = annotate("--concurrency", "4", "--fresh")
     assert f"Waiting for the database, which {said}" in caplog.text
     assert "answers again" in caplog.text
-    assert (run.state, run.done, completed(run).count()) == ("done", 30, 30)
-    assert run.calls == len(server.calls) == Reply.objects.count() == 60
+    assert (made.state, made.done, completed(made).count()) == ("done", 30, 30)
+    assert made.calls == len(server.calls) == Reply.objects.count() == 60
 
 
 @pytest.mark.parametrize(
@@ -75,6 +76,34 @@ def test_a_database_that_is_down_at_the_start_is_waited_for(environment, tmp_pat
     finally:
         process.terminate()
         process.wait()
+
+
+def test_a_worker_waits_for_redis_at_its_start(environment, tmp_path):  # noqa: F811
+    away, log = {"REDIS_URL": f"unix://{tmp_path}/none"}, tmp_path / "log"
+    with log.open("w") as output:
+        process = subprocess.Popen([*NLPGEN, "worker"], env=environment | away, stderr=output)
+    try:
+        eventually(log.read_text)
+        assert "Waiting for the queue. Redis cannot be reached" in log.read_text()
+    finally:
+        process.terminate()
+    assert process.wait() == 0
+
+
+def test_a_single_sweep_does_not_wait(run, tmp_path):  # noqa: F811
+    away = f"postgres://u@{str(tmp_path).replace('/', '%2F')}/db"
+    swept = run("sweep", "--once", DATABASE_URL=away)
+    assert swept.returncode == 1 and "cannot be reached" in swept.stderr
+
+
+def test_a_claim_that_expired_during_a_wait_is_not_labelled_twice(db):
+    made = create_run("r", make_corpus(papers=1, sentences=5), "nlpgenx", "rules")
+    plan(made)
+    holder = Holder(made)
+    assert len(holder.claim(1)) == 1
+    made.chunks.update(claimed_until=timezone.now())
+    assert (holder.claim(1), holder.renew()) == ([], 1)
+    holder.leave()
 
 
 def test_a_wrong_password_is_not_waited_for():
