@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from django.conf import settings
+from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
@@ -83,23 +84,29 @@ def find_link(token: str) -> SignInLink | None:
     return usable.select_related("account").filter(digest=_digest(token)).first()
 
 
-@transaction.atomic
 def use_link(link: SignInLink, password: str | None) -> Account:
-    deleted, _ = SignInLink.objects.filter(digest=link.digest).delete()
-    if not deleted:
-        raise Refusal("This link has just been used.")
     account = link.account
-    forgive(account.username)
-    audit.log(account, "Used a sign-in link", account)
-    if password:
-        change_password(account, password)
+    # Hashing is slow by design, and on SQLite every writer waits for an open transaction.
+    hashed = make_password(password) if password else None
+    with transaction.atomic():
+        deleted, _ = SignInLink.objects.filter(digest=link.digest).delete()
+        if not deleted:
+            raise Refusal("This link has just been used.")
+        forgive(account.username)
+        audit.log(account, "Used a sign-in link", account)
+        if hashed:
+            _store_password(account, hashed)
     return account
 
 
-@transaction.atomic
 def change_password(account: Account, password: str) -> None:
+    _store_password(account, make_password(password))
+
+
+@transaction.atomic
+def _store_password(account: Account, hashed: str) -> None:
     """It also cancels the account's link, which would otherwise be a second way in."""
-    account.set_password(password)
+    account.password = hashed
     account.save(update_fields=["password"])
     SignInLink.objects.filter(account=account).delete()
     audit.log(account, "Chose a password", account)

@@ -2,7 +2,9 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.hashers import MD5PasswordHasher
 from django.core.management import CommandError
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
@@ -38,6 +40,23 @@ def test_an_invitation_works_once_and_a_preview_does_not_use_it(db, client):
     assert is_signed_in(client)
     assert Client().post(link, CHOSEN).status_code == 410
     assert sign_in("Zoë O’Neil").status_code == 302
+
+
+def test_no_password_is_hashed_inside_a_transaction(transactional_db, client, monkeypatch):
+    link = issue_link(account_named("ana"), by=None)
+    encode, in_transaction = MD5PasswordHasher.encode, []
+
+    def watched(*arguments):
+        in_transaction.append(connection.in_atomic_block)
+        return encode(*arguments)
+
+    monkeypatch.setattr(MD5PasswordHasher, "encode", watched)
+    client.post(link, CHOSEN)
+    client.post(
+        "/account/", dict.fromkeys(CHOSEN, "nine green herons") | {"old_password": PASSWORD}
+    )
+    assert sign_in("ana", "nine green herons").status_code == 302
+    assert in_transaction == [False] * 4
 
 
 def test_a_weak_password_leaves_the_link_usable(ana, client):
