@@ -4,12 +4,15 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, cast
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
-from nlpgen_site.middleware import wants_json
+from nlpgen_site.middleware import referring_page, wants_json
 from nlpgen_site.models import Account
 
 View = Callable[..., HttpResponseBase]
@@ -40,15 +43,25 @@ def _declared(view: View, rule: str) -> View:
             return _ask_to_sign_in(request)
         if rule == "pi" and not account_of(request).is_pi:
             raise PermissionDenied
-        return view(request, *args, **kwargs)
+        response = view(request, *args, **kwargs)
+        # Going back, or returning from a sign-in, can open an address that only takes a form.
+        if response.status_code == 405 and "text/html" in request.headers.get("Accept", ""):
+            messages.info(request, "That address has no page of its own, and nothing was changed.")
+            return redirect("/")
+        return response
 
     guarded.access_rule = rule  # type: ignore[attr-defined]
     return guarded
 
 
 def _ask_to_sign_in(request: HttpRequest) -> HttpResponseBase:
-    if wants_json(request):
+    is_htmx, is_post = "HX-Request" in request.headers, request.method == "POST"
+    # A refresh would empty the form that htmx sent, so site.js says what happened.
+    if wants_json(request) or (is_htmx and is_post):
         return JsonResponse({"error": "Your sign-in has expired."}, status=401)
-    if "HX-Request" in request.headers:
+    if is_htmx:
         return HttpResponseClientRefresh()
-    return redirect_to_login(request.get_full_path())
+    if not is_post:
+        return redirect_to_login(request.get_full_path())
+    messages.warning(request, "Your sign-in has expired, so that was not done. Sign in to go on.")
+    return redirect_to_login(reverse("unsent_form", query={"back": referring_page(request) or "/"}))

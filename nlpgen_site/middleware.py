@@ -28,6 +28,12 @@ def wants_json(request: HttpRequest) -> bool:
     return request.headers.get("Accept") == "application/json"
 
 
+def referring_page(request: HttpRequest) -> str | None:
+    """The page of this site that the request came from."""
+    back = request.headers.get("Referer", "")
+    return back if url_has_allowed_host_and_scheme(back, request.get_host()) else None
+
+
 class RefusalMiddleware(MiddlewareMixin):
     """Shows a refusal that no form caught: as JSON, on the page it came from, or on its own."""
 
@@ -36,8 +42,7 @@ class RefusalMiddleware(MiddlewareMixin):
             return None
         if wants_json(request):
             return JsonResponse({"error": str(error)}, status=400)
-        back = request.headers.get("Referer", "")
-        if request.method == "POST" and url_has_allowed_host_and_scheme(back, request.get_host()):
+        if request.method == "POST" and (back := referring_page(request)):
             messages.error(request, str(error))
             return redirect(back)
         return render(request, "refused.html", {"reason": str(error)}, status=400)

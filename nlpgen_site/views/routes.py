@@ -6,6 +6,7 @@ urlpatterns: list[URLPattern] = [
     path("sign-in/", signing_in.sign_in, name="sign_in"),
     path("sign-in/<slug:token>/", signing_in.use_link, name="use_link"),
     path("sign-out/", signing_in.sign_out, name="sign_out"),
+    path("unsent/", signing_in.unsent_form, name="unsent_form"),
     path("account/", signing_in.own_account, name="account"),
     path("people/", people.people, name="people"),
     path("people/<int:pk>/link/", people.new_link, name="new_link"),

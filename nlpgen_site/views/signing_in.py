@@ -1,8 +1,9 @@
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.views import LoginView, LogoutView
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
 from nlpgen_site.access import account_of, public, signed_in
@@ -34,6 +35,21 @@ def use_link(request: HttpRequest, token: str) -> HttpResponse:
     if not account.has_password:
         messages.info(request, f"To choose a password later, click “{account}” at the top right.")
     return redirect(settings.LOGIN_REDIRECT_URL)
+
+
+@signed_in
+@never_cache
+def unsent_form(request: HttpRequest) -> HttpResponse:
+    """Leads back to a form that met an expired sign-in, where site.js fills it in again.
+
+    Nothing is sent again unasked: time has passed, and someone else may have signed in.
+    """
+    back = request.GET.get("back", "")
+    if not url_has_allowed_host_and_scheme(back, request.get_host()):
+        back = "/"
+    lost = "Your sign-in had expired, so your last step was not done. Please do it again."
+    messages.warning(request, lost)
+    return HttpResponseRedirect(f"{back}#unsent")
 
 
 @signed_in
