@@ -76,6 +76,13 @@ def reviewable(batch: Batch, only_flagged: bool) -> QuerySet[Assignment]:
     return listed.prefetch_related(current)
 
 
+def answered_and_flagged(batch: Batch) -> tuple[dict[str, int], int]:
+    """Each answered key's position, by which a browser finds its edits, and the number of flags."""
+    seats = list(batch.assignments.values_list("key", "position", "is_answered", "is_flagged"))
+    answered = {key: position for key, position, is_answered, _ in seats if is_answered}
+    return answered, sum(is_flagged for *_, is_flagged in seats)
+
+
 def review_row(module: Module, seat: Assignment) -> dict[str, object]:
     judgement = next(iter(seat.judgements.all()), None)
     return {

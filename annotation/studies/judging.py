@@ -59,16 +59,17 @@ def subject_text(inputs: dict[str, str]) -> str:
     return made[0] if made else inputs["sentence"]
 
 
-def record_judgements(batch: Batch, entries: Sequence[Entry], source: str) -> None:
+def record_judgements(batch: Batch, entries: Sequence[Entry], source: str) -> list[Judgement]:
     """Stores checked verdicts, at most one an assignment, each as its seat's latest revision.
 
     Call it in a transaction that holds the batch (`batches.lock`).
     """
     enforced = source in (Judgement.Source.BROWSER, Judgement.Source.SIMULATED)
+    stored: list[Judgement] = []
     for chunk in chunked(entries):
         blind = blind_item_ids(batch, [e.assignment.item_id for e in chunk]) if enforced else set()
         revisions = _supersede([e.assignment.pk for e in chunk if e.assignment.is_answered])
-        Judgement.objects.bulk_create(
+        stored += Judgement.objects.bulk_create(
             Judgement(
                 assignment=entry.assignment,
                 revision=revisions.get(entry.assignment.pk, 0) + 1,
@@ -83,6 +84,7 @@ def record_judgements(batch: Batch, entries: Sequence[Entry], source: str) -> No
             for entry in chunk
         )
         _mark_answered(batch, [e.assignment for e in chunk if not e.assignment.is_answered])
+    return stored
 
 
 def _correction(module: Module, item: Item, given: Answer | None) -> Answer | None:

@@ -1,6 +1,8 @@
+from functools import wraps
+
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -9,10 +11,29 @@ from annotation.desk.access import Obstacle, hold_up, own_batch
 from annotation.desk.active_time import credit_page
 from annotation.desk.consent import accept_consent, consent_due
 from annotation.desk.controls import controls
-from annotation.desk.overview import next_batch, review_row, reviewable, work_of
+from annotation.desk.overview import (
+    answered_and_flagged,
+    next_batch,
+    review_row,
+    reviewable,
+    work_of,
+)
 from annotation.desk.practice import practice_of
 from annotation.studies.batches import hand_in
-from nlpgen_site.access import account_of, signed_in
+from nlpgen_site.access import View, account_of, signed_in
+
+
+def batch_page(view: View) -> View:
+    """Someone who was replaced is told so, and told what their browser could not send."""
+
+    @wraps(view)
+    def explained(request: HttpRequest, pk: int) -> HttpResponseBase:
+        try:
+            return view(request, pk)
+        except Http404:
+            return render(request, "judging/not_yours.html", status=404)
+
+    return explained
 
 
 @signed_in
@@ -24,6 +45,7 @@ def batch_list(request: HttpRequest) -> HttpResponse:
 
 @signed_in
 @never_cache
+@batch_page
 def start(request: HttpRequest, pk: int) -> HttpResponse:
     batch = own_batch(account_of(request), pk)
     held = hold_up(batch)
@@ -61,6 +83,7 @@ def consent(request: HttpRequest, pk: int) -> HttpResponse:
 
 @signed_in
 @never_cache
+@batch_page
 def review(request: HttpRequest, pk: int) -> HttpResponse:
     batch = own_batch(account_of(request), pk)
     if hold_up(batch):
@@ -69,20 +92,23 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
     module = batch.study.scheme.module(batch.module)
     only_flagged = "flagged" in request.GET
     page = Paginator(reviewable(batch, only_flagged), 200).get_page(request.GET.get("page"))
+    answered, flagged = answered_and_flagged(batch)
     context = {
         "batch": batch,
         "module": module,
         "page": page,
         "rows": [review_row(module, seat) for seat in page],
         "only_flagged": only_flagged,
-        "flagged": batch.assignments.filter(is_flagged=True).count(),
+        "flagged": flagged,
         "left": batch.size - batch.answered,
+        "answered": answered,
     }
     return render(request, "judging/review.html", context)
 
 
 @signed_in
 @require_POST
+@batch_page
 def hand_batch_in(request: HttpRequest, pk: int) -> HttpResponse:
     batch = own_batch(account_of(request), pk)
     hand_in(batch)

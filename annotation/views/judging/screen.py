@@ -11,12 +11,14 @@ from annotation.desk.controls import controls
 from annotation.desk.sync import Exchange, sync
 from annotation.desk.window import paper_around
 from annotation.models import Study
+from annotation.views.judging.batches import batch_page
 from nlpgen_site.access import account_of, signed_in
 
 
 @signed_in
 @never_cache
 @ensure_csrf_cookie
+@batch_page
 def judge(request: HttpRequest, pk: int) -> HttpResponse:
     account = account_of(request)
     batch = own_batch(account, pk)

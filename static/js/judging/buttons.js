@@ -35,6 +35,8 @@ export function mount({ buttons, corrections }, submit) {
   }
 
   const elements = buttons.map((option) => keyButton(option, () => choose(option)));
+  const corrected = make("small", { id: "correction" });
+  if (corrections.length) elements.at(-1).firstChild.append(corrected);
   byId("answers").replaceChildren(...elements);
   byId("answers").classList.toggle("many", buttons.length > 3);
 
@@ -42,6 +44,8 @@ export function mount({ buttons, corrections }, submit) {
     show(shown) {
       item = shown;
       withdrawCorrections();
+      const correction = corrections.find(({ value }) => value === item.verdict?.correction);
+      corrected.textContent = correction ? ` should be ${correction.name}` : "";
       buttons.forEach((option, place) => {
         elements[place].ariaPressed = option.value === item.verdict?.value;
       });

@@ -1,25 +1,19 @@
 // Carries the outbox to the server, one request at a time, and keeps trying until it gets there.
 
+import { Outbox } from "./outbox.js";
+
 const MOST_AT_ONCE = 100;
 const TIMEOUT_MS = 30000;
 const LONGEST_WAIT_MS = 8000;
-const NOT_YOURS = "This batch is no longer yours, or someone else has signed in to this browser.";
+export const NOT_YOURS = "This batch is no longer yours, or someone else has signed in to this browser.";
 
-const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
 // Half a surrogate pair or a NUL would make the server refuse every answer behind it.
 const storable = (_, value) =>
   typeof value === "string" ? value.replace(/[\0\p{Surrogate}]/gu, "") : value;
 
-// Says which answers were refused, with each reason once.
-export function describeRefusals(refused) {
-  const numbers = new Map(refused.map(({ error }) => [error, new Set()]));
-  for (const { error, answer } of refused) numbers.get(error).add(answer.position + 1);
-  const lines = [...numbers].map(([error, items]) => {
-    const which = `item${items.size > 1 ? "s" : ""} ${[...items].join(", ")}`;
-    return `Not saved: ${which}. ${error}`;
-  });
-  return lines.join(" ");
-}
+// Refused answers are kept until they are dismissed, so that no reload hides them.
+export const refusalsOf = (url, owner) => new Outbox(`refused:${url}`, owner);
 
 export class Courier {
   // `trouble` is null while all is well, else { message, mustSignIn, isStopped }.
@@ -29,8 +23,9 @@ export class Courier {
   #timer;
   #wait = 500;
 
-  constructor(url, outbox, { request = () => ({}), onReply, onChange }) {
+  constructor(url, outbox, { request = () => ({}), onReply = () => {}, onChange }) {
     Object.assign(this, { url, outbox, request, onReply, onChange });
+    this.refusals = refusalsOf(url, outbox.owner);
     addEventListener("online", () => this.send());
     addEventListener("focus", () => this.trouble && this.send());
   }
@@ -81,11 +76,18 @@ export class Courier {
     if (response.status === 404) return { message: NOT_YOURS, isStopped: true };
     if (!reply.receipts) return { message: reply.error ?? "The server is not answering properly." };
     const settled = answers.filter(({ id }) => id in reply.receipts);
-    for (const { id } of [...settled, ...flags]) this.outbox.remove(id);
-    const refused = settled
-      .map((answer) => ({ ...reply.receipts[answer.id], answer }))
-      .filter(({ error }) => error);
-    this.onReply(reply, refused, request);
+    for (const answer of settled) this.#settle(answer, reply.receipts[answer.id]);
+    const savedFlags = reply.is_final ? [] : flags;
+    for (const { id } of savedFlags) this.outbox.remove(id);
+    const hasSaved = savedFlags.length > 0 || settled.some(({ id }) => !reply.receipts[id].error);
+    this.onReply(reply, request, hasSaved);
     return reply.stop ? { message: reply.stop, isStopped: true } : null;
+  }
+
+  // Only an item's last answer says whether it stands.
+  #settle(answer, { error }) {
+    for (const { id, key } of this.refusals.entries) if (key === answer.key) this.refusals.remove(id);
+    if (error) this.refusals.add({ ...answer, error });
+    this.outbox.remove(answer.id);
   }
 }

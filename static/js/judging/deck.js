@@ -19,6 +19,10 @@ export class Deck {
     return [...this.#items.keys()];
   }
 
+  get answeredItems() {
+    return [...this.#items.values()].filter((item) => item.verdict);
+  }
+
   get answered() {
     const firsts = this.outbox.answers.filter(({ revision }) => revision === 1);
     return Math.min(this.size, this.#saved + new Set(firsts.map(({ key }) => key)).size);
@@ -32,26 +36,26 @@ export class Deck {
   }
 
   answer(item, verdict, activeMs) {
+    const replaces = item.verdict;
     item.verdict = verdict;
     item.revision += 1;
     const { key, position, revision } = item;
-    this.outbox.add({ key, position, revision, ...verdict, active_ms: activeMs });
+    this.outbox.add({ key, position, revision, ...verdict, replaces, active_ms: activeMs });
   }
 
   flag(item) {
     item.flagged = !item.flagged;
-    this.outbox.add({ key: item.key, flagged: item.flagged });
+    this.outbox.add({ key: item.key, position: item.position, flagged: item.flagged });
   }
 
-  take({ answered, size, items = [], upcoming }, refused, { after = -1, current } = {}) {
+  take({ answered, size, items = [], stored = {}, upcoming }, { after = -1, current } = {}) {
     this.#saved = answered;
     this.size = size;
-    for (const item of items) if (!this.at(item.position)) this.#items.set(item.position, item);
-    for (const { answer, revision = 0, verdict = null } of refused) {
-      const item = this.at(answer.position);
-      if (item?.key === answer.key) Object.assign(item, { revision, verdict });
+    for (const item of items) {
+      this.#items.set(item.position, Object.assign(this.at(item.position) ?? {}, item));
     }
     const byKey = new Map([...this.#items.values()].map((item) => [item.key, item]));
+    for (const [key, answer] of Object.entries(stored)) Object.assign(byKey.get(key) ?? {}, answer);
     for (const { key, revision, value, correction, comment, flagged } of this.outbox.entries) {
       const item = byKey.get(key);
       if (item && flagged !== undefined) item.flagged = flagged;

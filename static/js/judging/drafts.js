@@ -1,5 +1,7 @@
 // What was typed but not yet submitted, so that moving on or closing the tab does not lose it.
 
+import { storedNames } from "./outbox.js";
+
 export function keepDraft(key, draft) {
   try {
     const text = JSON.stringify(draft);
@@ -17,3 +19,19 @@ export function draftOf(key) {
     return {};
   }
 }
+
+// A draft for an item that has an answer is an edit. It is unsaved, and holds up handing in.
+export function markAsEdit({ key, position }, url, owner) {
+  const draft = draftOf(key);
+  if (Object.keys(draft).length) keepDraft(key, { ...draft, edit: { url, owner, position } });
+}
+
+export function allEdits() {
+  const keys = storedNames().flatMap((name) => name.match(/^draft:(.+)/)?.[1] ?? []);
+  return keys.flatMap((key) => {
+    const { edit, answer, comment } = draftOf(key);
+    return edit ? { ...edit, key, value: answer, comment } : [];
+  });
+}
+
+export const editsOf = (url) => allEdits().filter((edit) => edit.url === url);

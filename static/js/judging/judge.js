@@ -1,18 +1,20 @@
 // The judging screen: moves between items, and hands answers to the outbox.
 
 import { takeActiveMs } from "./clock.js";
-import { Courier, describeRefusals } from "./courier.js";
+import { splitReason, withReason } from "./comments.js";
+import { Courier } from "./courier.js";
 import { Deck } from "./deck.js";
 import { byId, onClick } from "./dom.js";
-import { draftOf, keepDraft } from "./drafts.js";
+import { draftOf, editsOf, keepDraft, markAsEdit } from "./drafts.js";
 import { offerInstructions, onKey } from "./keys.js";
 import { Outbox } from "./outbox.js";
+import { describeRefusals } from "./unsaved.js";
 import * as view from "./view.js";
 
 const { controls, at, first } = JSON.parse(byId("config").textContent);
-const url = byId("desk").dataset.sync;
+const { sync: url, owner } = byId("desk").dataset;
 const comment = byId("comment");
-const outbox = new Outbox(url);
+const outbox = new Outbox(url, owner);
 const deck = new Deck(outbox);
 const widget = (await import(`./${controls.widget}.js`)).mount(controls, submit);
 const paper = byId("paper") && (await import("./paper.js"));
@@ -21,50 +23,80 @@ let current = null; // The item on screen, if there is one.
 let position = -1; // Where the annotator is, or last was.
 let awaited = null; // What to show once it arrives: a position, or "next".
 let hasSaved = false;
-let refusals = []; // On show until dismissed, since the next key may come at once.
+let isRevisit = false; // Whether the item on screen was gone to, and is not simply the next.
+let drawn = {}; // Its verdict and comment, as they were put on screen.
 
 const courier = new Courier(url, outbox, {
   request: () => ({
     after: position,
-    have: deck.positions,
+    // It may have been changed elsewhere since this tab was sent it.
+    have: deck.positions.filter((held) => held !== position || !(isRevisit || current?.verdict)),
     want: [position - 1, position, position + 1].filter((near) => near >= 0),
   }),
-  onReply(reply, refused, { after }) {
+  onReply(reply, { after }, wasSaved) {
     // The PI has added or removed items, so the positions held here no longer name the same ones.
     if (reply.size !== deck.size) return location.reload();
-    deck.take(reply, refused, { after, current });
-    hasSaved ||= Object.keys(reply.receipts).length > refused.length;
+    take(reply, after);
+    hasSaved ||= wasSaved;
     if (awaited === "next") advance();
     else if (awaited !== null) goTo(awaited);
     else if (!current && deck.nextOpen(position)) advance();
-    else if (refused.some(({ answer }) => answer.key === current?.key)) show(current);
-    if (refused.length) showRefusals([...refusals, ...refused]);
+    else if (current && JSON.stringify(current.verdict) !== drawn.verdict) redraw();
   },
   onChange: showStatus,
 });
 
-function showStatus() {
-  const { answered, size } = deck;
-  const unsaved = outbox.answers.length;
-  view.showStatus({ answered, size, unsaved, trouble: courier.trouble, hasSaved });
+function take(reply, after) {
+  deck.take(reply, { after, current });
+  for (const item of deck.answeredItems) markAsEdit(item, url, owner);
 }
 
-function showRefusals(all) {
-  refusals = all;
-  view.showProblem(describeRefusals(all));
+const typedComment = () => (comment.value.trim() === drawn.comment ? undefined : comment.value.trim());
+const editsElsewhere = () => editsOf(url).filter(({ key }) => key !== current?.key);
+
+function showStatus() {
+  const { answered, size } = deck;
+  const { trouble, refusals } = courier;
+  const waiting = outbox.entries;
+  const isEdited = Boolean(current?.verdict) && (widget.draft() ?? typedComment()) !== undefined;
+  const isWaiting = Boolean(trouble) && waiting.some(({ key }) => key === current?.key);
+  const others = editsElsewhere();
+  view.showStatus({ answered, size, waiting, edits: others.length + isEdited, trouble, hasSaved });
+  view.showMarks(current, { isEdited, isWaiting });
+  view.showEdits(others);
+  view.showProblem(describeRefusals(refusals.entries));
 }
 
 function show(item, byArrow = false) {
-  [current, position, awaited] = [item, item.position, null];
+  [current, position, awaited, isRevisit] = [item, item.position, null, byArrow];
   const draft = draftOf(item.key);
-  comment.value = item.verdict?.comment ?? draft.comment ?? "";
+  noteDrawn();
+  // A note on a skipped item does not take the place of a comment made elsewhere.
+  const kept = draft.comment?.includes(drawn.comment) ? "" : drawn.comment;
+  comment.value = [kept, draft.comment].filter(Boolean).join("; ");
   view.showItem(item);
   widget.show(item, draft.answer, byArrow);
   paper?.showInPaper(item);
 }
 
+function noteDrawn() {
+  comment.value = current.verdict?.comment.replace(/[\r\n]+/g, " ") ?? "";
+  drawn = { verdict: JSON.stringify(current.verdict), comment: comment.value.trim() };
+}
+
+function redraw() {
+  keepTyped();
+  show(current, true);
+}
+
+function keepTyped() {
+  if (!current) return;
+  keepDraft(current.key, { comment: typedComment() || undefined, answer: widget.draft() });
+  if (current.verdict) markAsEdit(current, url, owner);
+}
+
 function showNoItem(panel, awaiting) {
-  [current, awaited] = [null, awaiting];
+  [current, awaited, isRevisit] = [null, awaiting, false];
   document.activeElement.blur();
   view.showPanel(panel);
 }
@@ -86,12 +118,14 @@ function goTo(wanted) {
 function leave() {
   if (!current) return;
   const { verdict } = current;
-  const written = comment.value.trim();
-  if (verdict && written !== verdict.comment && (written || verdict.value !== null)) {
-    deck.answer(current, { ...verdict, comment: written }, takeActiveMs());
+  const written = typedComment();
+  if (verdict && written !== undefined) {
+    // "Cannot judge" needs its reason, which is put back.
+    const isAllowed = written || verdict.value !== null;
+    if (isAllowed) deck.answer(current, { ...verdict, comment: written }, takeActiveMs());
+    noteDrawn();
   }
-  const unsent = !verdict && written ? written : undefined;
-  keepDraft(current.key, { comment: unsent, answer: widget.draft() });
+  keepTyped();
 }
 
 function step(by) {
@@ -102,10 +136,16 @@ function step(by) {
   sync();
 }
 
-function submit({ value, correction = null }) {
+function noteAndReason() {
+  const written = comment.value.trim();
+  const hasReason = current.verdict?.value === null && typedComment() === undefined;
+  return hasReason ? splitReason(written) : { note: written, reason: "" };
+}
+
+function submit({ value, correction = null, reason }) {
   if (!current) return;
-  const wasReason = current.verdict?.value === null && comment.value === current.verdict.comment;
-  const written = wasReason && value !== null ? "" : comment.value.trim();
+  const { note } = noteAndReason();
+  const written = value === null ? withReason(note, reason) : note;
   deck.answer(current, { value, correction, comment: written }, takeActiveMs());
   keepDraft(current.key, {});
   advance();
@@ -119,12 +159,13 @@ function sync() {
 
 function flag() {
   deck.flag(current);
-  view.showMarks(current);
   sync();
 }
 
 function askWhyNot() {
-  byId("cannot-reason").value = comment.value;
+  const { note, reason } = noteAndReason();
+  Object.assign(byId("cannot-reason"), { value: reason, required: !note });
+  byId("cannot-note").textContent = note && `Your comment is kept, and may serve as the reason: “${note}”`;
   byId("cannot-dialog").showModal();
 }
 
@@ -132,8 +173,7 @@ byId("cannot-dialog").addEventListener("submit", (event) => {
   if (event.submitter.value !== "save") return;
   event.preventDefault();
   byId("cannot-dialog").close();
-  comment.value = byId("cannot-reason").value;
-  submit({ value: null });
+  submit({ value: null, reason: byId("cannot-reason").value.trim() });
 });
 
 comment.addEventListener("keydown", (event) => {
@@ -146,11 +186,22 @@ addEventListener("pagehide", leave);
 addEventListener("beforeunload", (event) => outbox.isFragile && event.preventDefault());
 // Another tab may have delivered this one's answers.
 addEventListener("storage", showStatus);
+addEventListener("focus", () => current?.verdict && sync());
+// Any of these may have been an edit.
+for (const type of ["input", "keydown", "click"]) addEventListener(type, () => (keepTyped(), showStatus()));
 
 const tools = { flag, comment: () => comment.focus(), cannot: askWhyNot };
 byId("back").addEventListener("click", () => step(-1));
 byId("skip").addEventListener("click", () => step(1));
-onClick(byId("dismiss"), () => showRefusals([]));
+onClick(byId("dismiss"), () => courier.refusals.clear());
+onClick(byId("discard-edit"), () => (keepDraft(current.key, {}), show(current, true)));
+// Pressing it must not take the focus from the comment box, which would save the comment.
+byId("discard-edit").addEventListener("mousedown", (event) => event.preventDefault());
+onClick(byId("show-edit"), () => {
+  leave();
+  goTo(Math.min(deck.size - 1, ...editsElsewhere().map((edit) => edit.position)));
+  sync();
+});
 onClick(byId("flag"), flag);
 onClick(byId("cannot"), askWhyNot);
 offerInstructions();
@@ -169,7 +220,7 @@ onKey((key) => {
   return key in actions;
 });
 
-deck.take(first, [], { after: at ?? -1 });
+take(first, at ?? -1);
 if (at === null) advance();
 else goTo(at);
 // The item's number has done its work; a reload should resume, not come back here.

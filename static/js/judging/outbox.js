@@ -1,19 +1,29 @@
 // Answers wait here until the server has a receipt for them. Each has a storage key of its own,
 // so two tabs never overwrite each other; both may send one, and the server counts it once.
 
+export function storedNames() {
+  try {
+    return Object.keys(localStorage);
+  } catch {
+    return []; // Storage is switched off.
+  }
+}
+
 export class Outbox {
   #prefix;
   #unstorable = new Map();
   #last = 0;
 
-  constructor(url) {
+  // `owner` is the account's id, since several people may use one browser.
+  constructor(url, owner) {
     this.#prefix = `nlpgen:${url}:`;
+    this.owner = owner;
   }
 
   add(entry) {
     this.#last = Math.max(Date.now(), this.#last + 1);
     const random = crypto.getRandomValues(new Uint32Array(2)).join("-");
-    const stamped = { ...entry, id: `${this.#last}-${random}` };
+    const stamped = { ...entry, owner: this.owner, id: `${this.#last}-${random}` };
     try {
       localStorage.setItem(this.#prefix + stamped.id, JSON.stringify(stamped));
     } catch {
@@ -25,15 +35,15 @@ export class Outbox {
     if (!this.#unstorable.delete(id)) localStorage.removeItem(this.#prefix + id);
   }
 
+  clear() {
+    for (const { id } of this.entries) this.remove(id);
+  }
+
   get entries() {
     const all = [...this.#unstorable.values()];
-    try {
-      for (const name of Object.keys(localStorage)) {
-        const stored = name.startsWith(this.#prefix) && localStorage.getItem(name);
-        if (stored) all.push(JSON.parse(stored));
-      }
-    } catch {
-      // Storage is switched off, so all there is is in memory.
+    for (const name of storedNames()) {
+      const stored = name.startsWith(this.#prefix) && localStorage.getItem(name);
+      if (stored) all.push(JSON.parse(stored));
     }
     return all.sort((one, other) => (one.id < other.id ? -1 : 1));
   }

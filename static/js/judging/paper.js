@@ -2,9 +2,12 @@
 
 import { byId, make } from "./dom.js";
 
+const RETRY_MS = 2000;
+const TIMEOUT_MS = 30000;
 const spans = new Map();
 let wanted;
 let isFetching = false;
+let retry;
 
 export async function showInPaper(item) {
   wanted = item;
@@ -12,11 +15,17 @@ export async function showInPaper(item) {
   if (!spans.has(item.sentence)) {
     if (isFetching) return;
     isFetching = true;
-    const paper = await fetch(`${byId("desk").dataset.papers}${item.key}/`)
+    clearTimeout(retry);
+    const options = { headers: { Accept: "application/json" }, signal: AbortSignal.timeout(TIMEOUT_MS) };
+    const paper = await fetch(`${byId("desk").dataset.papers}${item.key}/`, options)
       .then((response) => response.json())
       .catch(() => ({}));
     isFetching = false;
     draw(panel, paper.sentences ?? []);
+    if (!paper.sentences) {
+      panel.append(make("p", {}, "The paper could not be fetched. Trying again…"));
+      retry = setTimeout(() => showInPaper(wanted), RETRY_MS);
+    }
     if (wanted !== item) return showInPaper(wanted);
   }
   panel.querySelector("[aria-current]")?.removeAttribute("aria-current");

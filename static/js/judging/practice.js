@@ -1,3 +1,4 @@
+import { csrfToken } from "./courier.js";
 import { byId, revealSubject, showInputs } from "./dom.js";
 import { offerInstructions, onKey } from "./keys.js";
 
@@ -10,6 +11,8 @@ if (form) {
   const { mount } = await import(`./${controls.widget}.js`);
   const widget = mount(controls, ({ value }) => {
     form.elements.value.value = JSON.stringify(value);
+    // Signing in again, in any tab, changes the token that this page was given.
+    form.elements.csrfmiddlewaretoken.value = csrfToken();
     form.submit();
   });
   revealSubject();

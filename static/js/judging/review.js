@@ -1,25 +1,26 @@
-// A batch is not handed in, and its list is not trusted, while answers wait in this browser.
+// A batch is not handed in, and its list is not trusted, while changes wait in this browser.
 
-import { Courier, describeRefusals } from "./courier.js";
-import { byId } from "./dom.js";
-import { Outbox } from "./outbox.js";
+import { Courier } from "./courier.js";
+import { byId, make } from "./dom.js";
+import { editsOf, keepDraft, markAsEdit } from "./drafts.js";
+import { Outbox, storedNames } from "./outbox.js";
+import { describeRefusals, linkButton, notice } from "./unsaved.js";
 
 const form = byId("hand-in");
-const notice = byId("unsaved");
-const outbox = new Outbox(form.dataset.sync);
-const refusals = [];
+const { sync: url, judge, owner } = form.dataset;
+const answered = JSON.parse(byId("answered-positions").textContent);
+const outbox = new Outbox(url, owner);
 
 function say(message) {
-  notice.hidden = false;
-  notice.textContent = message;
+  byId("unsaved").hidden = false;
+  byId("unsaved").textContent = message;
 }
 
-const courier = new Courier(form.dataset.sync, outbox, {
-  onReply: (reply, refused) => refusals.push(...refused),
+const courier = new Courier(url, outbox, {
   onChange() {
-    if (courier.trouble) say(`${courier.trouble.message} Some answers are still unsaved.`);
-    else if (refusals.length) say(`${describeRefusals(refusals)} Reload to see what is stored.`);
-    else if (!outbox.entries.length) location.reload();
+    const { trouble } = courier;
+    if (trouble?.mustSignIn || (!trouble && !outbox.entries.length)) location.reload();
+    else if (trouble) say(`${trouble.message} Some answers are still unsaved.`);
   },
 });
 
@@ -30,10 +31,41 @@ function deliver() {
   return true;
 }
 
-form.addEventListener("submit", (event) => deliver() && event.preventDefault());
-// The key that opened this page must not also hand the batch in.
-form.addEventListener("keydown", (event) => event.repeat && event.preventDefault());
+function editNotice({ key, position }) {
+  const item = `item ${position + 1}`;
+  return notice(
+    "warning",
+    `Your edit of ${item} is not saved, and is not in this list. Before you hand in,`,
+    make("a", { href: `${judge}?item=${position + 1}` }, `open ${item} to save it`),
+    "or",
+    linkButton("discard the edit", () => (keepDraft(key, {}), showNotices())),
+  );
+}
+
+function showNotices() {
+  for (const key of storedNames().map((name) => name.replace(/^draft:/, ""))) {
+    if (Object.hasOwn(answered, key)) markAsEdit({ key, position: answered[key] }, url, owner);
+  }
+  const notices = editsOf(url).map(editNotice);
+  if (courier.refusals.entries.length) {
+    const dismiss = linkButton("Dismiss", () => (courier.refusals.clear(), showNotices()));
+    notices.push(notice("error", describeRefusals(courier.refusals.entries), dismiss));
+  }
+  byId("unsent").replaceChildren(...notices);
+}
+
+form.addEventListener("submit", (event) => {
+  showNotices();
+  if (!deliver() && !editsOf(url).length) return;
+  event.preventDefault();
+  byId("unsent").querySelector("a")?.focus();
+});
+showNotices();
 deliver();
 // The button starts disabled, or it could be pressed before this script guards it.
-for (const button of form.querySelectorAll("button")) button.disabled = false;
-form.querySelector("[data-focus]")?.focus();
+const button = form.querySelector("button");
+if (button) {
+  button.disabled = false;
+  // Enter saves an answer and opens this page, so it takes a Tab to reach the button.
+  form.focus();
+}

@@ -27,7 +27,8 @@ export function mount(controls, submit) {
 
   return {
     show(item, draft, byArrow) {
-      start = item.verdict?.value ?? subjectOf(item);
+      box.value = item.verdict?.value ?? subjectOf(item);
+      start = box.value; // The box changes line ends, which is no edit.
       box.value = draft ?? start;
       box.setSelectionRange(0, 0);
       // Someone stepping through items with the arrows keeps the arrows.

@@ -1,8 +1,7 @@
 // Draws the judging screen. It decides nothing.
 
 import { byId, revealSubject, showInputs } from "./dom.js";
-
-const count = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
+import { countUnsaved, whichItems } from "./unsaved.js";
 
 // A screen reader announces an alert again whenever its text is set.
 function say(element, text) {
@@ -21,9 +20,12 @@ export function showItem(item) {
   revealSubject();
 }
 
-export function showMarks(item) {
+export function showMarks(item, { isEdited = false, isWaiting = false } = {}) {
   byId("flagged").hidden = !item?.flagged;
-  byId("answered-before").hidden = !item?.verdict;
+  byId("answered-before").hidden = !item?.verdict || isEdited || isWaiting;
+  byId("not-saved").hidden = !isEdited && !isWaiting;
+  say(byId("not-saved"), isEdited ? "Edit not saved" : "Not saved yet");
+  byId("discard-edit").hidden = !isEdited;
   byId("flag").ariaPressed = Boolean(item?.flagged);
   byId("cannot").ariaPressed = item?.verdict?.value === null;
 }
@@ -37,20 +39,27 @@ export function showPanel(name) {
   if (!isEmpty) return;
   byId("number").textContent = byId("comment").value = "";
   for (const button of byId("answers").children) button.ariaPressed = false;
+  byId("correction")?.replaceChildren();
   showMarks(null);
   if (name === "finished") byId("review").focus();
 }
 
 export function showProblem(message) {
   byId("problem").hidden = !message;
-  byId("problem").firstElementChild.textContent = message;
+  say(byId("problem").firstElementChild, message);
 }
 
-export function showStatus({ answered, size, unsaved, trouble, hasSaved }) {
+export function showEdits(edits) {
+  byId("edits").hidden = !edits.length;
+  if (edits.length) say(byId("edits").firstElementChild, `Edited but not saved: ${whichItems(edits)}.`);
+}
+
+export function showStatus({ answered, size, waiting, edits, trouble, hasSaved }) {
+  const unsaved = waiting.length + edits;
   Object.assign(byId("progress"), { max: size, value: answered });
   byId("answered").textContent = `${answered.toLocaleString()} of ${size.toLocaleString()} answered`;
   const state = byId("save-state");
-  state.dataset.state = !unsaved ? "saved" : trouble ? "unsaved" : "saving";
+  state.dataset.state = !unsaved ? "saved" : trouble || edits ? "unsaved" : "saving";
   const words = { saved: hasSaved ? "Saved" : "", unsaved: `${unsaved} unsaved`, saving: "Saving…" };
   state.textContent = words[state.dataset.state];
 
@@ -59,7 +68,7 @@ export function showStatus({ answered, size, unsaved, trouble, hasSaved }) {
   byId("dock").inert = byId("workspace").inert = Boolean(trouble?.isStopped);
   if (!trouble) return;
   const until = trouble.isStopped ? "" : " until they can be sent";
-  const kept = unsaved ? ` This browser is keeping ${count(unsaved, "unsaved answer")}${until}.` : "";
+  const kept = waiting.length ? ` This browser is keeping ${countUnsaved(waiting)}${until}.` : "";
   say(notice.firstElementChild, trouble.message + kept);
   byId("sign-in").hidden = !trouble.mustSignIn;
   byId("leave").hidden = !trouble.isStopped;

@@ -41,8 +41,8 @@ def hand_in(page):
     expect(page.locator("#finished")).to_be_visible()
     expect(page.locator("#save-state")).to_have_text("Saved")
     press(page, "Enter")
-    expect(page.get_by_role("button", name="Hand in")).to_be_focused()
-    press(page, "Enter")
+    expect(page.locator("#hand-in")).to_be_focused()
+    press(page, "Tab", "Enter")
     expect(page.get_by_role("status")).to_contain_text("You handed in")
 
 

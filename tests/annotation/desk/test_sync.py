@@ -93,6 +93,34 @@ def test_a_stale_tab_does_not_overwrite_an_answer(study, desk):
     assert receipt["verdict"]["value"] is Judgement.objects.get().value is True
 
 
+@pytest.mark.parametrize("says_what_it_replaces", [True, False])
+def test_a_change_to_a_refused_answer_is_refused_too(study, desk, says_what_it_replaces):
+    vera = desk("vera", "is_vague")
+    item = vera.first()
+    vera.answer(item, True)
+    first = {"id": "b1", "key": item["key"], "revision": 1, "value": False}
+    second = first | {"id": "b2", "revision": 2, "comment": "Too broad"}
+    if says_what_it_replaces:
+        replies = [vera.sync(answers=[a]) for a in (first, second | {"replaces": {"value": False}})]
+    else:
+        replies = [vera.sync(answers=[first, second])]
+    assert "another tab" in replies[-1]["receipts"]["b2"]["error"]
+    assert replies[-1]["stored"][item["key"]]["verdict"]["value"] is True
+    assert Judgement.objects.get().value is True
+
+
+def test_a_handed_in_batch_confirms_only_changes_that_end_in_what_it_holds(study, desk):
+    vera = desk("vera", "is_vague")
+    key = vera.first()["key"]
+    vera.finish(True)
+    changes = [
+        {"id": f"r{revision}", "key": key, "revision": revision, "value": value}
+        for revision, value in ((2, False), (3, True), (4, False))
+    ]
+    assert vera.sync(answers=changes)["receipts"] == {}
+    assert vera.sync(answers=changes[:2])["receipts"] == {"r2": {}, "r3": {}}
+
+
 @pytest.mark.parametrize("value", ["maybe", "True", 1, 0, [], {}, ""])
 def test_an_answer_outside_the_scheme_is_refused(study, desk, value):
     for one in (desk("vera", "is_vague"), desk("ian", "about_outcome")):
