@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotation.desk.consent import consent_due
-from annotation.desk.practice import practice_of
+from annotation.desk.practice import practice_due
 from annotation.models import Batch
 from annotation.studies.blindness import waiting_on
 from nlpgen_site.models import Account
@@ -62,7 +62,7 @@ def hold_up(batch: Batch) -> HoldUp | None:
         return HoldUp(Obstacle.WAITING, f"Opens once you hand in {_named(batch, earlier)}.")
     if consent_due(batch.participant):
         return HoldUp(Obstacle.CONSENT, "Please read and accept the study’s consent text first.")
-    if batch.study.asks_practice and not batch.opened_at and not practice_of(batch).is_passed:
+    if practice_due(batch):
         return HoldUp(Obstacle.PRACTICE, "Practice comes first.")
     return None
 

@@ -43,6 +43,13 @@ def practice_of(batch: Batch) -> Practice:
     return Practice(len(items), is_passed, attempt, remaining, scores[-1] if scores else None)
 
 
+def practice_due(batch: Batch) -> bool:
+    """Switching practice on does not stop someone who has begun judging in the browser."""
+    if not batch.study.asks_practice or batch.was_opened_in_browser:
+        return False
+    return not practice_of(batch).is_passed
+
+
 @transaction.atomic
 def answer_practice(
     batch: Batch, item: PracticeItem, attempt: int, value: object

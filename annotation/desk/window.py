@@ -26,7 +26,7 @@ def window(
         upcoming += [position for position in from_the_start if position <= after]
     missing = {*upcoming, *want}.difference(have)
     seats = list(batch.assignments.filter(position__in=missing).select_related("item"))
-    record_sent(batch, [seat.item for seat in seats])
+    record_sent(batch, [seat.item for seat in seats], to_browser=True)
     answered = [seat.pk for seat in seats if seat.is_answered]
     current = Judgement.objects.filter(assignment__in=answered, is_current=True) if answered else ()
     judgements = {judgement.assignment_id: judgement for judgement in current}

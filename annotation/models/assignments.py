@@ -56,6 +56,8 @@ class Batch(models.Model):
     answered = models.PositiveIntegerField(default=0)
     opened_at = models.DateTimeField(null=True)
     """When its items first reached the annotator."""
+    was_opened_in_browser = models.BooleanField(default=False)
+    """Until then practice comes first, whatever has gone out in a workbook."""
     handed_in_at = models.DateTimeField(null=True)
     was_reopened = models.BooleanField(default=False)
 

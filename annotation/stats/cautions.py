@@ -108,7 +108,8 @@ def _not_blind(tables: StudyTables) -> Iterator[Caution]:
         yield Caution(
             "not_blind",
             f"For {blind[False]:,} of {blind.total():,} independent judgements the server could "
-            "not enforce blindness: they were imported, made by a PI, or revised after reopening.",
+            "not enforce blindness: they came from a workbook or a table, were made by a PI, or "
+            "were revised after reopening.",
         )
 
 

@@ -52,7 +52,14 @@ def seat_in(batch: Batch, seats: Iterable[tuple[Item, int]]) -> list[Assignment]
 
 def lock(batch: Batch) -> None:
     """Holds the batch until the transaction ends, and brings this copy of it up to date."""
-    fields = ["size", "answered", "opened_at", "handed_in_at", "was_reopened"]
+    fields = [
+        "size",
+        "answered",
+        "opened_at",
+        "was_opened_in_browser",
+        "handed_in_at",
+        "was_reopened",
+    ]
     try:
         batch.refresh_from_db(fields=fields, from_queryset=Batch.objects.select_for_update())
     except Batch.DoesNotExist:

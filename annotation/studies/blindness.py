@@ -40,11 +40,12 @@ def waiting_on(batch: Batch) -> list[Batch]:
     ]
 
 
-def record_sent(batch: Batch, items: Iterable[Item]) -> None:
+def record_sent(batch: Batch, items: Iterable[Item], to_browser: bool = False) -> None:
     """Call before these items leave the server, or when judgements of them come from elsewhere."""
-    if batch.opened_at is None:
-        batch.opened_at = timezone.now()
-        batch.save(update_fields=["opened_at"])
+    if batch.opened_at is None or (to_browser and not batch.was_opened_in_browser):
+        batch.opened_at = batch.opened_at or timezone.now()
+        batch.was_opened_in_browser |= to_browser
+        batch.save(update_fields=["opened_at", "was_opened_in_browser"])
     if rows := exposures_from(batch, items):
         insert_rows(Exposure, ("account_id", "fingerprint"), rows, skip_known=True)
 

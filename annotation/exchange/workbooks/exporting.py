@@ -1,6 +1,6 @@
 """Hands out a workbook for each batch that blindness leaves open."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,7 +8,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.text import slugify
 
-from annotation.models import Assignment, Batch, Study
+from annotation.desk.consent import consent_due
+from annotation.desk.practice import practice_due
+from annotation.models import Assignment, Batch, Participant, Protocol, Study
 from annotation.studies.batches import lock
 from annotation.studies.blindness import record_sent, waiting_on
 from nlpgen_site import audit
@@ -24,6 +26,7 @@ class Handout:
     """The name of the person whom each is for."""
     kept: list[Path] = field(default_factory=list)
     waiting: int = 0
+    cautions: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         lines = [f"Wrote {counted(len(self.written), 'workbook')}."]
@@ -37,7 +40,7 @@ class Handout:
                 f"Batches held back for blindness: {self.waiting:,}. They open as earlier ones "
                 "are handed in, so import those and export again."
             )
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.cautions])
 
 
 def unfinished_batches(study: Study) -> QuerySet[Batch]:
@@ -45,6 +48,27 @@ def unfinished_batches(study: Study) -> QuerySet[Batch]:
         participant__study=study, participant__has_left=False, handed_in_at=None, size__gt=0
     )
     return batches.select_related("participant__account", "participant__study__run").order_by("pk")
+
+
+def cautions_about(batches: Collection[Batch]) -> list[str]:
+    """What the browser would see to for these batches, and their workbooks cannot."""
+    cautions = []
+    people = {batch.participant for batch in batches}
+    if names := _names(person for person in people if consent_due(person)):
+        cautions.append(f"Yet to accept the consent text, which no workbook asks for: {names}.")
+    if names := _names(batch.participant for batch in batches if practice_due(batch)):
+        cautions.append(f"Yet to pass the practice, which is only in the browser: {names}.")
+    if any(batch.protocol == Protocol.INDEPENDENT for batch in batches):
+        cautions.append(
+            "An independent workbook holds none of the answers that it asks for, but NLPGen "
+            "cannot tell who sees or fills it. Its judgements will be reported as “Blindness "
+            "not enforced”."
+        )
+    return cautions
+
+
+def _names(people: Iterable[Participant]) -> str:
+    return ", ".join(sorted(set(map(str, people))))
 
 
 def export_workbooks(
@@ -78,6 +102,9 @@ def export_workbooks(
                 unfinished.unlink(missing_ok=True)
             handout.written[path] = batch.participant.account.username
     if handout.written:
+        handout.cautions = cautions_about(
+            [batch for batch in batches if folder / _file_name(batch) in handout.written]
+        )
         audit.log(by, f"Exported {counted(len(handout.written), 'workbook')}", study)
     return handout
 
@@ -94,9 +121,11 @@ def _chosen(study: Study, annotators: Collection[str]) -> list[Batch]:
     return list(batches.filter(participant__account__username__in=annotators or people))
 
 
-@transaction.atomic
 def _send(batch: Batch) -> list[Assignment]:
-    lock(batch)
+    """The items are read between the transactions, which on SQLite make annotators wait."""
+    with transaction.atomic():
+        lock(batch)
+        record_sent(batch, [])  # An opened batch is not shuffled again.
     seats = batch.assignments.select_related("item__sentence__paper").order_by("position")
     held = list(seats.defer("item__sentence__paper__outline"))
     record_sent(batch, [seat.item for seat in held])

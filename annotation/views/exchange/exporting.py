@@ -8,7 +8,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from annotation.exchange.jobs import workbooks_job
-from annotation.exchange.workbooks.exporting import unfinished_batches
+from annotation.exchange.workbooks.exporting import cautions_about, unfinished_batches
 from annotation.exports.jobs import export_job, file_name
 from annotation.exports.judgements import judgement_sheets
 from annotation.exports.layout import Options
@@ -42,7 +42,8 @@ def export_tab(request: HttpRequest, study: Study, upload: UploadForm) -> HttpRe
     form, batches = ExportForm(), list(unfinished_batches(study))
     if study.run is None:
         del form.fields["reasoning"]
-    ready = Counter(str(batch.participant) for batch in batches if not waiting_on(batch))
+    sendable = [batch for batch in batches if not waiting_on(batch)]
+    ready = Counter(str(batch.participant) for batch in sendable)
     jobs = Job.objects.filter(work__startswith="annotation.ex", arguments__study_id=study.pk)
     context = {
         "study": study,
@@ -52,6 +53,7 @@ def export_tab(request: HttpRequest, study: Study, upload: UploadForm) -> HttpRe
         "has_annotators": study.participants.exists(),
         "ready": sorted(ready.items()),
         "ready_count": ready.total(),
+        "cautions": cautions_about(sendable),
         "waiting_count": len(batches) - ready.total(),
         "jobs": jobs.defer("outcome").order_by("-pk")[:RECENT_JOBS],
     }
