@@ -6,6 +6,7 @@ from statistics import median
 
 from django.db.models import QuerySet
 
+from annotation.conduct.mentions import renamed
 from annotation.figures.live import current_figures
 from annotation.models import Batch, Judgement, Participant, Protocol, SetAsideJudgement
 from annotation.stats.annotators import agreement_with_others
@@ -80,14 +81,27 @@ def practice_results(participant: Participant) -> list[PracticeResult]:
     answers = participant.practice_answers.order_by("attempt")
     for module, attempt, is_right in answers.values_list("item__module", "attempt", "is_right"):
         marks[module][attempt][is_right] += 1
-    return [
-        PracticeResult(
-            participant.study.scheme.module(module),
-            [(tried[True], tried.total()) for tried in marks[module].values()],
-        )
-        for module in participant.study.modules
-        if module in marks
-    ]
+    finished = list(participant.practice_attempts.order_by("pk"))
+    results = []
+    for module in participant.study.modules:
+        scores = [(done.right, done.size) for done in finished if done.module == module]
+        # Answers go with their items, so they are asked only about a go that is under way.
+        if tries := list(marks[module].values()):
+            size = participant.study.practice_items.filter(module=module).count()
+            latest = tries[-1][True], tries[-1].total()
+            scores += [latest] if latest[1] < size and latest not in scores[-1:] else []
+            scores = scores or [(tried[True], tried.total()) for tried in tries]
+        if scores:
+            results.append(PracticeResult(participant.study.scheme.module(module), scores))
+    return results
+
+
+def published_reason(participant: Participant) -> str:
+    """Why they are excluded, as an export with pseudonyms puts it."""
+    if not participant.is_excluded:
+        return ""
+    people = participant.study.participants.select_related("account")
+    return renamed(participant.exclusion_reason, {p.account: p.pseudonym for p in people})
 
 
 def comments_of(participant: Participant) -> QuerySet[Judgement]:

@@ -57,6 +57,9 @@ def delete_study(study: Study, by: Account | None) -> None:
     if has_judgements(study):
         raise Refusal(f"“{study}” has judgements, so it cannot be deleted. Close it instead.")
     audit.log(by, f"Deleted the study “{study}”", study)
+    for later in Study.objects.filter(leaves_out=study).select_for_update(no_key=True, of=["self"]):
+        later.deleted_pilots.append(study.name)
+        later.save(update_fields=["deleted_pilots"])
     study.delete()
 
 

@@ -59,7 +59,7 @@ def _study(
         size=study.size,
         seed=study.seed,
         reference=study.reference,
-        leaves_out=sorted(study.leaves_out.values_list("name", flat=True)),
+        leaves_out=study.pilot_names,
         simulated=study.is_simulated,
         practice=conduct.practised > 0,
         pass_mark=conduct.pass_marks[0] if len(conduct.pass_marks) == 1 else None,

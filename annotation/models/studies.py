@@ -37,6 +37,8 @@ class Study(models.Model):
     """How many seats an item gets when a protocol is first assigned."""
     leaves_out = models.ManyToManyField("self", symmetrical=False, related_name="+")
     """Pilots whose sentences were kept out of this sample."""
+    deleted_pilots = models.JSONField(default=list)
+    """The names of those that have since been deleted."""
     reference = models.CharField(max_length=12, choices=Protocol, default=Protocol.VERIFICATION)
     """The protocol whose majority gives an item's audited answer."""
     hourly_rate = models.DecimalField(max_digits=8, decimal_places=2, null=True)
@@ -65,6 +67,10 @@ class Study(models.Model):
     @property
     def has_fragments(self) -> bool:
         return any(self.scheme.module(name).dimensions for name in self.modules)
+
+    @property
+    def pilot_names(self) -> list[str]:
+        return sorted([*self.leaves_out.values_list("name", flat=True), *self.deleted_pilots])
 
     def refuse_if_closed(self) -> None:
         if self.closed_at:

@@ -41,6 +41,7 @@ def participant(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
         "acceptances": person.acceptances.select_related("consent").order_by("-consent__version"),
         "practice": record.practice_results(person),
         "page": Paginator(record.comments_of(person), 25).get_page(request.GET.get("page")),
+        "published_reason": record.published_reason(person),
         "was_redone": was_redone(person),
         "set_aside": record.set_aside_of(person),
     }

@@ -6,8 +6,11 @@ from annotation.conduct.catch_trials import switch_catch_trials
 from annotation.conduct.consent import DISCLOSURE, publish_consent
 from annotation.conduct.excluding import exclude
 from annotation.conduct.practice import set_practice
+from annotation.conduct.record import practice_results
 from annotation.conduct.replacing import replace
+from annotation.conduct.standing import delete_study
 from annotation.desk.practice import answer_practice
+from annotation.models import Study
 from pipeline.models import Paper
 from tests.factories import accounts, batch_of, confirm_trials, judge, make_study, simulate
 
@@ -58,6 +61,17 @@ def test_what_happened_is_told_after_it_is_switched_off(study, export):
     assert "1 of the 3 annotators accepted a consent text" in said
     assert "2 of the 3 annotators answered practice items; 1 reached a pass mark of 80%" in said
     assert "We kept 2 catch trials out" in said
+    [result] = practice_results(study.participants.get(account__username="vera"))
+    assert [right / size for right, size in result.attempts] == [0, 1]
+
+
+def test_a_pilot_that_was_deleted_was_still_left_out(study, export):
+    pilot = Study.objects.create(
+        name="pilot", corpus=study.corpus, scheme_version=study.scheme_version
+    )
+    study.leaves_out.add(pilot)
+    delete_study(pilot, None)
+    assert "The sentences of 1 pilot were left out." in export(study.name).text("methods.md")
 
 
 def test_drop_outs_and_redone_work_are_told(study, export):
