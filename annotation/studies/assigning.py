@@ -19,6 +19,7 @@ from annotation.studies.seats import check_seatable, save_seats
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from pipeline.corpora.summary import counted
 
 Who = Mapping[Account, Collection[str]]
 """The modules that each person may judge."""
@@ -33,6 +34,9 @@ class Allocation:
     resized: list[Item] = field(default_factory=list)
     """The items whose number of seats changes."""
     empty_seats: int = 0
+    most_seats: int = 0
+    most_heads: int = 0
+    """On any one item, so the fewest seats that could be set."""
     catch_trials: Counter[tuple[int, str]] = field(default_factory=Counter)
     """How many come with the seats, by account id and module."""
 
@@ -62,14 +66,22 @@ def assign_by_module(
 ) -> Allocation:
     hold_open(study)
     allocation = plan_assignment(study, protocol, who, seats)
+    if seats and allocation.resized:
+        items = counted(len(allocation.resized), "item")
+        audit.log(by, f"Set {items} to {counted(seats, 'seat')} under {protocol}", study)
     apply_allocation(study, allocation, by)
     return allocation
 
 
 def plan_assignment(study: Study, protocol: str, who: Who, seats: int | None = None) -> Allocation:
-    """What assigning would do. It refuses anyone who could not be blind to a seat on offer."""
+    """What assigning would do. It refuses anyone who could not be blind to a seat on offer.
+
+    With nobody named, it only sets the seats.
+    """
     _check(study, protocol, who, seats)
     allocation = allocate(study, protocol, who, seats, refuse_the_spoiled=True)
+    if not who and not allocation.resized:
+        raise Refusal(f"That changes no item’s seats under {protocol}. Name someone to assign.")
     if not allocation.seatings and not allocation.resized:
         holders = study.participants.filter(batches__protocol=protocol).values("account")
         if idle := Account.objects.filter(pk__in=[a.pk for a in who]).exclude(pk__in=holders):
@@ -95,9 +107,12 @@ def allocate(
     loads = Counter(dict(held.values_list("account_id").annotate(Sum("batches__size"))))
     for unit in dict.fromkeys(study.scheme.unit(name) for name in study.modules):
         people = [account for account, modules in who.items() if set(unit) & set(modules)]
-        if not people:
+        if who and not people:
             continue
         panels = panels_of(study, protocol, unit)
+        if not who:
+            # Seats alone put no protocol into use.
+            panels = [panel for panel in panels if protocol in panel.items[0].seats]
         for panel in panels:
             allocation.resized += _resize(panel, protocol, seats, study.seats)
         barred = barred_pairs(study, protocol, unit, people)
@@ -105,6 +120,9 @@ def allocate(
             _refuse_by_name(people, [p for p in panels if p.empty_seats(protocol)], barred)
         allocation.seatings += deal(panels, protocol, (a.pk for a in people), loads, barred, chance)
         allocation.empty_seats += sum(len(p.empty_seats(protocol)) * len(p.items) for p in panels)
+        for panel in panels:
+            allocation.most_seats = max(allocation.most_seats, panel.items[0].seats[protocol])
+            allocation.most_heads = max(allocation.most_heads, panel.heads)
     for account_id, module in {(s.account_id, s.item.module) for s in allocation.seatings}:
         due = catch_trials_due(study, protocol, module, account_id)
         allocation.catch_trials[account_id, module] = due.count()
@@ -133,7 +151,7 @@ def _check(study: Study, protocol: str, who: Who, seats: int | None) -> None:
         raise Refusal(f"The protocol is verification or independent, not “{protocol}”.")
     if protocol == Protocol.VERIFICATION and study.run_id is None:
         raise Refusal("This study has no model answers to verify. Use the independent protocol.")
-    if not any(who.values()):
+    if not any(who.values()) and (who or seats is None):
         raise Refusal("Name at least one annotator, with at least one module.")
     if seats is not None:
         check_seats(seats)

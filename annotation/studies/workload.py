@@ -45,6 +45,8 @@ class Workload:
     empty_seats: int
     catch_trials: int = 0
     """How many of the loads' items are catch trials."""
+    resized: int = 0
+    """How many items get another number of seats."""
 
 
 @transaction.atomic
@@ -60,7 +62,8 @@ def preview_workload(study: Study, protocol: str, roster: Roster, seats: int | N
         Load(name, [Cell(m, m in roster[name], counts[account.pk, m]) for m in study.modules])
         for account, name in names.items()
     ]
-    return Workload(loads, allocation.empty_seats, allocation.catch_trials.total())
+    resized = len(allocation.resized) if seats else 0
+    return Workload(loads, allocation.empty_seats, allocation.catch_trials.total(), resized)
 
 
 @transaction.atomic

@@ -37,9 +37,11 @@ class Command(command.Command):
             among = f", with {counted(trials, 'catch trial')} among them" if trials else ""
             self.stdout.write(f"{account}: {loads[account.pk] + trials:,} new items{among}")
         if allocation.empty_seats:
+            can_lower = 0 < allocation.most_heads < allocation.most_seats
+            lower = f", or use --seats {allocation.most_heads}" if can_lower else ""
             self.warn(
                 f"{allocation.empty_seats:,} seats are still empty, because nobody may take two "
-                f"seats of one item. Assign more people, or use --seats {len(accounts)}."
+                f"seats of one item. Assign more people{lower}."
             )
         if names := [str(a) for a in without_a_way_in(accounts) if not a.is_pi and not a.is_demo]:
             self.stdout.write(f"To print their first links, run: nlpgen invite {shlex.join(names)}")

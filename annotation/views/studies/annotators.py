@@ -11,6 +11,7 @@ from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.accounts.links import LIFETIME, absolute_url
 from nlpgen_site.forms import refusals_on
 from nlpgen_site.models import Account
+from pipeline.corpora.summary import counted
 
 
 @pi_only
@@ -31,7 +32,7 @@ def annotators(request: HttpRequest, pk: int) -> HttpResponse:
                 )
             else:
                 filled, links = assign_and_invite(*wanted, by=account_of(request))
-                messages.success(request, f"Assigned {filled:,} seats.")
+                messages.success(request, _done(filled, form.cleaned_data["seats"]))
                 if not links:
                     return redirect("study_annotators", pk)
                 form = AssignForm(study)
@@ -50,3 +51,9 @@ def annotators(request: HttpRequest, pk: int) -> HttpResponse:
         "days": LIFETIME.days,
     }
     return render(request, "studies/annotators.html", context)
+
+
+def _done(filled: int, seats: int | None) -> str:
+    if seats and not filled:
+        return f"The items have {counted(seats, 'seat')} each. Nobody was given new work."
+    return f"Assigned {counted(filled, 'seat')}."

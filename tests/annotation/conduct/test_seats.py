@@ -1,7 +1,12 @@
+import io
 import random
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
+from django.db import connection, transaction
 from playwright.sync_api import expect
 
 from annotation.conduct.catch_trials import switch_catch_trials
@@ -19,6 +24,7 @@ from annotation.studies.staffing import seats_by_protocol
 from nlpgen_site.errors import Refusal
 from tests.factories import accounts, batch_of, confirm_trials, judge, make_study, simulate
 
+WAITING_FOR_A_LOCK = "SELECT 1 FROM pg_locks WHERE NOT granted"
 GATE = ["is_reporting_clause", "sentence_embedded"]
 
 
@@ -117,6 +123,29 @@ def test_seats_are_lowered_to_the_heads_that_remain(study, gone):
     assert empty_seats(study) == 0
 
 
+def test_seats_are_lowered_on_the_page_with_nobody_named(study, pages_of):
+    pages, sent = pages_of(study), {"protocol": "verification", "seats": 2}
+    exclude(person("vera"), "Too fast", None)
+    assert "10 items would have 2 seats" in pages.post("annotators/", **sent).text
+    assert "Nobody was given new work" in pages.post("annotators/", **sent, assign="").text
+    assert pages.log == ["Set 10 items to 2 seats under verification"]
+    for protocol in ("verification", "independent"):
+        assert "changes no item" in pages.post("annotators/", protocol=protocol, seats=2).text
+    assert empty_seats(study) == 0
+
+
+def test_the_seats_that_assign_suggests_are_accepted(study):
+    def warning(*options):
+        common = ("--study", study.name, "--protocol", "verification", "--annotators", "nell")
+        call_command(
+            "assign", *common, *options, stdout=io.StringIO(), stderr=(said := io.StringIO())
+        )
+        return said.getvalue()
+
+    assert "or use --seats 4." in warning("--seats", "5")
+    assert warning("--seats", "4") == ""
+
+
 def test_the_missing_half_of_a_pair_goes_to_whoever_has_the_other(db):
     study = make_study(seats=1, modules=GATE, verification="vera")
     batch_of("vera", GATE[1]).delete()
@@ -148,6 +177,12 @@ def test_no_series_of_changes_puts_more_heads_on_an_item_than_it_has_seats(db, s
         done += 1
         assert empty_seats(study) >= 0
     assert done >= 5
+
+
+def test_the_pi_sees_what_pseudonyms_make_of_a_reason(db, pages_of):
+    pages = pages_of(make_study(seats=2, modules=["is_vague"], verification="will vic"))
+    shown = pages.post(f"{pages.person('vic')}exclude/", reason="They will not read")
+    assert "it reads “They A1 not read”" in shown.text
 
 
 def test_redone_work_stays_excluded_and_is_still_paid(study, pages_of):
@@ -183,6 +218,25 @@ def test_acting_on_someone_whom_another_pi_has_just_erased_is_refused(study, act
     erase_everywhere(person("vera").account, None)
     with pytest.raises(Refusal, match=r"erased|deactivated"):
         act(who, batch)
+
+
+@pytest.mark.parametrize("action", ["exclude", "replace", "erase"])
+def test_a_page_that_waited_for_an_erasure_says_so(transactional_db, pages_of, action):
+    if connection.vendor != "postgresql":
+        pytest.skip("SQLite has one writer at a time")
+    pages = pages_of(make_study(modules=["is_vague"], verification="vera vic val"))
+    url = f"{pages.person('vera')}{action}/"
+
+    def post():
+        with closing(connection):
+            return pages.post(url, reason="Why", newcomers="nell", reach="study", name="vera")
+
+    with ThreadPoolExecutor() as pool, transaction.atomic(), connection.cursor() as cursor:
+        erase_everywhere(person("vera").account, None)
+        shown = pool.submit(post)
+        while not shown.done() and not cursor.execute(WAITING_FOR_A_LOCK).fetchone():
+            time.sleep(0.01)
+    assert "has just been erased" in shown.result().text
 
 
 def test_the_preview_is_what_gets_assigned(db, pages_of, nlpgen):
