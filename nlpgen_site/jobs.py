@@ -15,7 +15,7 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.heartbeat import SECONDS_TO_EXPIRY, beating, last_beat
 from nlpgen_site.models import Account, Job
 from nlpgen_site.progress import Progress
-from nlpgen_site.service.outages import outage_of
+from nlpgen_site.service.outages import outage_of, outlast
 
 logger = logging.getLogger(__name__)
 MOST_ATTEMPTS = 3
@@ -81,7 +81,7 @@ def run_job(job_id: int) -> None:
         except KeyboardInterrupt:  # The worker was asked to stop, which is no fault of the job's.
             while_mine.update(state=Job.State.WAITING, attempts=job.attempts - 1)
             raise
-        while_mine.update(**ending)
+        outlast(lambda: while_mine.update(**ending))
 
 
 def _unclaimed() -> QuerySet[Job]:
@@ -112,7 +112,7 @@ def _attempt(job: Job, progress: Progress) -> dict[str, Any]:
             f"This was interrupted {MOST_ATTEMPTS} times. The worker may be running out of memory."
         )
     try:
-        outcome = import_string(job.work)(progress, **job.arguments)
+        outcome = outlast(lambda: import_string(job.work)(progress, **job.arguments))
         # An outcome that cannot be stored fails here, where the failure is recorded.
         return {"state": Job.State.DONE, "outcome": json.loads(json.dumps(asdict(outcome)))}
     except Refusal as refusal:

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from django.conf import settings
-from django.db import transaction
+from django.db import OperationalError, transaction
 
 from nlpgen_site.accounts.people import account_named
 from nlpgen_site.errors import Refusal
@@ -30,6 +30,13 @@ def fail(progress, how):
         "full": OSError(28, "No space left on device"),
         "stop": KeyboardInterrupt(),
     }[how]
+
+
+def lose_the_database_once(progress, path):
+    if not Path(path).exists():
+        Path(path).touch()
+        raise OperationalError("the connection is lost")
+    return Outcome("Done.")
 
 
 def wait_for(progress, path, in_transaction=False):

@@ -7,6 +7,7 @@ import pytest
 from django.db import OperationalError, connection, connections
 from django.utils import timezone
 
+from nlpgen_site.jobs import run_job, start_job
 from nlpgen_site.service import outages
 from nlpgen_site.service.presence import present
 from pipeline.models import Reply
@@ -17,7 +18,7 @@ from pipeline.runs.planning import plan
 from pipeline.runs.results import completed
 from tests.factories import make_corpus
 from tests.nlpgen_site.conftest import NLPGEN, environment, run  # noqa: F401
-from tests.nlpgen_site.sample_jobs import eventually
+from tests.nlpgen_site.sample_jobs import eventually, lose_the_database_once
 
 
 def lock(other):
@@ -104,6 +105,14 @@ def test_a_claim_that_expired_during_a_wait_is_not_labelled_twice(db):
     made.chunks.update(claimed_until=timezone.now())
     assert (holder.claim(1), holder.renew()) == ([], 1)
     holder.leave()
+
+
+def test_a_job_outlasts_an_outage(transactional_db, tmp_path, caplog):
+    job = start_job("Import", lose_the_database_once, None, path=str(tmp_path / "lost"))
+    run_job(job.pk)
+    job.refresh_from_db()
+    assert (job.state, job.attempts) == ("done", 1)
+    assert "Waiting for the database" in caplog.text
 
 
 def test_a_wrong_password_is_not_waited_for():
