@@ -6,7 +6,11 @@ from django.http import QueryDict
 from django.test import Client
 from playwright.sync_api import expect
 
+from annotation.conduct.practice import set_practice
+from annotation.models import PracticeAnswer
 from nlpgen_site.models import Account
+from tests.annotation.browser.test_fragments import make_batch
+from tests.annotation.browser.test_judging import Line, open_screen, press, ready
 from tests.factories import batch_of, judge, make_run, make_study
 from tests.whole.crawling import routes
 from tests.whole.test_every_url import some_url
@@ -60,6 +64,37 @@ def test_a_batch_is_handed_in_after_signing_in_again(page_of):
     expect(page.get_by_role("status")).to_contain_text("was not done")
     page.get_by_role("button", name="Hand in").click()
     expect(page.get_by_role("status")).to_contain_text("You handed in")
+
+
+def test_the_review_page_sends_waiting_answers_after_signing_in_again(page_of):
+    make_study(size=2, seats=1, verification="vera", modules=["is_vague"])
+    batch, line = batch_of("vera", "is_vague"), Line()
+    page = page_of(vera := with_password(batch.participant.account))
+    page.route("**/sync/", lambda route: line.carry(route))
+    line.is_down = True
+    press(open_screen(page, batch), "1")
+    page.goto(f"{batch.get_absolute_url()}review/")
+    Session.objects.all().delete()
+    line.is_down = False
+    page.get_by_role("link", name="Sign in again").click(timeout=20_000)
+    sign_in(page, vera)
+    expect(page.locator("main")).to_contain_text("1 of 2 answered")
+
+
+def test_a_practice_answer_is_put_back(page_of):
+    batch = make_batch("verification")
+    set_practice(batch.study, True, None, None)
+    batch.study.practice_items.exclude(inputs__sentence__startswith="Caffeine").delete()
+    page = page_of(account := with_password(batch.participant.account))
+    page.goto(f"{batch.get_absolute_url()}practice/")
+    Session.objects.all().delete()
+    press(ready(page), "s", "e", "n", "Enter")
+    sign_in(page, account)
+    expect(ready(page).locator("body > .notice")).to_contain_text("was not done")
+    assert not PracticeAnswer.objects.exists()
+    press(page, "Enter")
+    expect(page.locator(".own-answer")).to_contain_text("Trend none")
+    assert page.evaluate("localStorage.length") == 0
 
 
 @pytest.fixture

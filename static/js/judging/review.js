@@ -11,16 +11,17 @@ const { sync: url, judge, owner } = form.dataset;
 const answered = JSON.parse(byId("answered-positions").textContent);
 const outbox = new Outbox(url, owner);
 
-function say(message) {
+function say(...parts) {
   byId("unsaved").hidden = false;
-  byId("unsaved").textContent = message;
+  byId("unsaved").replaceChildren(...parts);
 }
 
 const courier = new Courier(url, outbox, {
   onChange() {
     const { trouble } = courier;
-    if (trouble?.mustSignIn || (!trouble && !outbox.entries.length)) location.reload();
-    else if (trouble) say(`${trouble.message} Some answers are still unsaved.`);
+    const signIn = make("a", { href: `/sign-in/?next=${location.pathname}` }, "Sign in again");
+    if (trouble) say(`${trouble.message} Some answers are still unsaved. `, trouble.mustSignIn ? signIn : "");
+    else if (!outbox.entries.length) location.reload();
   },
 });
 

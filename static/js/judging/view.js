@@ -67,7 +67,7 @@ export function showStatus({ answered, size, waiting, edits, trouble, hasSaved }
   notice.hidden = !trouble;
   byId("dock").inert = byId("workspace").inert = Boolean(trouble?.isStopped);
   if (!trouble) return;
-  const until = trouble.isStopped ? "" : " until they can be sent";
+  const until = trouble.isStopped ? "" : ` until ${waiting.length === 1 ? "it" : "they"} can be sent`;
   const kept = waiting.length ? ` This browser is keeping ${countUnsaved(waiting)}${until}.` : "";
   say(notice.firstElementChild, trouble.message + kept);
   byId("sign-in").hidden = !trouble.mustSignIn;
