@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from django.db import IntegrityError
-
 from annotation.exchange.files import rows_in
 from annotation.exchange.given import Faults, Given
 from annotation.exchange.items import items_for, save_items
@@ -13,12 +11,12 @@ from annotation.exchange.merging import Merger, Seated, store_merged
 from annotation.exchange.people import people_for
 from annotation.exchange.receipt import OnConflict, Receipt
 from annotation.exchange.seating import Seating
-from annotation.exchange.snapshot import Outdated, Snapshot
 from annotation.exchange.verdicts import verdict_in
 from annotation.models import Item, Judgement, Protocol, Study
 from annotation.stats.tables import ItemKey
 from annotation.studies.judging import Verdict
 from annotation.studies.sampling import unused_study_name
+from annotation.studies.snapshot import Snapshot, until_settled
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.lookup import named
@@ -29,8 +27,6 @@ from pipeline.labels.unfinished import refuse_if_importing
 from pipeline.models import Run
 from pipeline.pending import Pending
 from pipeline.readers.tables import ColumnMapping
-
-MOST_ATTEMPTS = 5
 
 
 def study_to_fill(name: str, run: Run | None) -> Study:
@@ -66,35 +62,25 @@ def import_judgements(
     if study.pk is None and not any(row.value for row in rows):
         raise Refusal(f"There is no judgement in {', '.join(path.name for path in paths)}.")
     simulated = simulated or any(row.is_simulated for row in rows)
-    for attempt in range(1, MOST_ATTEMPTS + 1):
+
+    def attempt() -> Receipt:
         receipt = Receipt(study, on_conflict, notes=list(notes))
         try:
             _store(rows, receipt, simulated, by, progress)
-        except Outdated:
-            continue
-        except IntegrityError:  # As when an account is erased meanwhile.
-            if attempt == MOST_ATTEMPTS:
-                raise
-        else:
-            return receipt
         finally:
             if study._state.adding:
                 study.pk = None  # Its id was only reserved.
-    raise Refusal(
-        f"The people or seats of “{study}” kept changing during the import, so nothing was "
-        "imported. Try again."
-    )
+        return receipt
+
+    return until_settled(study, attempt)
 
 
 def _store(
     rows: Sequence[Given], receipt: Receipt, simulated: bool, by: Account | None, progress: Progress
 ) -> None:
     """All is worked out before the transaction, which on SQLite makes annotators wait."""
-    study, pending, snapshot = receipt.study, Pending(), None
-    if study.pk is not None:
-        snapshot = Snapshot(study)
-        study.refresh_from_db()
-        study.refuse_if_closed()
+    study, pending = receipt.study, Pending()
+    snapshot = Snapshot(study) if study.pk else None
     mergers = _worked_out(rows, receipt, pending, progress)
     with pending.transaction(progress):
         if snapshot is None:

@@ -1,16 +1,13 @@
 """Finds the participant whom each name in the rows stands for, and adds those who are missing."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from annotation.exchange.given import Faults, Given
 from annotation.exchange.receipt import Receipt
-from annotation.exchange.snapshot import Outdated
-from annotation.models import Participant, Study
-from nlpgen_site.accounts.people import find_account, unsaved_account
-from nlpgen_site.models import Account
-from nlpgen_site.names import folded
-from pipeline.pending import Pending, reserve_ids
+from annotation.models import Participant
+from annotation.studies.newcomers import accounts_for, participants_for, save_new
+from nlpgen_site.accounts.people import find_account
+from pipeline.pending import Pending
 
 
 def people_for(
@@ -20,39 +17,17 @@ def people_for(
     for row in rows:
         if row.value:
             places.setdefault(row.annotator, row.place)
-    accounts: dict[str, Account] = {}
-    new: dict[str, Account] = {}
-    # In this order, people called A1 to A10 keep those names as their pseudonyms.
-    for name in sorted(places, key=lambda name: (len(name), name)):
-        with faults.at(places[name]):
-            account = find_account(name) or new.setdefault(folded(name), unsaved_account(name))
-            accounts[name] = account
-            if account.username != name:
-                receipt.notes.append(f"“{name}” was taken to be “{account}”.")
+    for name, place in places.items():
+        with faults.at(place):
+            find_account(name)  # Refuses a name that is bad, or could mean two people.
     faults.refuse_if_any()
-    reserve_ids(list(new.values()))
-    pending.then(partial(_save, list(new.values())))
-    people = _participants(receipt.study, list(dict.fromkeys(accounts.values())), pending)
-    return {name: people[account.pk] for name, account in accounts.items()}
-
-
-def _participants(
-    study: Study, accounts: Sequence[Account], pending: Pending
-) -> dict[int, Participant]:
-    """By account id."""
-    people = {person.account_id: person for person in study.participants.select_related("account")}
-    last = max([study.highest_erased_number, *(person.number for person in people.values())])
-    joining = [account for account in accounts if account.pk not in people]
-    newcomers = [
-        Participant(study=study, account=account, number=number)
-        for number, account in enumerate(joining, last + 1)
+    # In this order, people called A1 to A10 keep those names as their pseudonyms.
+    accounts = accounts_for(sorted(places, key=lambda name: (len(name), name)))
+    receipt.notes += [
+        f"“{name}” was taken to be “{account}”."
+        for name, account in accounts.items()
+        if account.username != name
     ]
-    pending.insert_with_ids(newcomers)
-    return people | {person.account_id: person for person in newcomers}
-
-
-def _save(accounts: Sequence[Account]) -> None:
-    for account in accounts:
-        if find_account(account.username):
-            raise Outdated
-        account.save(force_insert=True)
+    save_new(accounts.values(), pending)
+    people = participants_for(receipt.study, accounts.values(), pending)
+    return {name: people[account.pk] for name, account in accounts.items()}

@@ -7,7 +7,7 @@ from itertools import count
 from annotation.exchange.given import Faults, Given
 from annotation.models import Assignment, Batch, Item, Participant, Study
 from annotation.stats.tables import ItemKey
-from annotation.studies.batches import in_order
+from annotation.studies.batches import Share, fill_batches
 from annotation.studies.sampling import check_seats
 from annotation.studies.seats import excluded, heads
 from nlpgen_site.chunks import chunked
@@ -48,7 +48,7 @@ class Seating:
         panels = defaultdict(list)
         for row in rows:
             panels[self._key(row)].append(row)
-        shares: dict[BatchKey, list[tuple[Item, int]]] = defaultdict(list)
+        shares: dict[BatchKey, Share] = defaultdict(list)
         resized = []
         for key, panel in panels.items():
             _, protocol, round = key
@@ -77,8 +77,7 @@ class Seating:
             return held
         raise Refusal(f"{row.about} has gone to someone else.")
 
-    def _give(self, shares: Mapping[BatchKey, list[tuple[Item, int]]], pending: Pending) -> None:
-        """The new seats go last, since they come with their answers."""
+    def _give(self, shares: Mapping[BatchKey, Share], pending: Pending) -> None:
         people = {person.pk: person for person in self._people.values()}
         new = {
             key: Batch(participant=people[key[0]], protocol=key[1], module=key[2], round=key[3])
@@ -87,25 +86,9 @@ class Seating:
         }
         pending.insert_with_ids(list(new.values()))
         self._batches |= new
-        seats = []
-        for key, share in shares.items():
-            batch, (person_id, protocol, _, round) = self._batches[key], key
-            given = [
-                Assignment(batch=batch, item=item, protocol=protocol, round=round, seat=seat)
-                for item, seat in share
-            ]
-            for position, held in enumerate(in_order(batch, given), batch.size):
-                held.position = position
-                self._holders[held.item_id, protocol, round][person_id] = held
-            seats += given
-            batch.size += len(given)
-            batch.was_reopened = batch.was_reopened or batch.handed_in_at is not None
-            batch.handed_in_at = None
-        # In the order of their items, which two of the table's indexes follow.
-        pending.insert_with_ids(sorted(seats, key=lambda held: held.item_id))
-        pending.update(
-            map(self._batches.__getitem__, shares), "size", "was_reopened", "handed_in_at"
-        )
+        by_batch = {self._batches[key]: share for key, share in shares.items()}
+        for held in fill_batches(by_batch, pending, are_answered=True):
+            self._holders[held.item_id, held.protocol, held.round][held.batch.participant_id] = held
 
     def _key(self, row: Given) -> PanelKey:
         return self._items[row.item].pk, row.protocol, row.round

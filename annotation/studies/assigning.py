@@ -2,27 +2,31 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
-from django.db import transaction
 from django.db.models import Sum
 
 from annotation.conduct.catch_mixing import catch_trials_due, mix_in_catch_trials
-from annotation.conduct.standing import hold_open
-from annotation.models import Item, Protocol, Study
-from annotation.studies.batches import batch_for, participant_for, seat_in
+from annotation.models import Batch, Item, Protocol, Study
+from annotation.studies.batches import Share, fill_batches
 from annotation.studies.blindness import spoiled
 from annotation.studies.dealing import Panel, Seating, deal, panels_of
+from annotation.studies.newcomers import accounts_for, participants_for, save_new
 from annotation.studies.sampling import check_seats
-from annotation.studies.seats import check_seatable, save_seats
+from annotation.studies.seats import check_seatable
+from annotation.studies.snapshot import Outdated, Snapshot, until_settled
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from pipeline.corpora.summary import counted
+from pipeline.pending import Pending, pending_or_now
 
 Who = Mapping[Account, Collection[str]]
 """The modules that each person may judge."""
+Roster = Mapping[str, Collection[str]]
+"""The same, by the person's name."""
 
 
 @dataclass
@@ -60,16 +64,52 @@ def assign(
     )
 
 
-@transaction.atomic
 def assign_by_module(
     study: Study, protocol: str, who: Who, seats: int | None = None, by: Account | None = None
 ) -> Allocation:
-    hold_open(study)
+    return until_settled(study, lambda: _assign(study, protocol, who, seats, by))
+
+
+def assign_by_name(
+    study: Study, protocol: str, roster: Roster, seats: int | None, by: Account | None = None
+) -> tuple[list[Account], Allocation]:
+    """The accounts that are missing are made, unless it is refused."""
+
+    def attempt() -> tuple[list[Account], Allocation]:
+        who = {account: roster[name] for account, name in people_in(roster).items()}
+        return list(who), _assign(study, protocol, who, seats, by)
+
+    return until_settled(study, attempt)
+
+
+def people_in(roster: Roster) -> dict[Account, str]:
+    """Each person once, under the first spelling of their name. Newcomers are not saved."""
+    names: dict[Account, str] = {}
+    for name, account in accounts_for(roster).items():
+        names.setdefault(account, name)
+    return names
+
+
+def _assign(
+    study: Study, protocol: str, who: Who, seats: int | None, by: Account | None
+) -> Allocation:
+    """The seats are dealt before the transaction, which on SQLite makes annotators wait."""
+    snapshot, pending = Snapshot(study), Pending()
     allocation = plan_assignment(study, protocol, who, seats)
-    if seats and allocation.resized:
-        items = counted(len(allocation.resized), "item")
-        audit.log(by, f"Set {items} to {counted(seats, 'seat')} under {protocol}", study)
-    apply_allocation(study, allocation, by)
+    save_new(who, pending)
+    batches = _stage(study, allocation, who, by, pending)
+    unopened = [batch.pk for batch in batches if not batch.opened_at]
+    dealt = {(seating.account_id, seating.item.pk) for seating in allocation.seatings}
+    with pending.transaction():
+        snapshot.hold([batch.pk for batch in batches])
+        check_seatable(study, who)
+        was_opened = Batch.objects.filter(pk__in=unopened, opened_at__isnull=False).exists()
+        if was_opened or dealt & barred_pairs(study, protocol, tuple(study.modules), list(who)):
+            raise Outdated
+        if seats and allocation.resized:
+            items = counted(len(allocation.resized), "item")
+            audit.log(by, f"Set {items} to {counted(seats, 'seat')} under {protocol}", study)
+        pending.write()
     return allocation
 
 
@@ -83,8 +123,9 @@ def plan_assignment(study: Study, protocol: str, who: Who, seats: int | None = N
     if not who and not allocation.resized:
         raise Refusal(f"That changes no item’s seats under {protocol}. Name someone to assign.")
     if not allocation.seatings and not allocation.resized:
-        holders = study.participants.filter(batches__protocol=protocol).values("account")
-        if idle := Account.objects.filter(pk__in=[a.pk for a in who]).exclude(pk__in=holders):
+        holders = study.participants.filter(batches__protocol=protocol)
+        busy = set(holders.values_list("account", flat=True))
+        if idle := [account for account in who if account.pk not in busy]:
             raise Refusal(
                 f"Every seat under {protocol} is taken, so there is nothing for "
                 f"{', '.join(sorted(map(str, idle)))}. Add seats, or replace someone."
@@ -130,19 +171,46 @@ def allocate(
 
 
 def apply_allocation(study: Study, allocation: Allocation, by: Account | None) -> None:
-    """Call it in the transaction in which the allocation was made."""
-    save_seats(allocation.resized)
-    shares: dict[int, dict[str, list[tuple[Item, int]]]] = defaultdict(lambda: defaultdict(list))
+    """Call it in the transaction in which the allocation was made, with the batches locked."""
+    with pending_or_now(None) as pending:
+        _stage(
+            study, allocation, Account.objects.filter(pk__in=list(allocation.loads)), by, pending
+        )
+
+
+def _stage(
+    study: Study,
+    allocation: Allocation,
+    accounts: Iterable[Account],
+    by: Account | None,
+    pending: Pending,
+) -> list[Batch]:
+    """Gives the batches that grow."""
+    protocol, loads = allocation.protocol, allocation.loads
+    seated = sorted((account for account in accounts if loads[account.pk]), key=lambda a: a.pk)
+    people = participants_for(study, seated, pending)
+    shares: dict[tuple[int, str], Share] = defaultdict(list)
     for seating in allocation.seatings:
-        shares[seating.account_id][seating.item.module].append((seating.item, seating.seat))
-    for account in Account.objects.filter(pk__in=list(shares)).order_by("pk"):
-        participant = participant_for(study, account)
-        for module in study.modules:
-            if share := shares[account.pk].get(module):
-                seat_in(batch_for(participant, allocation.protocol, module), share)
-        count = sum(map(len, shares[account.pk].values()))
-        audit.log(by, f"Assigned {count:,} items under {allocation.protocol}", study, account)
-    mix_in_catch_trials(study)
+        shares[seating.account_id, seating.item.module].append((seating.item, seating.seat))
+    stored = Batch.objects.filter(participant__study=study, protocol=protocol, round=1)
+    known = {(batch.participant_id, batch.module): batch for batch in stored}
+    filling = []
+    for account_id, module in sorted(shares, key=lambda k: (k[0], study.modules.index(k[1]))):
+        person, share = people[account_id], shares[account_id, module]
+        batch = known.get((person.pk, module)) or Batch(protocol=protocol, module=module)
+        batch.participant = person
+        if not batch.opened_at:  # Mixed in afterwards, they would have it all shuffled again.
+            trials = catch_trials_due(study, protocol, module, account_id)
+            share += [(trial, person.number) for trial in trials]
+        filling.append((batch, share))
+    pending.update(allocation.resized, "seats")
+    pending.insert_with_ids([batch for batch, _ in filling if batch.pk is None])
+    fill_batches(dict(filling), pending)
+    for account in seated:
+        action = f"Assigned {loads[account.pk]:,} items under {protocol}"
+        pending.then(partial(audit.log, by, action, study, account))
+    pending.then(partial(mix_in_catch_trials, study))
+    return [batch for batch, _ in filling]
 
 
 def _check(study: Study, protocol: str, who: Who, seats: int | None) -> None:

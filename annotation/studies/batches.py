@@ -1,7 +1,7 @@
 """Making, filling, handing in and reopening batches."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.db import transaction
 from django.db.models import Max
@@ -11,6 +11,10 @@ from annotation.models import Assignment, Batch, Item, Participant, Study
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from pipeline.pending import Pending, pending_or_now
+
+Share = list[tuple[Item, int]]
+"""Each an item and a seat number."""
 
 
 def participant_for(study: Study, account: Account) -> Participant:
@@ -26,28 +30,43 @@ def batch_for(participant: Participant, protocol: str, module: str, round: int =
 
 
 def seat_in(batch: Batch, seats: Iterable[tuple[Item, int]]) -> list[Assignment]:
-    """Gives the batch these seats, each an item and a seat number. Call it in a transaction.
-
-    A batch that nobody has opened is shuffled whole. In an opened one the new items go last.
-    """
-    new = [
-        Assignment(batch=batch, item=item, protocol=batch.protocol, round=batch.round, seat=seat)
-        for item, seat in seats
-    ]
-    if not new:
+    """Gives the batch these seats at once. Call it in a transaction."""
+    share = list(seats)
+    if not share:
         return []
     lock(batch)
-    earlier = [] if batch.opened_at else list(batch.assignments.select_related("item"))
-    start = batch.size - len(earlier)
-    for position, assignment in enumerate(in_order(batch, [*earlier, *new]), start):
-        assignment.position = position
-    Assignment.objects.bulk_update(earlier, ["position"], batch_size=500)
-    Assignment.objects.bulk_create(new, batch_size=2000)
-    batch.size += len(new)
-    batch.was_reopened = batch.was_reopened or batch.handed_in_at is not None
-    batch.handed_in_at = None
-    batch.save()
-    return new
+    with pending_or_now(None) as pending:
+        return fill_batches({batch: share}, pending)
+
+
+def fill_batches(
+    shares: Mapping[Batch, Share], pending: Pending, are_answered: bool = False
+) -> list[Assignment]:
+    """A batch that nobody has opened is shuffled whole. In an opened one the new items go last,
+    as do those that come with their answers.
+    """
+    moved, added = [], []
+    for batch, share in shares.items():
+        protocol, round = batch.protocol, batch.round
+        new = [
+            Assignment(batch=batch, item=item, protocol=protocol, round=round, seat=seat)
+            for item, seat in share
+        ]
+        stays = batch.opened_at or are_answered or not batch.size
+        earlier = [] if stays else list(batch.assignments.all())
+        start = batch.size - len(earlier)
+        for position, assignment in enumerate(_in_order(batch, [*earlier, *new]), start):
+            assignment.position = position
+        moved += earlier
+        added += new
+        batch.size += len(new)
+        batch.was_reopened = batch.was_reopened or batch.handed_in_at is not None
+        batch.handed_in_at = None
+    pending.update(moved, "position")
+    # In the order of their items, which two of the table's indexes follow.
+    pending.insert_with_ids(sorted(added, key=lambda assignment: assignment.item_id))
+    pending.update(shares, "size", "was_reopened", "handed_in_at")
+    return added
 
 
 def lock(batch: Batch) -> None:
@@ -94,7 +113,7 @@ def reopen(batch: Batch, by: Account | None) -> None:
     audit.log(by, f"Reopened the batch {batch}", batch.study, batch.participant.account)
 
 
-def in_order(batch: Batch, assignments: list[Assignment]) -> list[Assignment]:
+def _in_order(batch: Batch, assignments: list[Assignment]) -> list[Assignment]:
     if batch.study.design == Study.Design.PAPERS:
         # Items were stored in reading order.
         return sorted(assignments, key=lambda assignment: assignment.item_id)

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable
 from django.db.models import Count, QuerySet
 
 from annotation.models import Assignment, Item, Participant, Study
+from annotation.studies.newcomers import is_new
 from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -39,7 +40,7 @@ def check_seatable(study: Study, accounts: Collection[Account]) -> None:
     """Call it while the study is held."""
     fit = set(seatable(study).filter(pk__in=[a.pk for a in accounts]).values_list("pk", flat=True))
     for account in accounts:
-        if account.pk in fit:
+        if account.pk in fit or is_new(account):
             continue
         person = study.participants.filter(account=account).first()
         if person and person.has_left:

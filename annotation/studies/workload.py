@@ -1,21 +1,15 @@
 """What an assignment would ask of each person, worked out before anything is created."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from django.db import transaction
-
 from annotation.models import Study
-from annotation.studies.assigning import assign_by_module, plan_assignment
+from annotation.studies.assigning import Roster, assign_by_name, people_in, plan_assignment
 from nlpgen_site.accounts.links import first_links
-from nlpgen_site.accounts.people import account_named
 from nlpgen_site.models import Account
 
 SECONDS_AN_ITEM = 30
 """An assumption for planning, and shown as one. A pilot gives the real pace."""
-Roster = Mapping[str, Collection[str]]
-"""The modules that each person may judge, by the person's name."""
 
 
 @dataclass(frozen=True)
@@ -49,13 +43,10 @@ class Workload:
     """How many items get another number of seats."""
 
 
-@transaction.atomic
 def preview_workload(study: Study, protocol: str, roster: Roster, seats: int | None) -> Workload:
-    names = _names_in(roster)
+    names = people_in(roster)
     who = {account: roster[name] for account, name in names.items()}
     allocation = plan_assignment(study, protocol, who, seats)
-    # Newcomers needed accounts for the dealing, but keep them only if it goes ahead.
-    transaction.set_rollback(True)
     counts = Counter((seat.account_id, seat.item.module) for seat in allocation.seatings)
     counts += allocation.catch_trials
     loads = [
@@ -66,19 +57,9 @@ def preview_workload(study: Study, protocol: str, roster: Roster, seats: int | N
     return Workload(loads, allocation.empty_seats, allocation.catch_trials.total(), resized)
 
 
-@transaction.atomic
 def assign_and_invite(
     study: Study, protocol: str, roster: Roster, seats: int | None, by: Account
 ) -> tuple[int, list[tuple[Account, str]]]:
     """Gives the number of seats filled, and a link for each person who has no way in yet."""
-    who = {account: roster[name] for account, name in _names_in(roster).items()}
-    allocation = assign_by_module(study, protocol, who, seats, by)
-    return len(allocation.seatings), first_links(who, by)
-
-
-def _names_in(roster: Roster) -> dict[Account, str]:
-    """Each person once, under the first spelling of their name."""
-    names: dict[Account, str] = {}
-    for name in roster:
-        names.setdefault(account_named(name), name)
-    return names
+    accounts, allocation = assign_by_name(study, protocol, roster, seats, by)
+    return len(allocation.seatings), first_links(accounts, by)

@@ -2,13 +2,10 @@ import shlex
 from argparse import ArgumentParser
 from typing import Any
 
-from django.db import transaction
-
 from annotation.models import Protocol, Study
-from annotation.studies.assigning import assign
+from annotation.studies.assigning import assign_by_name
 from nlpgen_site import command
 from nlpgen_site.accounts.links import without_a_way_in
-from nlpgen_site.accounts.people import account_named
 from nlpgen_site.command import comma_separated
 from nlpgen_site.lookup import named
 from pipeline.corpora.summary import counted
@@ -26,11 +23,8 @@ class Command(command.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         study = named(Study, options["study"])
-        with transaction.atomic():
-            accounts = list(dict.fromkeys(map(account_named, options["annotators"])))
-            allocation = assign(
-                study, options["protocol"], accounts, options["modules"], options["seats"]
-            )
+        roster = dict.fromkeys(options["annotators"], options["modules"] or study.modules)
+        accounts, allocation = assign_by_name(study, options["protocol"], roster, options["seats"])
         loads = allocation.loads
         for account in accounts:
             trials = sum(allocation.catch_trials[account.pk, module] for module in study.modules)

@@ -1,31 +1,57 @@
-"""What an import took a study to be, so that it can be worked out with no lock held."""
+"""What a large change took a study to be, so that it can be worked out with no lock held."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import datetime
+from typing import TypeVar
 
-from django.db import transaction
-from django.db.models import F, Max, QuerySet
+from django.db import IntegrityError, transaction
+from django.db.models import Max, QuerySet
 
 from annotation.models import Batch, Judgement, Study
 from nlpgen_site.audit import subject_of
 from nlpgen_site.chunks import chunked
+from nlpgen_site.errors import Refusal
 from nlpgen_site.models import AuditEntry
+
+MOST_ATTEMPTS = 5
+T = TypeVar("T")
 
 
 class Outdated(Exception):
-    """The study has changed in more than its answers, so the import must be worked out again."""
+    """The study has changed in more than its answers, so the change must be worked out again."""
+
+
+def until_settled(study: Study, change: Callable[[], T]) -> T:
+    """Calls `change` again whenever the study changes under it."""
+    for attempt in range(1, MOST_ATTEMPTS + 1):
+        try:
+            return change()
+        except Outdated:
+            continue
+        except IntegrityError:  # As when an account is erased meanwhile.
+            if attempt == MOST_ATTEMPTS:
+                raise
+    raise Refusal(
+        f"The people or seats of “{study}” kept changing meanwhile, so nothing was stored. "
+        "Try again."
+    )
 
 
 class Snapshot:
     def __init__(self, study: Study) -> None:
+        """It brings `study` up to date, and refuses a closed one."""
         self._study = study
         self._batches = Batch.objects.filter(participant__in=study.participants.all())
         # Waits for the answers that are on their way, so that any later one has a higher id.
         with transaction.atomic():
             self._layout = self._held_layout()
+            if not self._layout[0]:
+                raise Refusal(f"The study “{study}” has been deleted.")
             self._handed_in = _held(self._batches)
             self._last_judgement = Judgement.objects.aggregate(last=Max("pk"))["last"] or 0
+        study.refresh_from_db()
+        study.refuse_if_closed()
 
     def hold(self, batch_ids: Collection[int]) -> dict[int, list[Judgement]]:
         """Locks the study and these batches. Gives what has been judged since, by batch id."""
@@ -35,12 +61,15 @@ class Snapshot:
             if not _held(Batch.objects.filter(pk__in=chunk)).items() <= self._handed_in.items():
                 raise Outdated
         newer = Judgement.objects.filter(pk__gt=self._last_judgement, is_current=True)
+        # Ids first, since another study may have had a large import.
+        places = newer.values_list("pk", "assignment__batch")
+        ours = {pk: batch_id for pk, batch_id in places if batch_id in self._handed_in}
         found = defaultdict(list)
-        for judgement in newer.annotate(batch_id=F("assignment__batch")):
-            found[judgement.batch_id].append(judgement)
+        for pk, judgement in Judgement.objects.in_bulk(ours).items():
+            found[ours[pk]].append(judgement)
         return found
 
-    def _held_layout(self) -> object:
+    def _held_layout(self) -> tuple[object, ...]:
         study = self._study
         return (
             list(Study.objects.filter(pk=study.pk).select_for_update(no_key=True).values_list()),
