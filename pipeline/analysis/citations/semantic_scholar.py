@@ -3,11 +3,10 @@
 import json
 import time
 from collections.abc import Callable, Sequence
-from http.client import HTTPException
-from urllib.error import HTTPError
-from urllib.request import Request, urlopen
 
+import requests
 from django.conf import settings
+from urllib3 import BaseHTTPResponse, Retry
 
 from nlpgen_site.errors import Refusal
 
@@ -18,6 +17,7 @@ MOST_ATTEMPTS = 8
 MOST_UNREACHED = 3
 """Fewer, since a machine with no way out will not find one by waiting."""
 LONGEST_WAIT = 120
+_PASSING = (408, 429, *range(500, 600))
 _LARGEST_COUNT = 2**31 - 1
 _NO_KEY = "A key of your own, in NLPGEN_SEMANTIC_SCHOLAR_KEY, has a limit of its own."
 
@@ -26,7 +26,7 @@ class SemanticScholar:
     def __init__(self, on_wait: Callable[[str], None]) -> None:
         self._address = settings.SEMANTIC_SCHOLAR_URL.rstrip("/")
         self._key = settings.SEMANTIC_SCHOLAR_KEY
-        self._on_wait = on_wait
+        self._session = _session(self._address, on_wait)
         self._wait = 0.0
         if not self._address.startswith(("https://", "http://")):
             raise Refusal("NLPGEN_SEMANTIC_SCHOLAR_URL must start with https:// or http://.")
@@ -35,52 +35,57 @@ class SemanticScholar:
 
     def citation_counts(self, ids: Sequence[str]) -> list[int | None]:
         """For up to `MOST_IDS` ids, in their order. None is a paper that it does not know."""
-        unreached = 0
-        for attempt in range(1, MOST_ATTEMPTS + 1):
-            time.sleep(self._wait)
-            self._wait, asked_for = SECONDS_BETWEEN_REQUESTS, ""
-            try:
-                with urlopen(self._request(ids), timeout=SECONDS_TO_ANSWER) as response:
-                    return _counts(response.read(), len(ids))
-            except HTTPError as error:
-                if error.code not in (408, 429) and error.code < 500:
-                    self._refuse_unless_all_unknown(error)
-                    return [None] * len(ids)
-                trouble, asked_for = f"answered {error.code}", error.headers.get("Retry-After", "")
-                advice = _NO_KEY if error.code == 429 and not self._key else ""
-            except (OSError, HTTPException, ValueError) as error:
-                trouble, advice = f"could not be reached ({getattr(error, 'reason', error)})", ""
-                unreached += 1
-            if attempt == MOST_ATTEMPTS or unreached == MOST_UNREACHED:
-                break
-            backoff = SECONDS_BETWEEN_REQUESTS * 2 ** (attempt - 1)
-            self._wait = min(
-                max(backoff, int(asked_for) if asked_for.isdecimal() else 0), LONGEST_WAIT
+        time.sleep(self._wait)
+        self._wait, service = SECONDS_BETWEEN_REQUESTS, f"Semantic Scholar, at {self._address},"
+        try:
+            reply = self._session.post(
+                f"{self._address}/graph/v1/paper/batch?fields=citationCount",
+                json={"ids": list(ids)},
+                headers={"User-Agent": "nlpgen", "x-api-key": self._key or None},
+                timeout=SECONDS_TO_ANSWER,
+                allow_redirects=False,  # The key would go along.
             )
-            self._on_wait(f"Semantic Scholar {trouble}. Trying again in {self._wait:.0f} s.")
-        raise Refusal(
-            f"Semantic Scholar, at {self._address}, {trouble} in {attempt} tries. {advice}".strip()
-        )
-
-    def _request(self, ids: Sequence[str]) -> Request:
-        request = Request(
-            f"{self._address}/graph/v1/paper/batch?fields=citationCount",
-            json.dumps({"ids": list(ids)}).encode(),
-            {"Content-Type": "application/json", "User-Agent": "nlpgen"},
-        )
-        if self._key:
-            request.add_unredirected_header("x-api-key", self._key)
-        return request
-
-    def _refuse_unless_all_unknown(self, error: HTTPError) -> None:
-        """A batch of which it knows no paper gets 400, but so does a request that is wrong."""
-        said = " ".join(error.read(300).decode(errors="replace").split())
-        if error.code == 400 and "field" not in said.casefold():
-            return
-        if error.code in (401, 403):
+        except requests.RequestException as error:
+            cause = getattr(error.args[0], "reason", error)
+            raise Refusal(f"{service} could not be reached ({cause}).") from None
+        status, said = reply.status_code, " ".join(reply.text[:300].split())
+        if status == 200:
+            return _counts(reply.content, len(ids))
+        # A batch of which it knows no paper gets 400, but so does a request that is wrong.
+        if status == 400 and "field" not in said.casefold():
+            return [None] * len(ids)
+        if status in (401, 403):
             what = "the key in" if self._key else "a request without"
             raise Refusal(f"Semantic Scholar refused {what} NLPGEN_SEMANTIC_SCHOLAR_KEY.")
-        raise Refusal(f"Semantic Scholar, at {self._address}, answered {error.code}: {said}")
+        if status in _PASSING:
+            advice = _NO_KEY if status == 429 and not self._key else ""
+            raise Refusal(f"{service} answered {status} in {MOST_ATTEMPTS} tries. {advice}".strip())
+        raise Refusal(f"{service} answered {status}: {said}")
+
+
+def _session(address: str, on_wait: Callable[[str], None]) -> requests.Session:
+    class Announced(Retry):
+        def sleep(self, response: BaseHTTPResponse | None = None) -> None:
+            asked = response and self.get_retry_after(response)
+            wait = max(asked or 0, self.get_backoff_time(), SECONDS_BETWEEN_REQUESTS)
+            wait = min(wait, LONGEST_WAIT)
+            trouble = f"answered {response.status}" if response else "could not be reached"
+            on_wait(f"Semantic Scholar {trouble}. Trying again in {wait:.0f} s.")
+            time.sleep(wait)
+
+    retry = Announced(
+        total=MOST_ATTEMPTS - 1,
+        connect=MOST_UNREACHED - 1,
+        read=MOST_UNREACHED - 1,
+        other=0,
+        allowed_methods=["POST"],
+        status_forcelist=_PASSING,
+        backoff_factor=SECONDS_BETWEEN_REQUESTS,
+        raise_on_status=False,
+    )
+    session = requests.Session()
+    session.mount(address, requests.adapters.HTTPAdapter(max_retries=retry))
+    return session
 
 
 def _counts(body: bytes, wanted: int) -> list[int | None]:

@@ -21,7 +21,8 @@ class Handler(BaseHTTPRequestHandler):
         status, body = (server.faults.pop(0) if server.faults else None) or usual
         if status:
             self.send_response(status)
-            self.send_header("Retry-After", "7" if status == 429 else "")
+            if status == 429:
+                self.send_header("Retry-After", body.get("wait", "7"))
             self.end_headers()
             self.wfile.write(json.dumps(body).encode())
 
@@ -92,6 +93,13 @@ def test_it_keeps_to_the_limits_and_waits_out_trouble(service, fetch):
     assert "1 paper. Unknown to Semantic Scholar: 500." in fetch()
     assert [len(request.ids) for request in service.asked] == [500, 500, 500, 500, 1]
     assert service.waits == [0, 7, 2.1, 4.2, 1.05]
+
+
+def test_a_wait_is_announced_and_bounded(service):
+    service.faults, said = [(429, {"wait": "86400"}), (500, {})], []
+    assert semantic_scholar.SemanticScholar(said.append).citation_counts(["DOI:x"]) == [None]
+    assert service.waits == [0, 120, 2.1]
+    assert said[0] == "Semantic Scholar answered 429. Trying again in 120 s."
 
 
 @pytest.mark.parametrize(
