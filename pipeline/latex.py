@@ -1,36 +1,20 @@
 """Tables as LaTeX that pdfLaTeX compiles with booktabs, whatever text is in them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-_SPECIAL = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    # Braced, because after a line's end LaTeX would take them for an option.
-    **{character: f"{{{character}}}" for character in "[]*"},
-    **{character: f"${character}$" for character in "<>|"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "−": "$-$",
-    "–": "--",
-    "—": "---",
-    "‘": "`",
-    "’": "'",
-    "“": "``",
-    "”": "''",
-    "…": r"\ldots{}",
-    "×": r"$\times$",
-    "≤": r"$\leq$",
-    "≥": r"$\geq$",
-    "α": r"$\alpha$",
-    "ε": r"$\varepsilon$",
-    "κ": r"$\kappa$",
-    "ρ": r"$\rho$",
-    "χ": r"$\chi$",
-}
+from pylatexenc.latexencode import unicode_to_latex
+
+# pylatexenc writes half of the characters that it knows with commands from other packages.
+_NEEDS_PACKAGE = re.compile(
+    "[^ -~¡-ňŊ-žΆΈ-ΊΌΎΏΑ-ΡΣ-ώϑϕϖϱϵ‐‒-‖‘-‚“-„†-•…‰′″‹›⁰⁴-⁻₀-₉€℃ℓ№™←-↙⇐-⇕"
+    "∀∂∃∆-∉∏-∓∗∘√∝∞∧-∫∼≃≅≈≠≡≤≥≪≫⊂⊃⊆⊇⊕⊗⊥⋅⟨⟩ﬀ-ﬄ]"
+)
+# Braced, because after a line's end LaTeX would take them for an option.
+_UNSAFE = str.maketrans({"[": "{[}", "]": "{]}", "*": "{*}", "|": "$|$"})
 _SHRINK = r"\resizebox{\ifdim\width>\textwidth\textwidth\else\width\fi}{!}{%"
-_NOT_IN_T1 = "ĦħĸĿŀŉŦŧſ"
 
 
 @dataclass(frozen=True)
@@ -53,7 +37,9 @@ class Table:
 
 def escape(text: str) -> str:
     """A character that pdfLaTeX lacks is shown as its code point."""
-    return "".join(map(_escaped, " ".join(unicodedata.normalize("NFC", text).split())))
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    text = _NEEDS_PACKAGE.sub(lambda found: f"[U+{ord(found[0]):04X}]", text)
+    return unicode_to_latex(text).translate(_UNSAFE)
 
 
 def latex_table(table: Table) -> str:
@@ -91,14 +77,6 @@ def latex_document(tables: Iterable[Table]) -> str:
         r"\begin{document}",
     )
     return "\n".join((*preamble, *map(latex_table, tables), r"\end{document}", ""))
-
-
-def _escaped(character: str) -> str:
-    if character in _SPECIAL:
-        return _SPECIAL[character]
-    if " " <= character <= "~" or ("À" <= character <= "ž" and character not in _NOT_IN_T1):
-        return character
-    return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
 def _row(cells: Sequence[str]) -> str:

@@ -11,15 +11,16 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from pylatexenc.latex2text import LatexNodes2Text
+
 from annotation.exports import layout
 from pipeline.corpora.summary import counted
 from pipeline.readers.tables.cells import shortened
 
 TOLERANCE = 1e-9
 _WORDING = ("warnings", "undefined")
-_NUMBER = re.compile(r"(?:−|\$-\$)?\d(?:[\d,.]*\d)?")
-_INTERVAL = re.compile(r"(?:\\\[|\{\[\})[^],]*, [^]]*\]")
-"""In Markdown or LaTeX."""
+_NUMBER = re.compile(r"−?\d(?:[\d,.]*\d)?")
+_INTERVAL = re.compile(r"\\?\[[^],]*, [^]]*\]")
 Place = tuple[str, ...]
 
 
@@ -112,7 +113,7 @@ def compare_document(name: str, stored: str, fresh: str, findings: Findings) -> 
 
 def compare_numbers(name: str, stored: str, fresh: str, findings: Findings) -> None:
     """Another release may word a line differently, which is told but is no fault."""
-    stored, fresh = _INTERVAL.sub("", stored), _INTERVAL.sub("", fresh)
+    stored, fresh = (_INTERVAL.sub("", _as_printed(name, text)) for text in (stored, fresh))
     lines = set(fresh.splitlines())
     by_wording = {_NUMBER.sub("#", line): line for line in fresh.splitlines()}
     unmatched = []
@@ -128,6 +129,15 @@ def compare_numbers(name: str, stored: str, fresh: str, findings: Findings) -> N
             f"The numbers in {name} were not checked on line {', '.join(unmatched[:10])}"
             f"{' and more' * (len(unmatched) > 10)}, which this release words differently."
         )
+
+
+def _as_printed(name: str, text: str) -> str:
+    """Releases spell the same character differently in LaTeX."""
+    if not name.endswith(".tex"):
+        return text
+    lines = map(LatexNodes2Text().latex_to_text, text.splitlines())
+    printed = "\n".join(" ".join(line.split()) for line in lines)
+    return printed.translate(str.maketrans("'`-", "’‘−"))
 
 
 def _changed(name: str, number: int, line: str, right: str) -> str:

@@ -148,6 +148,12 @@ def test_other_code_still_checks_the_numbers_in_a_table(files, packed):
     assert re.search(r"table7.tex, line \d+, has 0.123 where", failure(packed(rehash=True)))
 
 
+def test_the_first_formats_latex_is_checked_in_its_own_spelling(files, packed):
+    assert ".tex" not in verify(FIRST_FORMAT)
+    files["tables/table7.tex"] = files["tables/table7.tex"].replace(b"$-$0.222", b"0.222", 1)
+    assert "has 0.222 where the tables give −0.222" in failure(packed(rehash=True))
+
+
 def test_an_interval_must_match_only_under_the_same_code(files, packed, monkeypatch):
     report = json.loads(files["report.json"])
     report["modules"]["about_outcome"]["verification"]["intervals"]["accuracy"][0] = 0.123
