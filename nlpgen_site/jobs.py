@@ -15,7 +15,7 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.heartbeat import SECONDS_TO_EXPIRY, beating, last_beat
 from nlpgen_site.models import Account, Job
 from nlpgen_site.progress import Progress
-from nlpgen_site.service.outages import outage_of, outlast
+from nlpgen_site.service.outages import outage_of, outlast, raise_if_interrupted
 
 logger = logging.getLogger(__name__)
 MOST_ATTEMPTS = 3
@@ -118,6 +118,7 @@ def _attempt(job: Job, progress: Progress) -> dict[str, Any]:
     except Refusal as refusal:
         return _failure(str(refusal))
     except Exception as error:
+        raise_if_interrupted(error)
         logger.exception("Job %s failed: %s", job.pk, job.title)
         fault = f"NLPGen hit a fault ({type(error).__name__}). The server’s log has the details."
         return _failure(outage_of(error) or fault)

@@ -8,6 +8,7 @@ from pathlib import Path
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress, silent
+from nlpgen_site.service.outages import LOCKED, UNREACHABLE, outage_of, raise_if_interrupted
 from pipeline.corpora.incoming import IncomingPaper, in_batches
 from pipeline.corpora.known import KnownPaper, known_papers
 from pipeline.corpora.summary import Summary, counted
@@ -92,8 +93,11 @@ def _import_table(
             for papers, known in _what_is_new(rest, destination, stored):
                 destination.store(papers, known, settings)
                 progress(summary.already_there + stored.added, table.size, "Storing")
-        except Exception:
-            destination.undo()
+        except Exception as error:
+            raise_if_interrupted(error)
+            # Undoing needs the database too, and would be cut short.
+            if outage_of(error) not in (LOCKED, UNREACHABLE):
+                destination.undo()
             raise
         destination.finish(table.is_baseline)
 

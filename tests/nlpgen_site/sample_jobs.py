@@ -24,6 +24,11 @@ def write_file(progress, name):
 def fail(progress, how):
     if how == "unstorable":
         return Outcome("Done.", details={"path": Path()})
+    if how == "stop, and fail to tidy up":
+        try:
+            raise KeyboardInterrupt
+        finally:
+            raise OperationalError("the connection is lost")
     raise {
         "refusal": Refusal("The file is empty."),
         "crash": ZeroDivisionError(),

@@ -86,8 +86,9 @@ def test_a_job_that_keeps_killing_its_worker_is_given_up(db, finish_jobs):
     assert "interrupted 3 times" in Job.objects.get(state="failed").note
 
 
-def test_stopping_the_worker_puts_the_job_back_at_no_cost(db):
-    job = start_job("Import", fail, None, how="stop")
+@pytest.mark.parametrize("how", ["stop", "stop, and fail to tidy up"])
+def test_stopping_the_worker_puts_the_job_back_at_no_cost(db, how):
+    job = start_job("Import", fail, None, how=how)
     with pytest.raises(KeyboardInterrupt):
         run_job(job.pk)
     assert Job.objects.values_list("state", "attempts").get() == ("waiting", 0)

@@ -1,7 +1,7 @@
 """Imports of labels that are repeated, interrupted, or still going on."""
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 
 from annotation.exchange.importing import study_to_fill
@@ -66,6 +66,28 @@ def test_a_run_whose_removal_was_cut_short_is_mended(take, count):
     Run.objects.update(state="cancelled", is_archived=True, done=9999)
     take(count)
     assert standing() == ("done", False, count, count, count)
+
+
+def test_an_import_that_loses_its_database_keeps_what_it_stored(take):
+    def go_away():
+        raise OperationalError("the connection is closed")
+
+    with pytest.raises(OperationalError):
+        take(then=go_away)
+    assert standing() == ("paused", False, 667, 667, 667)
+    assert take().added == 833
+
+
+def test_a_stop_is_a_stop_even_if_tidying_up_fails(take):
+    def stop_untidily():
+        try:
+            stop()
+        finally:
+            raise RuntimeError
+
+    with pytest.raises(KeyboardInterrupt):
+        take(then=stop_untidily)
+    assert standing() == ("paused", False, 667, 667, 667)
 
 
 def test_a_fault_leaves_nothing(take):
