@@ -1,9 +1,10 @@
-"""Inserting many rows without a model instance for each, which costs ten times the insert."""
+"""Writing many rows without a model instance for each, which costs ten times the write."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import connections, router, transaction
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 
 def insert_rows(
@@ -28,3 +29,12 @@ def insert_rows(
         sql += " ON CONFLICT DO NOTHING"
     with transaction.atomic(connection.alias, savepoint=False), connection.cursor() as cursor:
         cursor.executemany(sql, rows)  # type: ignore[arg-type]
+
+
+def delete_rows(rows: QuerySet[Any]) -> None:
+    """Nothing cascades, so whatever refers to them must go in the same transaction."""
+    connection = connections[router.db_for_write(rows.model)]
+    table = connection.ops.quote_name(rows.model._meta.db_table)
+    ids, parameters = rows.values("pk").query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {table} WHERE id IN ({ids})", parameters)

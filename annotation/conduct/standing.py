@@ -3,10 +3,19 @@
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.models import Batch, Judgement, Participant, SetAsideJudgement, Study
+from annotation.models import (
+    Assignment,
+    Batch,
+    Judgement,
+    Participant,
+    Ruling,
+    SetAsideJudgement,
+    Study,
+)
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from pipeline.bulk import delete_rows
 
 
 def hold_open(study: Study) -> None:
@@ -60,6 +69,10 @@ def delete_study(study: Study, by: Account | None) -> None:
     for later in Study.objects.filter(leaves_out=study).select_for_update(no_key=True, of=["self"]):
         later.deleted_pilots.append(study.name)
         later.save(update_fields=["deleted_pilots"])
+    # The cascade would load every seat and item, while annotators wait.
+    delete_rows(Assignment.objects.filter(batch__participant__study=study))
+    Ruling.objects.filter(item__study=study).delete()
+    delete_rows(study.items.all())
     study.delete()
 
 

@@ -2,7 +2,7 @@ import io
 
 from django.core.management import call_command
 
-from annotation.models import Study
+from annotation.models import Assignment, Item, Study
 from pipeline.models import Sentence
 from tests.factories import batch_of, judge, make_study, simulate
 
@@ -66,6 +66,9 @@ def test_only_a_study_with_no_judgements_can_be_deleted(pages_of):
     used = make_study(modules=["is_vague"], verification="vera")
     judge(batch_of("vera", "is_vague").assignments.first(), True)
     unused = make_study(used.run, "unused", modules=["is_vague"], verification="vic")
+    unused.items.first().rulings.create(answer=True)
     assert "Close it instead" in pages_of(used).post("settings/delete/").text
     assert "Deleted “unused”" in pages_of(unused).post("settings/delete/").text
     assert list(Study.objects.all()) == [used]
+    assert list(Item.objects.values_list("study", flat=True)) == [used.pk] * 10
+    assert list(Assignment.objects.values_list("item__study", flat=True)) == [used.pk] * 10
