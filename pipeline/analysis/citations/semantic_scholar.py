@@ -41,7 +41,7 @@ class SemanticScholar:
             reply = self._session.post(
                 f"{self._address}/graph/v1/paper/batch?fields=citationCount",
                 json={"ids": list(ids)},
-                headers={"User-Agent": "nlpgen", "x-api-key": self._key or None},
+                headers={"User-Agent": "nlpgen"} | ({"x-api-key": self._key} if self._key else {}),
                 timeout=SECONDS_TO_ANSWER,
                 allow_redirects=False,  # The key would go along.
             )
