@@ -41,17 +41,21 @@ def build_lab(pi):
         "zoning": {"design": "papers", "size": 1},
         "nlpgenx": {"size": 6},
     }.items():
-        run = make_run(corpus, f"{scheme} {MARKUP}", marked_up(scheme), reasoning=MARKUP)
+        run = make_run(corpus, f"{scheme} {MARKUP}", marked_up(scheme), reasoning=f"why {MARKUP}")
         people = {"verification": "v1 v2", "independent": "i1 i2"}
         study = make_study(run, f"{scheme} {MARKUP}", seats=2, **people, **plan)
         simulate(study, agreement=0.7)
         blind = {"design": "random", "size": 20, "seats": 1, "modules": [BLIND_MODULES[scheme]]}
         make_study(run, f"blind {scheme}", independent="ines", **blind)
-    Judgement.objects.update(comment=MARKUP)
-    Job.objects.create(work="none", title=MARKUP, state="failed", note=MARKUP)
-    publish_consent(study, MARKUP, pi)
-    rule(study.items.filter(module="is_vague").first(), True, MARKUP, pi)
-    exclude(Participant.objects.filter(study=study, account__username="v2").get(), MARKUP, pi)
+    Judgement.objects.update(comment=f"comment {MARKUP}")
+    Job.objects.create(work="none", title=MARKUP, state="failed", note=f"note {MARKUP}")
+    publish_consent(study, f"consent {MARKUP}", pi)
+    rule(study.items.filter(module="is_vague").first(), True, f"ruling {MARKUP}", pi)
+    exclude(
+        Participant.objects.filter(study=study, account__username="v2").get(),
+        f"reason {MARKUP}",
+        pi,
+    )
     unused = run.results.exclude(sentence__in=study.items.values("sentence")).last()
     confirm_wrong(study, "about_outcome", unused.sentence_id, str(bool(unused.label)), pi)
     return _work_under_way(run, pi)

@@ -1,15 +1,27 @@
+import csv
+import io
 import re
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import resolve
 
-from annotation.models import Study
-from nlpgen_site.models import AuditEntry
-from tests.whole.crawling import crawl, is_page, routes
-from tests.whole.lab import build_lab
+from annotation.models import PracticeItem, Ruling, Study
+from nlpgen_site.accounts.links import issue_link
+from nlpgen_site.models import AuditEntry, Job
+from pipeline.models import Run, TrainedModel
+from tests.whole.crawling import crawl, is_page, route_of, routes
+from tests.whole.lab import MARKUP, build_lab
 
 PUBLIC = {"health/", "sign-in/", "sign-in/<slug:token>/", "sign-out/"}
+WITHOUT_USERS_TEXT = {
+    "sign-in/", "sign-in/<slug:token>/", "account/", "people/", "batches/", "schemes/", "audit/",
+    "schemes/<slug:name>/wording/", "runs/import/", "runs/models/upload/",
+    "runs/<int:pk>/sentences/count/", "runs/<int:pk>/analysis/<slug:topic>/<slug:name>/",
+}  # fmt: skip
+OF_A_BATCH = "batches/<int:pk>/"
+KINDS_OF_TEXT = {"corpus", "T", "V", "K", "Results", "why", "comment", "note", "ruling", "reason"}
 
 
 @pytest.fixture
@@ -25,11 +37,56 @@ def some_url(route):
     return "/" + re.sub(r"<[^>]+>", "1", route)
 
 
-def assert_markup_is_text(url, response):
-    if is_page(response) or "svg" in response.get("Content-Type", ""):
-        body = response.getvalue().decode()
-        assert "<img src=x" not in body, url
-        assert "&#x27;14 " not in body, url
+def markup_shown(url, response):
+    """The word before each piece of markup, all of which must have been escaped."""
+    if not is_page(response) and "svg" not in response.get("Content-Type", ""):
+        return set()
+    body = response.getvalue().decode()
+    assert "<img src=x" not in body, url
+    assert "&#x27;14 " not in body, url
+    return set(re.findall(r"(\w*) ?&lt;img src=x", body))
+
+
+@pytest.fixture
+def unlinked(lab, pi_client, finish_jobs):
+    """The addresses that a walk does not reach, such as those to which only a form leads."""
+
+    def sent(url, **data):
+        return pi_client.post(url, data).url
+
+    def table():
+        text = io.StringIO()
+        csv.writer(text).writerows([["wording", "label"], [MARKUP, "a"], [f"{MARKUP}.", "b"]])
+        return SimpleUploadedFile("t.csv", text.getvalue().encode())
+
+    run = Run.objects.get(name__startswith="zoning")
+    study, item = Study.objects.get(name__startswith="open"), PracticeItem.objects.get()
+    practice = f"/studies/{item.study_id}/training/practice/"
+    workbooks = sent(f"/studies/{study.pk}/export/workbooks/")
+    draft = sent("/drafts/", title=MARKUP, text=MARKUP, scheme="nlpgenx", engine="rules")
+    sent("/runs/models/train/", origin=f"run:{run.name}", name=MARKUP, method="svm")
+    finish_jobs()
+    ruled = Ruling.objects.get().item
+    return [
+        *(
+            "/health/",
+            "/sign-in/",
+            "/unsent/",
+            "/drafts/",
+            "/runs/models/",
+            draft,
+            f"{workbooks}download/",
+        ),
+        *(f"{practice}{item.pk}/", f"{practice}practice.csv"),
+        *(f"/studies/{study.pk}/live/", f"/studies/{study.pk}/export/upload/"),
+        *(f"/runs/{run.pk}/sentences/count/", f"/runs/{run.pk}/analysis/sections/"),
+        TrainedModel.objects.get().get_absolute_url(),
+        Job.objects.get(work="none").get_absolute_url(),
+        f"/studies/{ruled.study_id}/adjudication/{ruled.pk}/",
+        issue_link(lab.outsider, None),
+        sent("/audit/", file=table()),
+        sent("/corpora/import/", corpus="new", files=table()),
+    ]
 
 
 def test_every_route_declares_who_may_use_it():
@@ -38,19 +95,25 @@ def test_every_route_declares_who_may_use_it():
     assert {route for route, rule in rules.items() if rule == "public"} == PUBLIC
 
 
-def test_a_pi_can_open_every_page_and_nobody_else_can(lab, pi_client, client_of):
-    urls = {some_url(route) for route in routes()}
-    for url in urls:
-        assert pi_client.get(url).status_code < 500, url
+def test_every_page_opens_with_its_text_and_only_for_a_pi(lab, unlinked, pi_client, client_of):
     # Each scheme has pages of its own, so each study and run is walked afresh.
-    starts = [["/", "/corpora/"]] + [
+    starts = [["/", "/corpora/", *unlinked]] + [
         [study.get_absolute_url(), study.run.get_absolute_url()]
         for study in Study.objects.filter(seats=2)
     ]
+    urls, shown = set(), {}
     for start in starts:
         for url, response in crawl(pi_client, *start):
-            assert_markup_is_text(url, response)
             urls.add(url)
+            if (words := markup_shown(url, response)) or is_page(response):
+                shown.setdefault(route_of(url), set()).update(words)
+    assert {route for route in shown if not shown[route]} <= WITHOUT_USERS_TEXT
+    assert set().union(*shown.values()) >= KINDS_OF_TEXT
+
+    # What was not opened takes only a POST, or is an annotator's and is opened below.
+    for route in routes().keys() - set(map(route_of, urls)):
+        urls.add(url := some_url(route))
+        assert route.startswith(OF_A_BATCH) or pi_client.get(url).status_code == 405, route
 
     entries = AuditEntry.objects.count()
     visitor, others = Client(), [client_of(lab.annotator), client_of(lab.outsider)]
@@ -64,16 +127,24 @@ def test_a_pi_can_open_every_page_and_nobody_else_can(lab, pi_client, client_of)
 
 
 def test_a_batch_opens_for_its_annotator_alone(lab, pi_client, client_of):
-    own = set()
-    for url, response in crawl(client_of(lab.annotator), "/", of_a_kind=len(lab.batches)):
-        assert_markup_is_text(url, response)
+    client, own, with_text = client_of(lab.annotator), set(), set()
+    for url, response in crawl(client, "/", of_a_kind=len(lab.batches)):
         own.add(url)
+        if markup_shown(url, response):
+            with_text.add(route_of(url))
     assert not [url for url in own if rule_of(url) == "pi"]
-    for batch in lab.batches:
-        key = batch.assignments.first().key
-        for route in routes():
-            if route.startswith("batches/<int:pk>/"):
-                own.add("/" + re.sub(r"<\w+:key>", key, route).replace("<int:pk>", str(batch.pk)))
+    for route in (route for route in routes() if route.startswith(OF_A_BATCH)):
+        urls = [
+            "/"
+            + route.replace("<slug:key>", batch.assignments.first().key).replace(
+                "<int:pk>", str(batch.pk)
+            )
+            for batch in lab.batches
+        ]
+        own.update(urls)
+        replies = list(map(client.get, urls))
+        is_sent_data = any(r.status_code == 200 and not is_page(r) for r in replies)
+        assert route in with_text or is_sent_data or replies[0].status_code == 405, route
 
     personal = [url for url in own if re.match(r"/batches/\d", url)]
     assert len(personal) > 5 * len(lab.batches)
