@@ -32,7 +32,7 @@ def speed() -> None:
 
     from nlpgen_site.jobs import run_job, waiting_jobs
     from nlpgen_site.models import Account
-    from pipeline.analysis.exhibits.topics import TOPICS
+    from pipeline.analysis.pages.topics import TOPICS
     from pipeline.models import Run
 
     run, client = Run.objects.get(name=paper_size.RUN), Client(SERVER_NAME="localhost")

@@ -166,7 +166,7 @@ def _sentences(paper_id: int, length: int, chance: random.Random) -> Iterator[tu
 
 
 def _votes(scheme, text: str, chance: random.Random):
-    from pipeline.runs.voting import Pass, Vote
+    from pipeline.schemes.voting import Pass, Vote
 
     answers, votes = {}, {}
     for module in scheme.modules:

@@ -10,8 +10,8 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
+from pipeline.readers.extraction import extract
 from pipeline.readers.sources import find_sources
-from pipeline.text.extraction import extract
 from pipeline.text.sections import section_of
 
 SECTIONS = {"abstract", "introduction", "conclusion"}

@@ -1,0 +1,3 @@
+from nlpgen_site import moved
+
+moved.install()

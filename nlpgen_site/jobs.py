@@ -14,6 +14,7 @@ from django.utils.module_loading import import_string
 from nlpgen_site.errors import Refusal
 from nlpgen_site.heartbeat import SECONDS_TO_EXPIRY, beating, last_beat
 from nlpgen_site.models import Account, Job
+from nlpgen_site.moved import present_path
 from nlpgen_site.progress import Progress
 from nlpgen_site.service.outages import outage_of, outlast, raise_if_interrupted
 
@@ -51,8 +52,14 @@ def start_job(
     title: str, work: Callable[..., Outcome], by: Account | None, **arguments: Any
 ) -> Job:
     """Has a worker call `work(progress, **arguments)`. It may be called again after a crash."""
-    path = f"{work.__module__}.{work.__name__}"
-    return Job.objects.create(title=title, work=path, arguments=arguments, started_by=by)
+    return Job.objects.create(title=title, work=_path(work), arguments=arguments, started_by=by)
+
+
+def jobs_of(*works: Callable[..., Outcome]) -> QuerySet[Job]:
+    """Those that an earlier release started under another name too."""
+    stored = Job.objects.order_by().values_list("work", flat=True).distinct()
+    wanted = set(map(_path, works))
+    return Job.objects.filter(work__in=[path for path in stored if present_path(path) in wanted])
 
 
 def starter(by_id: int) -> Account | None:
@@ -82,6 +89,10 @@ def run_job(job_id: int) -> None:
             while_mine.update(state=Job.State.WAITING, attempts=job.attempts - 1)
             raise
         outlast(lambda: while_mine.update(**ending))
+
+
+def _path(work: Callable[..., Outcome]) -> str:
+    return f"{work.__module__}.{work.__name__}"
 
 
 def _unclaimed() -> QuerySet[Job]:

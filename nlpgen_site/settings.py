@@ -116,7 +116,7 @@ DOCTOR_CHECKS = {
     "spacy": "pipeline.doctor.check_spacy_model",
     "disk": "nlpgen_site.service.doctor.check_disk",
 }
-AUDIT_SOURCE = "annotation.figures.run_audit.run_audit"
+AUDIT_SOURCE = "annotation.reports.run_audit.run_audit"
 """The function that gives a run's analysis the figures of its study."""
 
 SEMANTIC_SCHOLAR_URL = (

@@ -3,9 +3,9 @@
 from nlpgen_site.errors import Refusal
 from nlpgen_site.service.doctor import Finding
 from pipeline.engines.llm.preflight import check_server
+from pipeline.engines.options import default_server
 from pipeline.engines.rules.language_model import FOLDER_VARIABLE, MODEL, find_model
 from pipeline.runs.keys import server_at
-from pipeline.runs.options import default_server
 
 
 def check_model_server() -> Finding:

@@ -4,19 +4,19 @@ import random
 
 from django.db import transaction
 
-from annotation.conduct.catch_trials import confirm_wrong
 from annotation.models import Batch, Judgement
+from annotation.onboarding.catch_trials import confirm_wrong
 from annotation.studies.assigning import assign
 from annotation.studies.batches import lock
-from annotation.studies.judging import Entry, Verdict, record_judgements
+from annotation.studies.judgements import Entry, Verdict, record_judgements
 from annotation.studies.sampling import SamplePlan, draw_sample
 from annotation.studies.simulation import simulate_judgements
 from nlpgen_site.models import Account
 from pipeline.models import Corpus, Paper, Run, Sentence
 from pipeline.runs.results import store_results, votes_of
-from pipeline.runs.voting import Pass, vote
 from pipeline.scheme_store import current_version, store
 from pipeline.schemes.answers import to_cell
+from pipeline.schemes.voting import Pass, vote
 
 
 def make_corpus(name="corpus", papers=4, sentences=25):

@@ -4,8 +4,8 @@ import csv
 import json
 import zipfile
 
+from pipeline.readers.extraction import extract
 from pipeline.readers.sources import find_sources
-from pipeline.text.extraction import extract
 from pipeline.text.sections import section_of
 
 

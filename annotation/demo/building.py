@@ -15,10 +15,10 @@ from nlpgen_site.accounts.people import find_account
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress, silent
-from pipeline.corpora.importing import import_papers
+from pipeline.imports.papers import import_papers
 from pipeline.models import Corpus, Run
 from pipeline.runs.creating import create_run
-from pipeline.runs.working import work_on
+from pipeline.runs.labelling import work_on
 from pipeline.schemes.loading import DEFAULT_SCHEME
 
 PAPERS = Path(__file__).parent / "papers"

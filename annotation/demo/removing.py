@@ -4,7 +4,7 @@ from django.db.models import Q
 from annotation.demo.contents import demo_corpus
 from nlpgen_site import audit
 from nlpgen_site.models import Account, AuditEntry
-from pipeline.corpora.deleting import delete_corpus
+from pipeline.deleting import delete_corpus
 
 REMOVED = "Removed the demo"
 

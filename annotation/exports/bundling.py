@@ -18,10 +18,10 @@ from annotation.exports.labels import LabelSnapshot
 from annotation.exports.methods import methods_sentences
 from annotation.exports.provenance import provenance_of
 from annotation.exports.sheets import Marks, Row, Sheet
-from annotation.figures.charts import study_charts
-from annotation.figures.loading import tables_of
-from annotation.figures.wording import marks
 from annotation.models import Study
+from annotation.reports.charts import study_charts
+from annotation.reports.loading import tables_of
+from annotation.reports.wording import marks
 from annotation.stats.report import report
 from annotation.stats.study import StudyFigures
 from nlpgen_site import audit

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from annotation.exports import layout
 from annotation.exports.methods import methods_sentences
-from annotation.figures.wording import marks
+from annotation.reports.wording import marks
 from annotation.stats.cautions import cautions
 from annotation.stats.study import StudyFigures
 from pipeline.latex import Table

@@ -14,7 +14,7 @@ from typing import Any
 from pylatexenc.latex2text import LatexNodes2Text
 
 from annotation.exports import layout
-from pipeline.corpora.summary import counted
+from nlpgen_site.plurals import counted
 from pipeline.readers.tables.cells import shortened
 
 TOLERANCE = 1e-9
@@ -38,7 +38,7 @@ class Findings:
 def statistics_version() -> str:
     """Changes with the code behind the figures and their wording, and with NumPy's seeded draws."""
     digest = hashlib.sha256(f"{version('nlpgen')} {version('numpy')}".encode())
-    for package in ("stats", "figures", "exports"):
+    for package in ("stats", "reports", "exports"):
         for source in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
             digest.update(source.read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:16]

@@ -3,8 +3,8 @@
 from annotation.exports import layout
 from annotation.exports.card import dataset_card, plain
 from annotation.exports.methods import methods_sentences
-from annotation.figures.fragment_tables import marked_fragment_tables
-from annotation.figures.paper_tables import interval_tables, paper_tables
+from annotation.reports.fragment_tables import marked_fragment_tables
+from annotation.reports.paper_tables import interval_tables, paper_tables
 from annotation.stats.study import StudyFigures
 from pipeline.latex import escape, latex_document, latex_table
 

@@ -1,10 +1,10 @@
 """A study's judgements as judgement tables: those behind the figures, and those left out."""
 
-from annotation.exchange.verdicts import value_as_cell
 from annotation.exports.layout import JUDGEMENTS, UNCOUNTED, Options
 from annotation.exports.sheets import Marks, Row, Sheet
 from annotation.models import Judgement, Study
 from annotation.stats.tables import JudgementRow, StudyTables
+from annotation.studies.cells import value_as_cell
 from pipeline.schemes.answers import to_cell
 
 _COLUMNS: dict[str, type] = {

@@ -13,11 +13,11 @@ from annotation.exports.sheets import Marks, Row, Sheet
 from nlpgen_site.chunks import chunked
 from nlpgen_site.progress import Progress
 from pipeline.corpora.exporting import sentences_in_order
-from pipeline.labels.columns import FINAL_LABEL, reasoning_column
 from pipeline.models import Run
 from pipeline.runs.results import votes_of
 from pipeline.schemes import signature
 from pipeline.schemes.answers import to_cell
+from pipeline.schemes.columns import FINAL_LABEL, reasoning_column
 from pipeline.schemes.module import Kind
 from pipeline.schemes.scheme import Scheme
 

@@ -64,7 +64,7 @@ class StudyFacts(BaseModel):
     closed_at: datetime | None
 
 
-class ConductFacts(BaseModel):
+class ParticipationFacts(BaseModel):
     """What people did. Up to `passed`, it is about those whose judgements count."""
 
     annotators: int
@@ -119,7 +119,7 @@ class Provenance(BaseModel):
     run: RunFacts | None
     strata: list[StratumFacts]
     exclusions: list[Exclusion]
-    conduct: ConductFacts | None = None
+    participation: ParticipationFacts | None = None
     """An export that lacks it gives the study's settings in place of its records."""
     licences: dict[str, int]
     """How many papers have each. The empty name counts those with none recorded."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from annotation.exports.layout import LABELS, ConductFacts, Provenance, RunFacts
+from annotation.exports.layout import LABELS, ParticipationFacts, Provenance, RunFacts
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT, VERIFICATION
+from nlpgen_site.plurals import counted
 from nlpgen_site.templatetags.formats import figure
-from pipeline.corpora.summary import counted
 
 _TASKS = {
     VERIFICATION: "saw the model’s answer and any reasoning, and said whether it was correct",
@@ -19,7 +19,7 @@ def methods_sentences(facts: Provenance, figures: StudyFigures) -> list[str]:
         *_labelling(facts, figures),
         *_sample(facts, figures),
         *_judging(facts, figures),
-        *_conduct(facts, figures),
+        *_participation(facts, figures),
         *_measures(facts, figures),
     )
     return [" ".join(sentence.split()) for sentence in sentences]
@@ -116,10 +116,10 @@ def _judging(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
         yield f"The figures are provisional: {filled:,} of {all_seats:,} seats are filled."
 
 
-def _conduct(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
+def _participation(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     study = facts.study
-    if facts.conduct:
-        yield from _training(facts.conduct, len(study.modules))
+    if facts.participation:
+        yield from _training(facts.participation, len(study.modules))
     elif study.practice:
         mark = f", with a pass mark of {study.pass_mark}%" if study.pass_mark else ""
         yield f"Annotators who judged in the browser were set practice items first{mark}."
@@ -127,8 +127,8 @@ def _conduct(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
         yield f"We kept {counted(study.catch_trials, 'catch trial')} out of every figure."
     if facts.exclusions:
         yield f"We excluded the judgements of {counted(len(facts.exclusions), 'annotator')}."
-    if facts.conduct:
-        yield from _departures(facts.conduct)
+    if facts.participation:
+        yield from _departures(facts.participation)
     if study.erased_annotators:
         yield "The judgements of anyone who withdrew consent were erased."
     rulings = len(figures.tables.rulings)
@@ -138,33 +138,33 @@ def _conduct(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
         yield f"An item’s audited answer is {first}{majorities}."
 
 
-def _training(conduct: ConductFacts, modules: int) -> Iterator[str]:
+def _training(people: ParticipationFacts, modules: int) -> Iterator[str]:
     def some(count: int) -> str:
-        if conduct.annotators == 1:
+        if people.annotators == 1:
             return "The annotator"
-        share = "All" if count == conduct.annotators else f"{count:,} of the"
-        return f"{share} {conduct.annotators:,} annotators"
+        share = "All" if count == people.annotators else f"{count:,} of the"
+        return f"{share} {people.annotators:,} annotators"
 
-    if conduct.consented:
-        yield f"{some(conduct.consented)} accepted a consent text in NLPGen."
-    if conduct.practised:
-        covered = len(conduct.practised_modules)
+    if people.consented:
+        yield f"{some(people.consented)} accepted a consent text in NLPGen."
+    if people.practised:
+        covered = len(people.practised_modules)
         part = f", for {covered} of the {modules} modules" if covered < modules else ""
-        marks = " or ".join(f"{mark}%" for mark in conduct.pass_marks)
-        passed = f"; {conduct.passed:,} reached a pass mark of {marks} in every module practised"
-        yield f"{some(conduct.practised)} answered practice items{part}{passed if marks else ''}."
+        marks = " or ".join(f"{mark}%" for mark in people.pass_marks)
+        passed = f"; {people.passed:,} reached a pass mark of {marks} in every module practised"
+        yield f"{some(people.practised)} answered practice items{part}{passed if marks else ''}."
 
 
-def _departures(conduct: ConductFacts) -> Iterator[str]:
-    if conduct.drop_outs:
+def _departures(people: ParticipationFacts) -> Iterator[str]:
+    if people.drop_outs:
         yield (
-            f"{counted(conduct.drop_outs, 'annotator')} left with "
-            f"{counted(conduct.seats_given_up, 'seat')} unfinished; any work that they had "
+            f"{counted(people.drop_outs, 'annotator')} left with "
+            f"{counted(people.seats_given_up, 'seat')} unfinished; any work that they had "
             "finished counts."
         )
-    if conduct.set_aside:
+    if people.set_aside:
         yield (
-            f"We set aside {counted(conduct.set_aside, 'judgement')} on items that were handed on "
+            f"We set aside {counted(people.set_aside, 'judgement')} on items that were handed on "
             "or withdrawn."
         )
 

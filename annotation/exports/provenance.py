@@ -8,15 +8,15 @@ from importlib.metadata import version
 
 from django.utils import timezone
 
-from annotation.conduct.mentions import renamed
 from annotation.exports import layout
 from annotation.exports.comparing import statistics_version
-from annotation.exports.conduct import conduct_of
+from annotation.exports.participation import participation_of
 from annotation.exports.sheets import Sheet
 from annotation.models import Study
 from annotation.stats.study import ESTIMATOR
 from annotation.stats.tables import StudyTables
-from pipeline.corpora.loose import holds_loose_texts
+from annotation.studies.redacting import renamed
+from pipeline.corpora.standalone import holds_loose_texts
 from pipeline.models import Run
 
 LIBRARIES = ("nlpgen", "krippendorff", "numpy", "scipy", "spacy", "pyarrow")
@@ -27,16 +27,16 @@ def provenance_of(
 ) -> layout.Provenance:
     scheme = study.scheme_version
     licences = Counter(study.corpus.papers.values_list("licence", flat=True))
-    conduct = conduct_of(study)
+    people = participation_of(study)
     return layout.Provenance(
         exported_at=timezone.now(),
         options=options,
-        study=_study(study, tables, licences.total(), conduct),
+        study=_study(study, tables, licences.total(), people),
         scheme=layout.SchemeFacts(name=scheme.name, version=scheme.version, digest=scheme.digest),
         run=_run(study.run) if study.run else None,
         strata=[layout.StratumFacts(**asdict(stratum)) for stratum in tables.strata],
         exclusions=_exclusions(study, options),
-        conduct=conduct,
+        participation=people,
         licences=dict(sorted(licences.items())),
         rows={sheet.name: sheet.size for sheet in sheets},
         versions={name: version(name) for name in LIBRARIES}
@@ -46,7 +46,7 @@ def provenance_of(
 
 
 def _study(
-    study: Study, tables: StudyTables, papers: int, conduct: layout.ConductFacts
+    study: Study, tables: StudyTables, papers: int, people: layout.ParticipationFacts
 ) -> layout.StudyFacts:
     answered = {judgement.item for judgement in tables.judgements}
     return layout.StudyFacts(
@@ -61,8 +61,8 @@ def _study(
         reference=study.reference,
         leaves_out=study.pilot_names,
         simulated=study.is_simulated,
-        practice=conduct.practised > 0,
-        pass_mark=conduct.pass_marks[0] if len(conduct.pass_marks) == 1 else None,
+        practice=people.practised > 0,
+        pass_mark=people.pass_marks[0] if len(people.pass_marks) == 1 else None,
         consent_versions=study.consent_texts.exclude(acceptances=None).count(),
         catch_trials=sum(item.is_catch and item.key in answered for item in tables.items),
         erased_annotators=bool(study.highest_erased_number),

@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from annotation.exchange.verdicts import value_as_cell
 from annotation.exports import layout
-from annotation.exports.opening import Files
+from annotation.exports.archive import Files
 from annotation.stats.tables import (
     PROTOCOLS,
     VERIFICATION,
@@ -20,6 +19,7 @@ from annotation.stats.tables import (
     StratumRow,
     StudyTables,
 )
+from annotation.studies.cells import value_as_cell
 from nlpgen_site.errors import Refusal
 from pipeline.readers.tables.cells import guarded, shortened
 from pipeline.schemes import signature

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from annotation.models import Study
-from pipeline.labels.columns import BASELINE, LABELLED_BY, partly_by_rules
+from pipeline.schemes.columns import BASELINE, LABELLED_BY, partly_by_rules
 
 Row = Sequence[object]
 

@@ -10,17 +10,17 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
 from annotation.exports import layout
+from annotation.exports.archive import Files
 from annotation.exports.comparing import TOLERANCE
 from annotation.exports.items import AUDIT_COLUMNS, audit_cells
 from annotation.exports.labels import RELIABILITY, own_column
-from annotation.exports.opening import Files
 from annotation.exports.reading import Cells, key_of, read_rows, signature_of
 from annotation.stats.audited import audited_answers
 from annotation.stats.study import StudyFigures
 from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress
-from pipeline.labels.columns import FINAL_LABEL
 from pipeline.readers.tables.cells import shortened
+from pipeline.schemes.columns import FINAL_LABEL
 from pipeline.schemes.signature import decode
 
 

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from annotation.exports import layout
+from annotation.exports.archive import Files, hash_differences, manifest_of, opened
 from annotation.exports.comparing import (
     Findings,
     compare_document,
@@ -16,10 +17,9 @@ from annotation.exports.comparing import (
     statistics_version,
 )
 from annotation.exports.documents import documents
-from annotation.exports.opening import Files, hash_differences, manifest_of, opened
 from annotation.exports.reading import tables_in
 from annotation.exports.table_checks import check_audited, check_labels, check_parquet
-from annotation.figures.wording import marks
+from annotation.reports.wording import marks
 from annotation.stats.report import report
 from annotation.stats.study import ESTIMATOR, StudyFigures
 from nlpgen_site.errors import Refusal

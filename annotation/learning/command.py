@@ -7,8 +7,8 @@ from annotation.learning.sources import source_of
 from annotation.models import Study
 from nlpgen_site.command import Command
 from nlpgen_site.lookup import named
-from pipeline.engines.trained.sources import Source
 from pipeline.models import Run, TrainedModel
+from pipeline.training.sources import Source
 
 
 class LearningCommand(Command):

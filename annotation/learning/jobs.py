@@ -9,19 +9,19 @@ from nlpgen_site.jobs import Outcome, starter
 from nlpgen_site.lookup import named
 from nlpgen_site.progress import Progress
 from pipeline.engines.trained.catalogue import in_brief
-from pipeline.engines.trained.sources import Source
 from pipeline.models import Run
+from pipeline.training.sources import Source
 
 
 def train_job(progress: Progress, origin: str, name: str, method: str, by_id: int) -> Outcome:
-    from pipeline.engines.trained.training import train
+    from pipeline.training.training import train
 
     model = train(name, _source(origin), method, starter(by_id), progress)
     return Outcome(in_brief(model), model.get_absolute_url(), "See the model")
 
 
 def validation_job(progress: Progress, origin: str, **settings: Any) -> Outcome:
-    from pipeline.engines.trained.validation import cross_validate
+    from pipeline.training.validation import cross_validate
 
     report = cross_validate(_source(origin), progress=progress, **settings)
     # Lists, as PostgreSQL does not keep the order of an object's keys.

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from annotation.figures.loading import tables_of
 from annotation.models import Study
-from pipeline.engines.trained.sources import Source, source_of_run
+from annotation.reports.loading import tables_of
 from pipeline.models import Run
 from pipeline.schemes.module import Answer
+from pipeline.training.sources import Source, source_of_run
 
 
 def source_of(origin: Run | Study) -> Source:

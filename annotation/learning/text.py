@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from annotation.figures.terminal import columns
+from annotation.reports.terminal import columns
 from nlpgen_site.templatetags.formats import figure
 from pipeline.models import TrainedModel
 

@@ -5,12 +5,12 @@ from annotation.models.assignments import Participant as Participant
 from annotation.models.judgements import Judgement as Judgement
 from annotation.models.judgements import Ruling as Ruling
 from annotation.models.judgements import SetAsideJudgement as SetAsideJudgement
+from annotation.models.onboarding import Acceptance as Acceptance
+from annotation.models.onboarding import ConsentText as ConsentText
+from annotation.models.onboarding import PracticeAnswer as PracticeAnswer
+from annotation.models.onboarding import PracticeAttempt as PracticeAttempt
+from annotation.models.onboarding import PracticeItem as PracticeItem
 from annotation.models.studies import Item as Item
 from annotation.models.studies import Protocol as Protocol
 from annotation.models.studies import Stratum as Stratum
 from annotation.models.studies import Study as Study
-from annotation.models.training import Acceptance as Acceptance
-from annotation.models.training import ConsentText as ConsentText
-from annotation.models.training import PracticeAnswer as PracticeAnswer
-from annotation.models.training import PracticeAttempt as PracticeAttempt
-from annotation.models.training import PracticeItem as PracticeItem

@@ -8,11 +8,11 @@ from functools import partial
 
 from django.db.models import Sum
 
-from annotation.conduct.catch_mixing import catch_trials_due, mix_in_catch_trials
 from annotation.models import Batch, Item, Protocol, Study
 from annotation.studies.batches import Share, fill_batches
 from annotation.studies.blindness import spoiled
-from annotation.studies.dealing import Panel, Seating, deal, panels_of
+from annotation.studies.catch_mixing import catch_trials_due, mix_in_catch_trials
+from annotation.studies.dealing import SeatGroup, Seating, deal, panels_of
 from annotation.studies.newcomers import accounts_for, participants_for, save_new
 from annotation.studies.sampling import check_seats
 from annotation.studies.seats import check_seatable
@@ -20,7 +20,7 @@ from annotation.studies.snapshot import Outdated, Snapshot, until_settled
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
-from pipeline.corpora.summary import counted
+from nlpgen_site.plurals import counted
 from pipeline.pending import Pending, pending_or_now
 
 Who = Mapping[Account, Collection[str]]
@@ -227,7 +227,7 @@ def _check(study: Study, protocol: str, who: Who, seats: int | None) -> None:
         raise Refusal(f"This study has no module “{module}”. It has: {', '.join(study.modules)}.")
 
 
-def _resize(panel: Panel, protocol: str, seats: int | None, default: int) -> list[Item]:
+def _resize(panel: SeatGroup, protocol: str, seats: int | None, default: int) -> list[Item]:
     """Sets the items' seats under `protocol`, and gives those that changed."""
     if seats is not None and seats < panel.heads:
         raise Refusal(f"Some items already have more than {seats} people under {protocol}.")
@@ -257,7 +257,7 @@ def barred_pairs(
 
 
 def _refuse_by_name(
-    people: list[Account], on_offer: list[Panel], barred: set[tuple[int, int]]
+    people: list[Account], on_offer: list[SeatGroup], barred: set[tuple[int, int]]
 ) -> None:
     names = {
         str(account)

@@ -11,7 +11,7 @@ from annotation.studies.seats import excluded, heads, held_seats
 
 
 @dataclass
-class Panel:
+class SeatGroup:
     """The items of one sentence that the same people must judge, and who sits on them so far."""
 
     items: list[Item]
@@ -38,7 +38,7 @@ class Seating:
     seat: int
 
 
-def panels_of(study: Study, protocol: str, modules: Collection[str]) -> list[Panel]:
+def panels_of(study: Study, protocol: str, modules: Collection[str]) -> list[SeatGroup]:
     """The panels of these modules' items, each with its present holders."""
     holders: dict[int, dict[int, int]] = defaultdict(dict)
     held = held_seats(study).filter(item__module__in=modules, protocol=protocol)
@@ -48,18 +48,18 @@ def panels_of(study: Study, protocol: str, modules: Collection[str]) -> list[Pan
         holders[item_id][seat] = account_id
     uncounted = set(excluded(study).values_list("account", flat=True))
     items = study.items.filter(module__in=modules, is_catch=False)
-    panels: dict[tuple[int, frozenset[int]], Panel] = {}
+    panels: dict[tuple[int, frozenset[int]], SeatGroup] = {}
     for item in items.only("study", "module", "sentence", "seats").order_by("pk"):
         # An imported pair may have other people in each half, and is then two panels.
         key = item.sentence_id, frozenset(holders[item.pk].values())
-        panel = panels.setdefault(key, Panel([], excluded=uncounted))
+        panel = panels.setdefault(key, SeatGroup([], excluded=uncounted))
         panel.items.append(item)
         panel.seated |= holders[item.pk]
     return list(panels.values())
 
 
 def deal(
-    panels: list[Panel],
+    panels: list[SeatGroup],
     protocol: str,
     people: Iterable[int],
     loads: Counter[int],

@@ -11,11 +11,11 @@ from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.names import checked_name
+from pipeline.corpora.locks import is_busy
 from pipeline.corpora.selection import sentences_taken
-from pipeline.corpora.target import is_busy
-from pipeline.labels.unfinished import refuse_if_importing
 from pipeline.models import Corpus, Run, SchemeVersion
 from pipeline.pending import Pending
+from pipeline.runs.status import refuse_if_importing
 from pipeline.schemes import signature
 from pipeline.schemes.scheme import Scheme
 

@@ -8,7 +8,7 @@ from django.db import transaction
 from annotation.models import Batch, Item, Judgement, Protocol, Study
 from annotation.studies.batches import hand_in, lock
 from annotation.studies.blindness import record_sent
-from annotation.studies.judging import Entry, Verdict, record_judgements, subject_text
+from annotation.studies.judgements import Entry, Verdict, record_judgements, subject_text
 from pipeline.schemes.module import Answer, Kind, Module
 
 Agreement = Callable[[str, Item], float]

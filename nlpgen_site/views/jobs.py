@@ -14,6 +14,7 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.heartbeat import last_beat
 from nlpgen_site.jobs import retry_job
 from nlpgen_site.models import Job
+from nlpgen_site.moved import TEMPLATES
 
 LONG_WAIT = timedelta(seconds=10)
 
@@ -41,7 +42,9 @@ def job(request: HttpRequest, pk: int) -> HttpResponse:
         messages.success(request, job.outcome["summary"])
         return redirect(job.outcome["url"])
     if template := job.outcome.get("template"):
-        context["details"] = render_to_string(template, job.outcome["details"], request)
+        context["details"] = render_to_string(
+            TEMPLATES.get(template, template), job.outcome["details"], request
+        )
     if file := job.file:
         context |= {"file_name": file.name, "file_size": file.stat().st_size}
     return render(request, "site/job.html", context)

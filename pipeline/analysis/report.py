@@ -6,10 +6,10 @@ from typing import Any
 
 from pipeline.analysis.attributes import Association
 from pipeline.analysis.audit import Audit
-from pipeline.analysis.exhibits.context import Context, sentences
-from pipeline.analysis.exhibits.formats import text_table
-from pipeline.analysis.exhibits.topics import TOPICS
+from pipeline.analysis.context import Context, sentences
 from pipeline.analysis.findings import NO_VENUE, Correlated, Findings, Size, Slice
+from pipeline.analysis.formats import text_table
+from pipeline.analysis.pages.topics import TOPICS
 from pipeline.analysis.resampling import DRAWS, SEED, Estimate
 
 Data = dict[str, Any]

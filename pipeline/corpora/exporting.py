@@ -6,6 +6,7 @@ from nlpgen_site.chunks import chunked
 from pipeline.models import Corpus, Sentence
 
 PAPERS_A_QUERY = 50
+SENTENCE_COLUMNS = ("paper", "index", "section", "text")
 
 
 def sentences_in_order(corpus: Corpus) -> Iterator[QuerySet[Sentence]]:

@@ -13,7 +13,7 @@ from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress, silent
-from pipeline.corpora.target import turn_at
+from pipeline.corpora.locks import turn_at
 from pipeline.models import Corpus, Section, Sentence
 from pipeline.text.sections import section_of
 

@@ -1,22 +1,107 @@
-"""Writes papers and sentences. A paper is stored whole or not at all, in a short transaction."""
+"""Papers that are coming in, what the corpus has of them, and storing each whole or not at all."""
 
 from bisect import bisect
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
+from operator import eq
 from typing import TYPE_CHECKING, NamedTuple
 
 from django.db import transaction
 
+from nlpgen_site.errors import Refusal
+from nlpgen_site.names import checked_name
 from pipeline.bulk import insert_rows
-from pipeline.corpora.incoming import IncomingPaper
-from pipeline.corpora.known import KnownPaper
+from pipeline.corpora.standalone import TABLE_FORMAT
 from pipeline.models import Corpus, Paper, Section, Sentence
+from pipeline.readers.tables.cells import shortened
+from pipeline.schemes.voting import Votes
 from pipeline.text.sections import section_of
 
 if TYPE_CHECKING:
-    from pipeline.text.extraction import ExtractedSentence
+    from pipeline.readers.extraction import ExtractedSentence
 
-TABLE_FORMAT = "table"
+LONGEST_PAPER_NAME = 400
+LONGEST_SENTENCE = 100_000
+MOST_SENTENCES_A_PAPER = 100_000
+SENTENCES_A_TRANSACTION = 2_000
+
+
+@dataclass(slots=True)
+class IncomingSentence:
+    row: int
+    index: int
+    heading: str
+    """A section's name, a heading, or nothing."""
+    text: str
+    votes: Callable[[], Votes] = dict
+    """Fetched when needed, as a long paper's reasoning need not fit in memory."""
+
+
+@dataclass(slots=True)
+class IncomingPaper:
+    name: str
+    origin: str
+    sentences: list[IncomingSentence]
+    """In order of index."""
+
+    def refuse(self, sentence: IncomingSentence, message: str) -> Refusal:
+        return Refusal(f"{self.origin}, row {sentence.row}: {message}")
+
+
+def in_batches(papers: Iterable[IncomingPaper]) -> Iterator[list[IncomingPaper]]:
+    """Whole papers, few enough that storing them keeps no annotator waiting."""
+    batch: list[IncomingPaper] = []
+    size = 0
+    for paper in papers:
+        batch.append(paper)
+        size += len(paper.sentences) + 2
+        if size >= SENTENCES_A_TRANSACTION:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+class KnownSentence(NamedTuple):
+    pk: int
+    part: int
+    section: str
+    text: str
+
+
+@dataclass
+class KnownPaper:
+    pk: int
+    outline: list[list[str]]
+    sentences: dict[int, KnownSentence] = field(default_factory=dict)
+    """By index."""
+
+    def difference(self, index: int, text: str) -> str:
+        """How `text` differs from the stored sentence at `index`, if there is one and it does."""
+        stored = self.sentences[index].text if index in self.sentences else text
+        if stored == text or stored.split() == text.split():
+            return ""
+        same = takewhile(bool, map(eq, stored, text))
+        start = max(0, sum(same) - 40)
+        was, now = (shortened("…" * bool(start) + each[start:]) for each in (stored, text))
+        return f"sentence {index} is {was} in the corpus, but {now} here"
+
+
+def known_papers(corpus: Corpus, names: Iterable[str]) -> dict[str, KnownPaper]:
+    if corpus.pk is None:
+        return {}
+    papers = Paper.objects.filter(corpus=corpus, name__in=list(names))
+    by_name = {
+        name: KnownPaper(pk, outline)
+        for pk, name, outline in papers.values_list("pk", "name", "outline")
+    }
+    by_pk = {paper.pk: paper for paper in by_name.values()}
+    sentences = Sentence.objects.filter(paper_id__in=list(by_pk))
+    for paper, index, *fields in sentences.values_list("paper_id", "index", *KnownSentence._fields):
+        by_pk[paper].sentences[index] = KnownSentence(*fields)
+    return by_name
 
 
 class NewSentence(NamedTuple):
@@ -101,3 +186,12 @@ def _insert(sentences_by_paper: Mapping[int, Sequence[NewSentence]]) -> None:
         ("paper_id", "index", "section", "part", "paragraph", "text"),
         [(pk, *fields) for pk, sentences in sentences_by_paper.items() for fields in sentences],
     )
+
+
+def importable(name: str) -> Corpus:
+    """A new corpus comes unsaved, so that a refusal or a dry run leaves none behind."""
+    name = checked_name(name, "corpus")
+    corpus = Corpus.objects.filter(name=name).first() or Corpus(name=name)
+    if corpus.is_archived:
+        raise Refusal(f"The corpus “{name}” is archived. Restore it, or choose another name.")
+    return corpus

@@ -3,9 +3,9 @@
 from nlpgen_site.errors import Refusal
 from pipeline.engines.rules import RuleEngine
 from pipeline.engines.stepwise import Question, StepwiseLabeller
-from pipeline.runs.voting import Pass
 from pipeline.schemes.module import Module
 from pipeline.schemes.scheme import Scheme
+from pipeline.schemes.voting import Pass
 
 
 def rules_for(scheme: Scheme, modules: list[str]) -> RuleEngine:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pipeline.runs.voting import Vote
+from pipeline.schemes.voting import Vote
 from pipeline.text.passage import Passage
 
 Labelled = dict[int, dict[str, Vote]]
@@ -10,7 +10,7 @@ Labelled = dict[int, dict[str, Vote]]
 
 
 @dataclass(slots=True)
-class Batch:
+class Passages:
     passages: list[Passage]
     """The sentences to label."""
     papers: list[list[Passage]]
@@ -32,9 +32,9 @@ class Labeller:
     """Why nothing is moving, if it is not."""
 
     def __init__(self) -> None:
-        self._batches: list[Batch] = []
+        self._batches: list[Passages] = []
 
-    def label(self, batch: Batch) -> Labelled:
+    def label(self, batch: Passages) -> Labelled:
         raise NotImplementedError
 
     @property
@@ -42,7 +42,7 @@ class Labeller:
         """How many more sentences it wants now. It may be given more."""
         return 0 if self._batches else 1
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: Passages) -> None:
         self._batches.append(batch)
 
     def step(self) -> Labelled:

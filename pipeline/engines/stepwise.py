@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from pipeline.engines.labeller import Batch, Labelled, Labeller
+from pipeline.engines.labeller import Labelled, Labeller, Passages
 from pipeline.engines.order import can_ask
-from pipeline.runs.voting import Pass, vote
 from pipeline.schemes.module import Answer, Module
 from pipeline.schemes.scheme import Scheme
+from pipeline.schemes.voting import Pass, vote
 
 
 class Question(NamedTuple):
@@ -22,7 +22,7 @@ class StepwiseLabeller(Labeller):
     def answer(self, module: Module, questions: list[Question]) -> list[Pass]:
         raise NotImplementedError
 
-    def label(self, batch: Batch) -> Labelled:
+    def label(self, batch: Passages) -> Labelled:
         scheme = self._scheme
         votes: Labelled = {passage.sentence_id: {} for passage in batch.passages}
         answers: dict[int, dict[str, Answer]] = {sentence_id: {} for sentence_id in votes}

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from nlpgen_site.errors import Refusal
 from pipeline.readers.document import Document, Part
+from pipeline.readers.extraction import ExtractedSentence, Extraction
 from pipeline.readers.identifiers import year_in
 from pipeline.readers.markup import Element, parse_xml, text_of
 from pipeline.text.cleaning import clean
-from pipeline.text.extraction import ExtractedSentence, Extraction
 
 # The corpus blanks out formulas and cross-references, and some citations.
 _PLACEHOLDERS = {"EQN": "EQN", "CREF": "CREF", "REF": "CITATION"}

@@ -10,10 +10,10 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.names import LONGEST_NAME, checked_name
 from pipeline.corpora.selection import sentences_taken
+from pipeline.engines.options import ModelOptions
 from pipeline.engines.trained.catalogue import model_to_use, run_settings
 from pipeline.models import Corpus, Run, SchemeVersion, TrainedModel
 from pipeline.runs.keys import keep_key, server_at
-from pipeline.runs.options import ModelOptions
 from pipeline.scheme_store import current_version
 from pipeline.schemes.scheme import Scheme
 

@@ -10,7 +10,7 @@ from nlpgen_site.jobs import Task
 from nlpgen_site.service.outages import outage_of
 from pipeline.models import Chunk, Run
 from pipeline.runs.claims import free_chunks, held_chunks, release_dead_claims
-from pipeline.runs.working import halt, take_shift
+from pipeline.runs.labelling import halt, take_shift
 
 TURN_SECONDS = 120
 """How long a worker stays with one run while another has no worker at all."""

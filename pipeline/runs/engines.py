@@ -2,9 +2,9 @@
 
 from nlpgen_site.errors import Refusal
 from pipeline.engines.labeller import Labeller
+from pipeline.engines.options import model_options
 from pipeline.models import Run
 from pipeline.runs.keys import kept_key, server_at
-from pipeline.runs.options import model_options
 
 
 def labeller_for(run: Run) -> Labeller:

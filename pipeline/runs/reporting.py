@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from nlpgen_site.plurals import counted
 from nlpgen_site.templatetags.formats import duration
-from pipeline.corpora.summary import counted
 from pipeline.models import Run
 from pipeline.runs.status import BASELINE_WARNING, status_of
 from pipeline.runs.trials import Projection, project, trial_transcripts

@@ -14,13 +14,11 @@ from isal import isal_zlib
 from nlpgen_site.chunks import chunked
 from pipeline.bulk import insert_rows
 from pipeline.models import Result, Run, Trace
-from pipeline.runs.voting import Pass, Vote, vote
 from pipeline.schemes import signature
 from pipeline.schemes.module import Answer, Conditions
 from pipeline.schemes.scheme import Scheme
+from pipeline.schemes.voting import Pass, Votes, vote
 
-Votes = Mapping[str, Vote]
-"""One sentence's votes, for each module that was asked."""
 _KEY = ("run_id", "sentence_id")
 _RESULT_COLUMNS = ("signature", "written", "label", "is_complete", "has_tie", "failure")
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from django.db.models import Count
 
+from nlpgen_site.errors import Refusal
 from pipeline.models import Run
+from pipeline.runs.controls import failed
 from pipeline.runs.pace import Pace, pace_of
 from pipeline.runs.results import signature_counts
-from pipeline.runs.steering import failed
 from pipeline.schemes import signature
 from pipeline.schemes.module import Answer, Module
 
@@ -87,3 +88,16 @@ def _module_counts(module: Module, answers: Counter[Answer]) -> ModuleCounts:
     asked = answers.total()
     shares = [Share(option.name, answers[option.value], asked) for option in module.options]
     return ModuleCounts(module, asked, shares)
+
+
+def refuse_if_importing(run: Run, hold: bool = False) -> None:
+    """A first study would cover only the start of the file, and could shut the rest out for good.
+
+    With `hold`, in a transaction, no import can begin until that ends.
+    """
+    rows = Run.objects.select_for_update(no_key=True) if hold else Run.objects.all()
+    stored = rows.filter(pk=run.pk).first()
+    if stored is None:
+        raise Refusal(f"The run “{run}” has been deleted.")
+    if stored.is_importing and not run.studies.exists():
+        raise Refusal(f"No study can be made of the run “{run}” yet. {stored.hold_up}")

@@ -9,9 +9,9 @@ from pipeline.engines.llm.responses import completion_in, error_in
 from pipeline.engines.llm.store import Stored, key_of, replies_to
 from pipeline.models import Result, Run
 from pipeline.runs.results import answers_of, votes_of
-from pipeline.runs.voting import Pass, Vote
 from pipeline.schemes.answers import in_words
 from pipeline.schemes.module import Module
+from pipeline.schemes.voting import Pass, Vote
 from pipeline.text.passage import Passage
 
 
@@ -26,7 +26,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Exchange:
+class ModuleTranscript:
     module: Module
     vote: Vote
     inputs: dict[str, str]
@@ -53,7 +53,7 @@ class Exchange:
 class Transcript:
     passage: Passage
     result: Result
-    exchanges: list[Exchange]
+    exchanges: list[ModuleTranscript]
 
 
 def transcripts(run: Run, results: Sequence[Result]) -> list[Transcript]:
@@ -71,7 +71,7 @@ def transcripts(run: Run, results: Sequence[Result]) -> list[Transcript]:
             module = run.scheme.module(name)
             calls = [_call(reply) for p in vote.passes for reply in _tries(p, replies)]
             inputs = run.scheme.inputs(module, answers, *shown)
-            exchanges.append(Exchange(module, vote, inputs, calls, is_structured))
+            exchanges.append(ModuleTranscript(module, vote, inputs, calls, is_structured))
         made.append(Transcript(passage, result, exchanges))
     return made
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import islice
 
-from pipeline.engines.rules.engine import RULE_SETS
-from pipeline.labels.columns import FINAL_LABEL, LABELLED_BY, reasoning_column
 from pipeline.readers.tables.cells import column_key
+from pipeline.schemes.columns import FINAL_LABEL, LABELLED_BY, reasoning_column
 from pipeline.schemes.module import Category, Conditions, Kind, holds
-from pipeline.schemes.scheme import GIVEN_INPUTS, Path, Scheme
+from pipeline.schemes.scheme import GIVEN_INPUTS, RULE_SET_NAMES, Path, Scheme
 from pipeline.text.sections import KEYWORDS, OTHER
 
 MOST_REPORTED = 10
@@ -54,8 +53,8 @@ def _sections(scheme: Scheme) -> Iterator[str]:
 
 
 def _rules(scheme: Scheme) -> Iterator[str]:
-    if scheme.rules and scheme.rules not in RULE_SETS:
-        yield f"“{scheme.rules}” is not a rule set (known: {', '.join(RULE_SETS)})"
+    if scheme.rules and scheme.rules not in RULE_SET_NAMES:
+        yield f"“{scheme.rules}” is not a rule set (known: {', '.join(RULE_SET_NAMES)})"
 
 
 def _references(scheme: Scheme) -> Iterator[str]:

@@ -18,6 +18,7 @@ from pipeline.schemes.module import (
     holds,
 )
 
+RULE_SET_NAMES = ("nlpgenx",)
 GIVEN_INPUTS = ("heading", "context", "sentence")
 SCHEME_NAME = r"^[a-z0-9][a-z0-9_-]{0,59}$"
 

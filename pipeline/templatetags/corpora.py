@@ -1,6 +1,6 @@
 from django import template
 
-from pipeline.corpora.loose import holds_loose_texts
+from pipeline.corpora.standalone import holds_loose_texts
 
 register = template.Library()
 register.filter(holds_loose_texts)

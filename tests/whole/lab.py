@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from annotation.conduct.catch_trials import confirm_wrong
-from annotation.conduct.consent import publish_consent
-from annotation.conduct.excluding import exclude
-from annotation.conduct.rulings import rule
+from annotation.adjudication.rulings import rule
 from annotation.models import Batch, Judgement, Participant
+from annotation.onboarding.catch_trials import confirm_wrong
+from annotation.onboarding.consent import publish_consent
+from annotation.participants.excluding import exclude
 from nlpgen_site.models import Account, Job
 from pipeline.models import Paper, Sentence
 from pipeline.scheme_store import current_version

@@ -6,8 +6,8 @@ from django.http import QueryDict
 from django.test import Client
 from playwright.sync_api import expect
 
-from annotation.conduct.practice import set_practice
 from annotation.models import PracticeAnswer
+from annotation.onboarding.practice import set_practice
 from nlpgen_site.models import Account
 from tests.annotation.browser.test_fragments import make_batch
 from tests.annotation.browser.test_judging import Line, open_screen, press, ready

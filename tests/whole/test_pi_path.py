@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from annotation.demo.building import PAPERS
 from nlpgen_site.accounts.links import first_pi_link
 from pipeline.models import Run
-from pipeline.runs.working import work_on
+from pipeline.runs.labelling import work_on
 
 
 def click(page, name, role="button"):

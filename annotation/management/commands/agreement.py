@@ -25,8 +25,8 @@ class Command(command.Command):
         parser.add_argument("--format", choices=["text", "json"], default="text")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotation.figures.ratings import ratings_report
-        from annotation.figures.ratings_text import ratings_text
+        from annotation.reports.ratings import ratings_report
+        from annotation.reports.ratings_text import ratings_text
         from annotation.stats.alt_test import EPSILON
 
         found = ratings_report(

@@ -8,7 +8,7 @@ from nlpgen_site import command
 from nlpgen_site.accounts.links import without_a_way_in
 from nlpgen_site.command import comma_separated
 from nlpgen_site.lookup import named
-from pipeline.corpora.summary import counted
+from nlpgen_site.plurals import counted
 
 
 class Command(command.Command):

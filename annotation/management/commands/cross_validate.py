@@ -20,7 +20,7 @@ class Command(LearningCommand):
         source = self.source(options)
 
         from annotation.learning.text import validation_text
-        from pipeline.engines.trained.validation import cross_validate
+        from pipeline.training.validation import cross_validate
 
         settings = {name: options[name] for name in ("method", "module", "folds", "ablation")}
         with self.progress("Cross-validating") as progress:

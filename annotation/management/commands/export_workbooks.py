@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.exchange.workbooks.exporting import export_workbooks
+from annotation.imports.workbooks.exporting import export_workbooks
 from annotation.models import Study
 from nlpgen_site import command
 from nlpgen_site.lookup import named

@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.exchange.importing import import_judgements, study_to_fill
-from annotation.exchange.receipt import OnConflict
+from annotation.imports.importing import import_judgements, study_to_fill
+from annotation.imports.summary import OnConflict
 from nlpgen_site import command
 from nlpgen_site.lookup import named
 from pipeline.models import Run

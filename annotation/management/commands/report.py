@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.figures.loading import tables_of
 from annotation.models import Study
+from annotation.reports.loading import tables_of
 from nlpgen_site import command
 from nlpgen_site.lookup import named
 
@@ -22,7 +22,7 @@ class Command(command.Command):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotation.figures.reporting import report_as_data, report_as_text
+        from annotation.reports.reporting import report_as_data, report_as_text
         from annotation.stats.fragments.figures import Groups
         from annotation.stats.study import StudyFigures
 

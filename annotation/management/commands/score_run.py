@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.figures.loading import tables_of
 from annotation.models import Study
+from annotation.reports.loading import tables_of
 from nlpgen_site import command
 from nlpgen_site.lookup import named
 from pipeline.models import Run
@@ -18,8 +18,8 @@ class Command(command.Command):
         parser.add_argument("--format", choices=["text", "json"], default="text")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotation.figures.scores_text import scores_text
-        from annotation.figures.scoring import score_run, scores_data
+        from annotation.reports.scores_text import scores_text
+        from annotation.reports.scoring import score_run, scores_data
         from annotation.stats.study import StudyFigures
 
         study, run = named(Study, options["study"]), named(Run, options["run"])

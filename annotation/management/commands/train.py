@@ -16,7 +16,7 @@ class Command(LearningCommand):
     def handle(self, **options: Any) -> None:
         source = self.source(options)
 
-        from pipeline.engines.trained.training import train
+        from pipeline.training.training import train
 
         with self.progress("Training") as progress:
             model = train(options["model"], source, options["method"], progress=progress)

@@ -7,18 +7,18 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotation.desk.access import Obstacle, hold_up, own_batch
-from annotation.desk.active_time import credit_page
-from annotation.desk.consent import accept_consent, consent_due
-from annotation.desk.controls import controls
-from annotation.desk.overview import (
+from annotation.judging.access import Obstacle, hold_up, own_batch
+from annotation.judging.active_time import credit_page
+from annotation.judging.consent import accept_consent, consent_due
+from annotation.judging.controls import controls
+from annotation.judging.overview import (
     answered_and_flagged,
     next_batch,
     review_row,
     reviewable,
     work_of,
 )
-from annotation.desk.practice import practice_of
+from annotation.judging.practice import practice_of
 from annotation.studies.batches import hand_in
 from nlpgen_site.access import View, account_of, signed_in
 

@@ -3,11 +3,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
-from annotation.desk.access import Obstacle, hold_up, own_batch
-from annotation.desk.active_time import credit_page
-from annotation.desk.controls import controls
-from annotation.desk.practice import answer_practice, practice_of
-from annotation.desk.window import shown_inputs
+from annotation.judging.access import Obstacle, hold_up, own_batch
+from annotation.judging.active_time import credit_page
+from annotation.judging.controls import controls
+from annotation.judging.next_items import shown_inputs
+from annotation.judging.practice import answer_practice, practice_of
 from annotation.models import Batch, PracticeAnswer, PracticeItem, Protocol
 from nlpgen_site.access import account_of, signed_in
 from nlpgen_site.errors import Refusal

@@ -5,11 +5,11 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 from pydantic import ValidationError
 
-from annotation.desk.access import hold_up, own_batch
-from annotation.desk.active_time import credit_page
-from annotation.desk.controls import controls
-from annotation.desk.sync import Exchange, sync
-from annotation.desk.window import paper_around
+from annotation.judging.access import hold_up, own_batch
+from annotation.judging.active_time import credit_page
+from annotation.judging.controls import controls
+from annotation.judging.next_items import paper_around
+from annotation.judging.sync import SyncRequest, sync
 from annotation.models import Study
 from annotation.views.judging.batches import batch_page
 from nlpgen_site.access import account_of, signed_in
@@ -24,7 +24,7 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
     batch = own_batch(account, pk)
     number = request.GET.get("item", "")[:9]
     at = int(number) - 1 if number.isdecimal() and 0 < int(number) <= batch.size else None
-    opening = Exchange() if at is None else Exchange(after=at, want=[at])
+    opening = SyncRequest() if at is None else SyncRequest(after=at, want=[at])
     first = sync(account, pk, opening)
     if "stop" in first:
         return redirect(batch)
@@ -44,7 +44,7 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def exchange(request: HttpRequest, pk: int) -> HttpResponse:
     try:
-        sent = Exchange.model_validate_json(request.body)
+        sent = SyncRequest.model_validate_json(request.body)
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"])) or "the request"

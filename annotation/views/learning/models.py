@@ -10,14 +10,14 @@ from django.views.decorators.http import require_POST
 
 from annotation.learning.jobs import validation_job
 from nlpgen_site.access import account_of, pi_only
-from nlpgen_site.models import Job
+from nlpgen_site.jobs import jobs_of
 from pipeline.engines.trained.catalogue import delete_model, runs_of
 from pipeline.models import TrainedModel
 
 
 @pi_only
 def model_list(request: HttpRequest) -> HttpResponse:
-    validations = Job.objects.filter(work=f"{validation_job.__module__}.{validation_job.__name__}")
+    validations = jobs_of(validation_job)
     context = {
         "models": TrainedModel.objects.defer("arrays").order_by("-pk"),
         "validations": validations.order_by("-pk")[:20],

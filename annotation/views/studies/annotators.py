@@ -3,15 +3,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.models import Study
+from annotation.studies.progress import people_with_progress, seats_by_protocol
 from annotation.studies.seats import excluded
-from annotation.studies.staffing import people_with_progress, seats_by_protocol
 from annotation.studies.workload import SECONDS_AN_ITEM, assign_and_invite, preview_workload
 from annotation.views.studies.forms import AssignForm
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.accounts.links import LIFETIME, absolute_url
 from nlpgen_site.forms import refusals_on
 from nlpgen_site.models import Account
-from pipeline.corpora.summary import counted
+from nlpgen_site.plurals import counted
 
 
 @pi_only

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.demo.contents import demo_annotator
 from annotation.demo.removing import remove_demo
-from annotation.desk.overview import next_batch, work_of
+from annotation.judging.overview import next_batch, work_of
 from nlpgen_site.access import account_of, pi_only, signed_in
 from nlpgen_site.accounts.people import active_pis
 

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.models import Stratum, Study
-from annotation.studies.guide import next_step, steps_of
+from annotation.studies.next_steps import next_step, steps_of
 from annotation.studies.sampling import Unlabelled, draw_sample, preview_sample
 from annotation.studies.strata import DrawnStratum
 from annotation.studies.workload import SECONDS_AN_ITEM

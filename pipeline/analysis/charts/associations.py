@@ -17,7 +17,7 @@ from pipeline.analysis.charts.canvas import (
     share_text,
     short,
 )
-from pipeline.analysis.exhibits.context import Context, filters_for, key_text
+from pipeline.analysis.context import Context, filters_for, key_text
 from pipeline.analysis.findings import Correlated
 from pipeline.charts import COLOURS, INK, MUTED
 from pipeline.schemes.module import Module

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
 from pipeline.analysis.categories import Filters
-from pipeline.analysis.exhibits.context import Context, sentences
-from pipeline.analysis.exhibits.sheet import Cell, Column, worded
+from pipeline.analysis.context import Context, sentences
 from pipeline.analysis.resampling import Estimate
+from pipeline.analysis.tables import Cell, Column, worded
 from pipeline.charts import Chart, new_chart
 
 INCHES_A_ROW = 0.2

@@ -18,7 +18,7 @@ from pipeline.analysis.charts.canvas import (
     share_text,
     short,
 )
-from pipeline.analysis.exhibits.context import Context, filters_for, key_text
+from pipeline.analysis.context import Context, filters_for, key_text
 from pipeline.analysis.findings import Slice
 from pipeline.charts import COLOURS, INK, MUTED
 

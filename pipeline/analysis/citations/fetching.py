@@ -10,9 +10,9 @@ from django.utils import timezone
 from nlpgen_site.audit import log
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from nlpgen_site.plurals import counted
 from nlpgen_site.progress import Progress, silent
 from pipeline.analysis.citations.semantic_scholar import MOST_IDS, SemanticScholar
-from pipeline.corpora.summary import counted
 from pipeline.models import Corpus, Paper
 
 NO_IDS = (

@@ -10,9 +10,9 @@ from nlpgen_site.audit import log
 from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from nlpgen_site.plurals import counted
 from nlpgen_site.progress import Progress, silent
 from pipeline.analysis.tracks import embedding
-from pipeline.corpora.summary import counted
 from pipeline.models import Corpus, Section, Sentence, TrackInference
 
 _NOT_GIVEN = Q(track="") | Q(track_is_inferred=True)

@@ -12,9 +12,9 @@ from pipeline.engines.llm.prompts import judged_text, prompt, response_format
 from pipeline.engines.llm.responses import Completion, completion_in
 from pipeline.engines.llm.store import ReplyStore, Stored
 from pipeline.engines.llm.tasks import start_task
-from pipeline.runs.options import ModelOptions
-from pipeline.runs.voting import Pass, Vote, passes_to_certainty, vote
+from pipeline.engines.options import ModelOptions
 from pipeline.schemes.module import Module
+from pipeline.schemes.voting import Pass, Vote, passes_to_certainty, vote
 
 ATTEMPTS = 3
 """The last of them asks for structured output."""

@@ -3,9 +3,9 @@
 import asyncio
 
 from pipeline.engines.baseline import rules_for
-from pipeline.runs.voting import Vote, vote
 from pipeline.schemes.module import Module
 from pipeline.schemes.scheme import Scheme
+from pipeline.schemes.voting import Vote, vote
 
 # Parsing holds up the calls, so it is done a little at a time.
 MOST_AT_ONCE = 32

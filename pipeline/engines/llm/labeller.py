@@ -11,18 +11,18 @@ from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from pipeline.engines.labeller import Batch, Labelled, Labeller, Usage
+from pipeline.engines.labeller import Labelled, Labeller, Passages, Usage
 from pipeline.engines.llm.asking import Asker
 from pipeline.engines.llm.client import Client
 from pipeline.engines.llm.hybrid import RuleQueue
 from pipeline.engines.llm.server import Server
 from pipeline.engines.llm.store import ReplyStore
 from pipeline.engines.llm.tasks import start_task
+from pipeline.engines.options import ModelOptions
 from pipeline.engines.order import can_ask
 from pipeline.models import Run
-from pipeline.runs.options import ModelOptions
-from pipeline.runs.voting import Vote
 from pipeline.schemes.module import Answer
+from pipeline.schemes.voting import Vote
 from pipeline.text.passage import Passage
 
 T = TypeVar("T")
@@ -57,7 +57,7 @@ class ModelLabeller(Labeller):
         """Sentences enough to fill the slots, and more where they pass quickly."""
         return self._concurrency * 5 // 4 + 4 + min(MOST_EXTRA_SENTENCES, int(self._extra))
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: Passages) -> None:
         self._backlog.extend(batch.passages)
 
     def step(self) -> Labelled:

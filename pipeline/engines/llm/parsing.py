@@ -8,9 +8,9 @@ from contextlib import suppress
 from nlpgen_site.errors import Refusal
 from pipeline.engines.llm.prompts import TEXT_PLACEHOLDER
 from pipeline.engines.llm.responses import Completion, Response, is_overlong, storable
-from pipeline.runs.voting import Pass
 from pipeline.schemes.answers import checked, from_cell
 from pipeline.schemes.module import Answer, Kind, Module
+from pipeline.schemes.voting import Pass
 
 TRUNCATED, UNREADABLE = "truncated", "unreadable"
 OVERLONG, REJECTED, SERVER_ERROR = "overlong", "rejected", "server error"

@@ -4,11 +4,11 @@ from importlib import import_module
 
 from nlpgen_site.errors import Refusal
 from pipeline.engines.rules.language_model import ensure_model
-from pipeline.runs.voting import Pass
 from pipeline.schemes.module import Module
-from pipeline.schemes.scheme import Scheme
+from pipeline.schemes.scheme import RULE_SET_NAMES, Scheme
+from pipeline.schemes.voting import Pass
 
-RULE_SETS = {"nlpgenx": "pipeline.engines.rules.nlpgenx"}
+RULE_SETS = {name: f"pipeline.engines.rules.{name}" for name in RULE_SET_NAMES}
 
 
 class RuleEngine:

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from pipeline.engines.trained.features import Features
-from pipeline.runs.voting import Pass
 from pipeline.schemes.module import Module
+from pipeline.schemes.voting import Pass
 
 REASONS_GIVEN = 4
 

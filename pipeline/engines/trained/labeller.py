@@ -3,15 +3,15 @@
 import numpy as np
 
 from pipeline.engines.baseline import rules_for
-from pipeline.engines.labeller import Batch, Labelled
+from pipeline.engines.labeller import Labelled, Passages
 from pipeline.engines.stepwise import Question, StepwiseLabeller
 from pipeline.engines.trained.classifier import Classifier
 from pipeline.engines.trained.features import Features, features_of
 from pipeline.engines.trained.guesses import as_shares, guess_names, guesses_around
 from pipeline.engines.trained.storage import Linear, unpacked
 from pipeline.models import TrainedModel
-from pipeline.runs.voting import Pass
 from pipeline.schemes.module import Module
+from pipeline.schemes.voting import Pass
 from pipeline.text.passage import Passage
 
 
@@ -24,7 +24,7 @@ class TrainedLabeller(StepwiseLabeller):
         self._rules = rules_for(model.scheme, model.rule_modules) if model.rule_modules else None
         self._features: dict[int, Features] = {}
 
-    def label(self, batch: Batch) -> Labelled:
+    def label(self, batch: Passages) -> Labelled:
         # A long paper goes on from one batch into the next, and is read only once.
         kept, self._features = self._features, {}
         for paper in batch.papers:

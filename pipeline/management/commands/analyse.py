@@ -19,10 +19,10 @@ class Command(command.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from pipeline.analysis.audit import audit_of
-        from pipeline.analysis.exhibits.context import Context
-        from pipeline.analysis.exhibits.saving import save_exhibits
-        from pipeline.analysis.keeping import current_findings
+        from pipeline.analysis.cache import current_findings
+        from pipeline.analysis.context import Context
         from pipeline.analysis.report import report, report_text
+        from pipeline.analysis.saving import save_exhibits
 
         run = named(Run, options["run"])
         audit = audit_of(run, options["study"])

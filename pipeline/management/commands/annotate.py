@@ -6,12 +6,12 @@ from nlpgen_site.command import comma_separated
 from nlpgen_site.errors import Refusal
 from nlpgen_site.lookup import named
 from nlpgen_site.service.outages import outlast
+from pipeline.engines.options import ModelOptions, default_server
 from pipeline.models import Corpus, Run
-from pipeline.runs.options import ModelOptions, default_server
+from pipeline.runs.labelling import work_on
 from pipeline.runs.planning import TRIAL_SENTENCES, is_mid_trial
-from pipeline.runs.repeating import Request, start_or_resume
 from pipeline.runs.reporting import summary_lines, trial_lines
-from pipeline.runs.working import work_on
+from pipeline.runs.resuming import Request, start_or_resume
 from pipeline.scheme_store import current_version, name_or_added
 from pipeline.schemes.loading import DEFAULT_SCHEME
 

@@ -6,11 +6,11 @@ from django.db.models import Count
 from nlpgen_site import command
 from nlpgen_site.errors import Refusal
 from nlpgen_site.lookup import named
-from pipeline.corpora.command import pairs
-from pipeline.corpora.deleting import delete_corpus, set_archived
+from nlpgen_site.plurals import counted
 from pipeline.corpora.quarantine import release
 from pipeline.corpora.sectioning import change_keywords, unmatched_headings
-from pipeline.corpora.summary import counted
+from pipeline.deleting import delete_corpus, set_archived
+from pipeline.imports.command import pairs
 from pipeline.models import Corpus
 
 ACTIONS = {

@@ -3,8 +3,8 @@ from typing import Any
 
 from nlpgen_site import command
 from nlpgen_site.lookup import named
-from pipeline.labels.exporting import label_header, label_rows
 from pipeline.models import Run
+from pipeline.runs.exporting import label_header, label_rows
 from pipeline.tables import write_csv
 
 

@@ -3,8 +3,7 @@ from typing import Any
 
 from nlpgen_site import command
 from nlpgen_site.lookup import named
-from pipeline.corpora.exporting import sentence_rows
-from pipeline.corpora.staging import SENTENCE_COLUMNS
+from pipeline.corpora.exporting import SENTENCE_COLUMNS, sentence_rows
 from pipeline.models import Corpus
 from pipeline.tables import write_csv
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from pipeline.corpora.command import ImportCommand
-from pipeline.labels.importing import import_labels
+from pipeline.imports.command import ImportCommand
+from pipeline.imports.labels import import_labels
 from pipeline.scheme_store import name_or_added, name_or_read
 from pipeline.schemes.loading import DEFAULT_SCHEME
 

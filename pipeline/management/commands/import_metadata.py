@@ -5,8 +5,8 @@ from typing import Any
 
 from nlpgen_site.errors import Refusal
 from nlpgen_site.lookup import named
-from pipeline.corpora.command import ImportCommand
-from pipeline.corpora.metadata import import_metadata
+from pipeline.imports.command import ImportCommand
+from pipeline.imports.metadata import import_metadata
 from pipeline.models import Corpus
 
 

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from pipeline.corpora.command import ImportCommand
-from pipeline.corpora.importing import import_papers
+from pipeline.imports.command import ImportCommand
+from pipeline.imports.papers import import_papers
 
 
 class Command(ImportCommand):

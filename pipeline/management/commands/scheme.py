@@ -3,8 +3,8 @@ from pathlib import Path
 from typing import Any
 
 from nlpgen_site import command
+from nlpgen_site.plurals import counted
 from pipeline import scheme_store
-from pipeline.corpora.summary import counted
 from pipeline.schemes.files import files_at, write_files
 from pipeline.schemes.loading import builtin_names, from_files
 from pipeline.schemes.writing import to_files

@@ -16,8 +16,9 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress, silent
 from pipeline.engines.llm.store import Stored, key_of, replies_from, replies_to
 from pipeline.models import Paper, Run
-from pipeline.runs.results import Votes, votes_of
+from pipeline.runs.results import votes_of
 from pipeline.runs.transfer.archive import COUNTERS, MANIFEST, PAPERS, REPLIES, Manifest, PaperFacts
+from pipeline.schemes.voting import Votes
 
 
 def export_run(run: Run, path: Path, progress: Progress = silent) -> None:

@@ -10,11 +10,11 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.names import checked_name
 from nlpgen_site.progress import Progress, silent
-from pipeline.corpora.known import known_papers
-from pipeline.corpora.target import importable, turn_at
+from pipeline.corpora.locks import turn_at
+from pipeline.corpora.storing import importable, known_papers
 from pipeline.engines.llm.store import store_replies
+from pipeline.engines.options import model_options
 from pipeline.models import Corpus, Paper, Run, Sentence
-from pipeline.runs.options import model_options
 from pipeline.runs.planning import unlabelled
 from pipeline.runs.results import store_results
 from pipeline.runs.transfer.archive import COUNTERS, PaperLine

@@ -23,10 +23,10 @@ from pipeline.runs.transfer.archive import (
     ReplyLine,
     SentenceLine,
 )
-from pipeline.runs.voting import Pass, Vote, vote
 from pipeline.schemes.answers import checked
 from pipeline.schemes.loading import validated
 from pipeline.schemes.module import Answer
+from pipeline.schemes.voting import Pass, Vote, vote
 
 Line = TypeVar("Line", bound=BaseModel)
 LONGEST_LINE = 500_000_000

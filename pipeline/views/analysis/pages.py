@@ -11,12 +11,13 @@ from django.utils.http import content_disposition_header
 
 from nlpgen_site.access import account_of, pi_only
 from pipeline.analysis.audit import audit_of
-from pipeline.analysis.exhibits.context import Context
-from pipeline.analysis.exhibits.formats import csv_table, latex_tables
-from pipeline.analysis.exhibits.pictures import chart_file, picture
-from pipeline.analysis.exhibits.sheet import Page, Plot, Sheet
-from pipeline.analysis.exhibits.topics import TOPICS
-from pipeline.analysis.keeping import current_findings, is_small, job_for, kept_findings
+from pipeline.analysis.cache import current_findings, is_small, kept_findings
+from pipeline.analysis.chart_files import chart_file, picture
+from pipeline.analysis.context import Context
+from pipeline.analysis.formats import csv_table, latex_tables
+from pipeline.analysis.jobs import job_for
+from pipeline.analysis.pages.topics import TOPICS
+from pipeline.analysis.tables import Page, Plot, Sheet
 from pipeline.models import Run
 from pipeline.tables import csv_response
 from pipeline.views.analysis.showing import search_url, shown

@@ -4,8 +4,8 @@ from typing import Any
 from urllib.parse import urlencode
 
 from pipeline.analysis.categories import Filters
-from pipeline.analysis.exhibits.sheet import Cell, Column, Plot, Sheet, worded
 from pipeline.analysis.resampling import Estimate
+from pipeline.analysis.tables import Cell, Column, Plot, Sheet, worded
 from pipeline.models import Run
 
 MOST_ROWS_SHOWN = 120

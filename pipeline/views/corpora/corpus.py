@@ -10,10 +10,8 @@ from django.views.decorators.http import require_POST
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.jobs import start_job
 from pipeline.corpora.counts import section_counts
-from pipeline.corpora.deleting import check_unused, set_archived
-from pipeline.corpora.exporting import sentence_rows
-from pipeline.corpora.jobs import deletion_job
-from pipeline.corpora.staging import SENTENCE_COLUMNS
+from pipeline.corpora.exporting import SENTENCE_COLUMNS, sentence_rows
+from pipeline.deleting import check_unused, deletion_job, set_archived
 from pipeline.models import Corpus, Sentence
 from pipeline.tables import csv_response
 

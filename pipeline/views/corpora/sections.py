@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -5,16 +6,25 @@ from django.shortcuts import get_object_or_404, redirect, render
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.forms import refusals_on
 from nlpgen_site.jobs import start_job
+from nlpgen_site.plurals import counted
 from pipeline.corpora.counts import section_counts
 from pipeline.corpora.jobs import keywords_job
-from pipeline.corpora.sectioning import change_keywords, checked_keyword, unmatched_headings
-from pipeline.corpora.summary import counted
-from pipeline.corpora.target import is_busy
-from pipeline.models import Corpus
+from pipeline.corpora.locks import is_busy
+from pipeline.corpora.sectioning import (
+    LONGEST_KEYWORD,
+    change_keywords,
+    checked_keyword,
+    unmatched_headings,
+)
+from pipeline.models import Corpus, Section
 from pipeline.text.sections import KEYWORDS
-from pipeline.views.corpora.forms import KeywordForm
 
 MOST_PAPERS_WITHOUT_A_JOB = 1_000
+
+
+class KeywordForm(forms.Form):
+    keyword = forms.CharField(label="Headings that contain", max_length=LONGEST_KEYWORD)
+    section = forms.ChoiceField(label="Count as", choices=Section.choices, initial=Section.RESULTS)
 
 
 @pi_only

@@ -9,8 +9,8 @@ from django.utils.html import format_html
 from nlpgen_site.errors import Refusal
 from nlpgen_site.names import LONGEST_NAME
 from pipeline.engines.llm.server import Server
+from pipeline.engines.options import ModelOptions, default_server, model_options
 from pipeline.models import Corpus, Run, TrainedModel
-from pipeline.runs.options import ModelOptions, default_server, model_options
 from pipeline.runs.status import BASELINE_WARNING
 from pipeline.scheme_store import current_version, scheme_names
 from pipeline.schemes.copies import true_summary

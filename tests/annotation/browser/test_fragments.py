@@ -3,8 +3,8 @@ import gzip
 import pytest
 from playwright.sync_api import expect
 
-from annotation.conduct.practice import set_practice
 from annotation.models import PracticeAnswer
+from annotation.onboarding.practice import set_practice
 from pipeline.models import Sentence
 from pipeline.schemes.loading import validated
 from tests.annotation.browser.test_judging import answers, open_screen, press, ready, saved

@@ -5,10 +5,10 @@ import pytest
 from django.db import transaction
 from playwright.sync_api import expect
 
-from annotation.conduct.replacing import replace
-from annotation.conduct.standing import close_study, reopen_study
-from annotation.conduct.unseating import unseat
 from annotation.models import Item, Judgement
+from annotation.participants.replacing import replace
+from annotation.studies.closing import close_study, reopen_study
+from annotation.studies.unseating import unseat
 from tests.factories import accounts, batch_of, judge, make_run, make_study
 
 

@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from annotation.conduct.replacing import replace
 from annotation.models import Judgement
+from annotation.participants.replacing import replace
 from annotation.studies import batches
 from pipeline.schemes.loading import validated
 from tests.annotation.browser.test_fragments import make_batch

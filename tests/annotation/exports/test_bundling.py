@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 from django.core.management import CommandError
 
-from annotation.conduct.excluding import exclude
-from annotation.conduct.repeating import start_repeat
-from annotation.conduct.rulings import rule
+from annotation.adjudication.rulings import rule
 from annotation.models import Item, Participant
+from annotation.participants.excluding import exclude
+from annotation.participants.repeating import start_repeat
 from annotation.studies.batches import seat_in
 from annotation.studies.items import frozen_items
 from annotation.studies.sampling import Unlabelled

@@ -2,15 +2,15 @@ import json
 
 import pytest
 
-from annotation.conduct.catch_trials import switch_catch_trials
-from annotation.conduct.consent import DISCLOSURE, publish_consent
-from annotation.conduct.excluding import exclude
-from annotation.conduct.practice import set_practice
-from annotation.conduct.record import practice_results
-from annotation.conduct.replacing import replace
-from annotation.conduct.standing import delete_study
-from annotation.desk.practice import answer_practice
+from annotation.judging.practice import answer_practice
 from annotation.models import Study
+from annotation.onboarding.catch_trials import switch_catch_trials
+from annotation.onboarding.consent import DISCLOSURE, publish_consent
+from annotation.onboarding.practice import set_practice
+from annotation.participants.excluding import exclude
+from annotation.participants.record import practice_results
+from annotation.participants.replacing import replace
+from annotation.studies.closing import delete_study
 from pipeline.models import Paper
 from tests.factories import accounts, batch_of, confirm_trials, judge, make_study, simulate
 

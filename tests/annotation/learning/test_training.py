@@ -8,13 +8,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
 from nlpgen_site.progress import silent
-from pipeline.engines.trained.examples import examples_of
 from pipeline.engines.trained.features import ALL_KINDS, CUE_WEIGHT
-from pipeline.engines.trained.fitting import fit
 from pipeline.engines.trained.guesses import guesses_around
-from pipeline.engines.trained.sources import source_of_run
 from pipeline.models import Run, TrainedModel
 from pipeline.runs.results import votes_of
+from pipeline.training.examples import examples_of
+from pipeline.training.fitting import fit
+from pipeline.training.sources import source_of_run
 from tests.factories import make_corpus, make_run, make_study, simulate
 
 

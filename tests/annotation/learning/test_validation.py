@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from django.core.management import CommandError
 
-from pipeline.engines.trained.scores import agreement, by_label
 from pipeline.models import Sentence
+from pipeline.training.scores import agreement, by_label
 from tests.factories import make_corpus, make_run
 
 

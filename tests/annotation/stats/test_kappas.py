@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from annotation.conduct.repeating import start_repeat
+from annotation.participants.repeating import start_repeat
 from annotation.stats.areas import Line, aligned, areas_of
 from annotation.stats.kappas import codings_of, groupings_of
 from annotation.stats.study import StudyFigures

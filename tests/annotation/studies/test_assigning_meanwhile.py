@@ -3,11 +3,11 @@
 import pytest
 from django.db import connection
 
-from annotation.conduct.standing import close_study
 from annotation.models import Assignment, Study
 from annotation.studies import assigning
 from annotation.studies.assigning import assign, assign_by_name
 from annotation.studies.blindness import record_sent
+from annotation.studies.closing import close_study
 from annotation.studies.workload import preview_workload
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account

@@ -5,7 +5,7 @@ from django.db.models import F
 from lxml import html
 
 from nlpgen_site.models import Job
-from pipeline.analysis import keeping
+from pipeline.analysis import cache
 from pipeline.models import Paper, Run
 from tests.factories import accounts
 
@@ -75,7 +75,7 @@ def test_a_baselines_mark_goes_with_its_tables(run, get):
 
 
 def test_a_large_run_is_analysed_once_by_a_job(run, get, finish_jobs, monkeypatch):
-    monkeypatch.setattr(keeping, "MOST_SENTENCES_WITHOUT_A_JOB", 10)
+    monkeypatch.setattr(cache, "MOST_SENTENCES_WITHOUT_A_JOB", 10)
     Paper.objects.update(venue="", year=None, track="", citations=None)
     assert "Waiting to start" in get().text
     assert "Waiting to start" in get("years/").text

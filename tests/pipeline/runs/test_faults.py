@@ -8,14 +8,14 @@ from django.core.management import CommandError
 
 from pipeline.engines.llm import client
 from pipeline.engines.llm.preflight import check_server
+from pipeline.engines.options import ModelOptions
 from pipeline.models import Corpus, Reply, Run, Sentence
-from pipeline.runs import shift
+from pipeline.runs import worker
+from pipeline.runs.controls import pause, resume
 from pipeline.runs.creating import create_run
-from pipeline.runs.options import ModelOptions
+from pipeline.runs.labelling import work_on
 from pipeline.runs.reporting import summary_lines
 from pipeline.runs.results import answers_of, completed
-from pipeline.runs.steering import pause, resume
-from pipeline.runs.working import work_on
 from tests.factories import make_corpus
 from tests.model_server import DROP, MODEL, ModelServer, completion, error, plausible
 
@@ -25,7 +25,7 @@ AWKWARD = "We show that claim 0-2 holds."
 
 @pytest.fixture(autouse=True)
 def corpus(db, monkeypatch):
-    monkeypatch.setattr(shift, "SECONDS_BETWEEN_SAVES", 0.02)
+    monkeypatch.setattr(worker, "SECONDS_BETWEEN_SAVES", 0.02)
     monkeypatch.setattr(client, "SECONDS_TO_OUTAGE", 0.02)
     return make_corpus(papers=1, sentences=6)
 

@@ -5,9 +5,9 @@ import pytest
 
 from pipeline.models import Reply, Sentence
 from pipeline.runs.results import votes_of
-from pipeline.runs.voting import Pass, passes_to_certainty, vote
 from pipeline.scheme_store import store
 from pipeline.schemes.loading import builtin
+from pipeline.schemes.voting import Pass, passes_to_certainty, vote
 from tests.factories import make_corpus
 from tests.model_server import plausible
 

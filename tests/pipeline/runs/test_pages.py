@@ -9,7 +9,7 @@ from django.core.management import CommandError
 from annotation.studies.sampling import draw_sample
 from nlpgen_site.models import AuditEntry, Job
 from pipeline.models import Reply, Run, Trace
-from pipeline.runs import dispatch, shift
+from pipeline.runs import dispatch, worker
 from pipeline.runs.claims import Holder
 from pipeline.runs.dispatch import take_turn, waiting_runs
 from pipeline.runs.planning import plan
@@ -217,7 +217,7 @@ def test_no_new_run_deletes_a_trial(start, annotate, pi_client):
 
 
 def test_a_waiting_run_gives_way_to_another(start, server, monkeypatch):
-    monkeypatch.setattr(shift, "SECONDS_BETWEEN_SAVES", 0.02)
+    monkeypatch.setattr(worker, "SECONDS_BETWEEN_SAVES", 0.02)
     monkeypatch.setattr(dispatch, "TURN_SECONDS", 0)
     start()
     start(name="other")

@@ -11,9 +11,9 @@ from redis import Redis
 
 from nlpgen_site.service.private_redis import find_server
 from nlpgen_site.service.queues import redis_answers
+from pipeline.engines.options import ModelOptions
 from pipeline.models import Chunk, Reply, Run
 from pipeline.runs.creating import create_run
-from pipeline.runs.options import ModelOptions
 from pipeline.runs.results import completed
 from tests.factories import make_corpus
 from tests.model_server import MODEL

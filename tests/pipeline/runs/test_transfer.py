@@ -4,9 +4,9 @@ from zipfile import ZipFile
 import pytest
 from django.core.management import CommandError
 
-from pipeline.corpora.deleting import delete_corpus
-from pipeline.labels.exporting import label_rows
+from pipeline.deleting import delete_corpus
 from pipeline.models import Corpus, Reply, Run, Sentence
+from pipeline.runs.exporting import label_rows
 from pipeline.runs.results import completed
 from tests.factories import make_corpus
 

@@ -11,7 +11,7 @@ from nlpgen_site.jobs import run_job, start_job
 from nlpgen_site.service import outages
 from nlpgen_site.service.presence import present
 from pipeline.models import Reply
-from pipeline.runs import shift
+from pipeline.runs import worker
 from pipeline.runs.claims import Holder
 from pipeline.runs.creating import create_run
 from pipeline.runs.planning import plan
@@ -42,8 +42,8 @@ def test_annotate_waits_and_loses_no_call(
 ):
     make_corpus(papers=2, sentences=15)
     server.respond, server.delay = (lambda call: "Answer: No"), 0.02
-    monkeypatch.setattr(shift, "SECONDS_BETWEEN_SAVES", 0.02)
-    store_traces, faults = shift.store_traces, [fault]
+    monkeypatch.setattr(worker, "SECONDS_BETWEEN_SAVES", 0.02)
+    store_traces, faults = worker.store_traces, [fault]
 
     with closing(connections.create_connection("default")) as other:
 
@@ -52,7 +52,7 @@ def test_annotate_waits_and_loses_no_call(
             if labelled and faults:
                 faults.pop()(other)
 
-        monkeypatch.setattr(shift, "store_traces", store_then_fail)
+        monkeypatch.setattr(worker, "store_traces", store_then_fail)
         monkeypatch.setattr(outages.logger, "filters", [lambda record: other.close() or True])
         monkeypatch.setattr(outages, "SECONDS_BETWEEN_TRIES", 0.01)
         made = annotate("--concurrency", "4", "--fresh")

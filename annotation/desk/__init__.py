@@ -1,1 +1,0 @@
-"""The annotator's desk: what they may open, and what passes to and from the judging screen."""

@@ -1,0 +1,35 @@
+"""What a study's people did, from their records and never from the study's settings."""
+
+from collections import defaultdict
+
+from annotation.exports import layout
+from annotation.models import PracticeAnswer, PracticeAttempt, SetAsideJudgement, Study
+from annotation.studies.seats import counted_seats
+
+
+def participation_of(study: Study) -> layout.ParticipationFacts:
+    judged = counted_seats(study).filter(is_answered=True).values("batch__participant")
+    people = study.participants.filter(pk__in=judged)
+    # An attempt outlasts its items, and answers show a go that was left unfinished.
+    attempts = list(PracticeAttempt.objects.filter(participant__in=people))
+    answers = PracticeAnswer.objects.filter(participant__in=people)
+    practised, passed = defaultdict[int, set[str]](set), defaultdict[int, set[str]](set)
+    for person, module in answers.values_list("participant", "item__module").distinct():
+        practised[person].add(module)
+    for attempt in attempts:
+        practised[attempt.participant_id].add(attempt.module)
+        if attempt.pass_mark and attempt.is_passed:
+            passed[attempt.participant_id].add(attempt.module)
+    drop_outs = study.participants.filter(seats_given_up__gt=0, exclusion_reason="")
+    set_aside = SetAsideJudgement.objects.filter(participant__study=study, was_current=True)
+    return layout.ParticipationFacts(
+        annotators=people.count(),
+        consented=people.exclude(acceptances=None).count(),
+        practised=len(practised),
+        practised_modules=[m for m in study.modules if any(m in own for own in practised.values())],
+        pass_marks=sorted({attempt.pass_mark for attempt in attempts if attempt.pass_mark}),
+        passed=sum(passed[person] == modules for person, modules in practised.items()),
+        drop_outs=len(drop_outs),
+        seats_given_up=sum(person.seats_given_up for person in drop_outs),
+        set_aside=set_aside.count(),
+    )

@@ -1,0 +1,89 @@
+"""Finds the items that rows are about. A study taken from a table gains those that it lacks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+
+from annotation.imports.rows import Faults, Given
+from annotation.models import Item, Stratum, Study
+from annotation.stats.tables import ItemKey, SentenceKey
+from annotation.studies.items import frozen_items
+from nlpgen_site.chunks import chunked
+from pipeline.models import Run, Sentence
+from pipeline.pending import Pending, pending_or_now
+from pipeline.runs.results import signature_counts
+from pipeline.schemes import signature
+
+
+def items_for(study: Study, rows: Sequence[Given], faults: Faults) -> dict[ItemKey, Item]:
+    """Those that are new are not yet saved; see `save_items`."""
+    sentence_ids = _sentence_ids(study, {row.item[1:] for row in rows})
+    first_rows = {row.item: row for row in reversed(rows)}
+    found = {(i.module, i.sentence_id): i for i in study.items.all()} if study.pk else {}
+    can_grow = study.design == Study.Design.IMPORTED
+    if can_grow:
+        lacking = defaultdict(list)
+        for key in first_rows:
+            if (pk := sentence_ids.get(key[1:])) and (key[0], pk) not in found:
+                lacking[key[0]].append(pk)
+        made = frozen_items(study, lacking)
+        found |= {(i.module, i.sentence_id): i for i in made if i.answer is not None}
+
+    items = {}
+    for key in dict.fromkeys(row.item for row in rows):
+        row, (module, paper, index) = first_rows[key], key
+        if (paper, index) not in sentence_ids:
+            faults.add(row.place, f"“{study.corpus}” has no sentence {index} of “{paper}”.")
+        elif item := found.get((module, sentence_ids[paper, index])):
+            items[key] = item
+        elif can_grow:
+            faults.add(row.place, f"The run “{study.run}” has no answer for {row.about}.")
+        else:
+            faults.add(row.place, f"{row.about} is not in the sample of “{study}”.")
+    return items
+
+
+def save_items(study: Study, items: dict[ItemKey, Item], pending: Pending | None = None) -> None:
+    new = [items[key] for key in sorted(items) if items[key].pk is None]
+    if not new or study.run is None:
+        return
+    for item in new:
+        item.study = study  # It may have had no id when the item was made.
+    modules = {*study.modules, *(item.module for item in new)}
+    study.modules = [name for name in study.scheme.module_names if name in modules]
+    with pending_or_now(pending) as changes:
+        changes.insert_with_ids(new)
+        changes.update([study], "modules")
+        changes.then(study.strata.all().delete)
+        changes.insert(_strata(study, study.run, new))
+
+
+def _sentence_ids(study: Study, wanted: Collection[SentenceKey]) -> dict[SentenceKey, int]:
+    sentences = Sentence.objects.filter(paper__corpus=study.corpus)
+    return {
+        (paper, index): pk
+        for papers in chunked({paper for paper, _ in wanted})
+        for paper, index, pk in sentences.filter(paper__name__in=papers)
+        .values_list("paper__name", "index", "pk")
+        .iterator(10_000)
+        if (paper, index) in wanted
+    }
+
+
+def _strata(study: Study, run: Run, new: Sequence[Item]) -> list[Stratum]:
+    scheme = study.scheme
+    populations: Counter[tuple[str, str]] = Counter()
+    for marks, count in signature_counts(run).items():
+        populations.update(dict.fromkeys(zip(scheme.module_names, marks, strict=True), count))
+    stored = study.items.filter(is_catch=False).values_list("module", "answer")
+    drawn = Counter(
+        (name, signature.mark(scheme.module(name), answer))
+        for name, answer in [*stored, *((item.module, item.answer) for item in new)]
+    )
+    strata = []
+    for module in map(scheme.module, study.modules):
+        for answer in module.values or (None,):
+            mark = signature.WRITTEN if answer is None else signature.mark(module, answer)
+            key = module.name, mark
+            counts = {"population": populations[key], "wanted": drawn[key], "drawn": drawn[key]}
+            strata.append(Stratum(study=study, module=module.name, answer=answer, **counts))
+    return strata

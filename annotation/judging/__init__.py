@@ -1,0 +1,1 @@
+"""What an annotator may open, is sent and sends back."""

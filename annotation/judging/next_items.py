@@ -1,0 +1,101 @@
+"""The items that the judging screen holds. Everything an annotator is sent is chosen here."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from annotation.models import Assignment, Batch, Judgement, Protocol, Study
+from annotation.studies.blindness import record_sent
+from annotation.studies.busy_sql import unanswered_positions
+from annotation.studies.judgements import subject_text
+from pipeline.models import Sentence
+from pipeline.schemes.answers import in_words
+from pipeline.schemes.module import Module
+
+AHEAD = 20
+"""Enough unanswered items to work through a tunnel."""
+_INPUT_TITLES = {"heading": "Section", "context": "Context", "target": "Claim"}
+
+
+def window(
+    batch: Batch, after: int, have: Collection[int] = (), want: Collection[int] = ()
+) -> dict[str, Any]:
+    """The next unanswered positions after `after`, and those items and `want` that are not held."""
+    upcoming = unanswered_positions(batch.pk, after, AHEAD)
+    if len(upcoming) < min(AHEAD, batch.size - batch.answered):
+        from_the_start = unanswered_positions(batch.pk, -1, AHEAD - len(upcoming))
+        upcoming += [position for position in from_the_start if position <= after]
+    missing = {*upcoming, *want}.difference(have)
+    seats = list(batch.assignments.filter(position__in=missing).select_related("item"))
+    record_sent(batch, [seat.item for seat in seats], to_browser=True)
+    answered = [seat.pk for seat in seats if seat.is_answered]
+    current = Judgement.objects.filter(assignment__in=answered, is_current=True) if answered else ()
+    judgements = {judgement.assignment_id: judgement for judgement in current}
+    items = [_shown(batch, seat, judgements.get(seat.pk)) for seat in seats]
+    return {"upcoming": upcoming, "items": items}
+
+
+def shown_inputs(module: Module, inputs: Mapping[str, str]) -> list[dict[str, Any]]:
+    """The module's inputs in its own order, with the one that it asks about marked."""
+    subject = subject_text(dict(inputs))
+    return [
+        {
+            "title": _title(module, name),
+            "text": inputs[name],
+            "isSubject": name not in ("heading", "context") and inputs[name] == subject,
+        }
+        for name in module.reads
+        if inputs[name]
+    ]
+
+
+def _title(module: Module, name: str) -> str:
+    # What is imported as a sentence may be a whole review or post.
+    if module.reads == ("sentence",) and "sentence" not in module.question.casefold():
+        return "Text"
+    return _INPUT_TITLES.get(name, name.replace("_", " ").capitalize())
+
+
+def own_answer(judgement: Judgement | None) -> dict[str, Any]:
+    if judgement is None:
+        return {"revision": 0, "verdict": None}
+    verdict = {
+        "value": judgement.value,
+        "correction": judgement.correction,
+        "comment": judgement.comment,
+    }
+    return {"revision": judgement.revision, "verdict": verdict}
+
+
+def paper_around(seat: Assignment) -> list[dict[str, Any]]:
+    """The whole of the item's paper, as plain sentences under their headings."""
+    paper = seat.item.sentence.paper
+    rows = Sentence.objects.filter(paper=paper).order_by("index")
+    return [
+        {
+            "id": sentence.pk,
+            "text": sentence.text,
+            "heading": " › ".join(next(iter(paper.outline[sentence.part :]), [])),
+            "paragraph": f"{sentence.part}.{sentence.paragraph}",
+        }
+        for sentence in rows
+    ]
+
+
+def _shown(batch: Batch, seat: Assignment, judgement: Judgement | None) -> dict[str, Any]:
+    module = batch.study.scheme.module(batch.module)
+    shown = {
+        "key": seat.key,
+        "position": seat.position,
+        "inputs": shown_inputs(module, seat.item.inputs),
+        "flagged": seat.is_flagged,
+        **own_answer(judgement),
+    }
+    if batch.study.design == Study.Design.PAPERS:
+        shown["sentence"] = seat.item.sentence_id
+    if batch.protocol == Protocol.VERIFICATION:
+        shown["model"] = {
+            "value": seat.item.answer,
+            "words": in_words(module, seat.item.answer),
+            "reasoning": seat.item.reasoning,
+        }
+    return shown

@@ -1,0 +1,87 @@
+"""The text that annotators accept before their first item. An edit is a new version."""
+
+import re
+
+from django.db import transaction
+
+from annotation.models import ConsentText, Study
+from annotation.studies.closing import hold_open
+from nlpgen_site import audit
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+
+DISCLOSURE = (
+    "Some items are attention checks: they look like the others, but show an answer that the "
+    "researchers know to be wrong. Your answers to them are used only to assess the quality of "
+    "the annotation."
+)
+_BLANK = re.compile(r"\[\[.*?\]\]", re.DOTALL)
+_STARTING_TEXT = """\
+## What you will do
+You will read sentences from scientific papers and answer questions about them, or say whether \
+a computer program answered correctly. You can work in as many sittings as you like.
+
+## What is recorded
+Your user name, your answers and comments, and the time that you spend working. The research \
+team can see these.
+
+## What is published
+Your answers and comments may be published under a pseudonym, so put nothing personal in a comment.
+
+## Payment
+{payment}
+
+## Stopping
+Taking part is voluntary, and you may stop at any time without giving a reason. You may also \
+withdraw your consent: your answers and personal details are then erased, though data that \
+has already been published cannot be recalled.
+
+## Contact
+[[The researcher’s name and address, and the ethics approval’s reference]]
+"""
+
+
+def starting_text(study: Study) -> str:
+    payment = "[[What you pay, and when]]"
+    if study.hourly_rate is not None:
+        payment = (
+            f"You are paid {study.hourly_rate} {study.currency} for each hour of active work, "
+            "including any done before you stop. Long pauses are not counted."
+        )
+    return _STARTING_TEXT.format(payment=payment)
+
+
+def latest_consent(study: Study) -> ConsentText | None:
+    return study.consent_texts.order_by("version").last()
+
+
+def discloses_catch_trials(text: str) -> bool:
+    return DISCLOSURE in " ".join(text.split())
+
+
+@transaction.atomic
+def publish_consent(study: Study, text: str, by: Account | None) -> ConsentText:
+    hold_open(study)
+    text, latest = "\n".join(text.strip().splitlines()), latest_consent(study)
+    if not text:
+        raise Refusal("The consent text is empty.")
+    if blank := _BLANK.search(text):
+        raise Refusal(f"Fill in or remove the blank {blank[0]}.")
+    if latest and text == latest.text:
+        raise Refusal(f"That is the text of {latest}, unchanged.")
+    if study.uses_catch_trials and not discloses_catch_trials(text):
+        raise Refusal(f"While catch trials are on, the text must keep this paragraph: {DISCLOSURE}")
+    consent = study.consent_texts.create(version=latest.version + 1 if latest else 1, text=text)
+    audit.log(by, f"Published {consent} of the consent text", study)
+    return consent
+
+
+@transaction.atomic
+def disclose_catch_trials(study: Study, by: Account | None) -> ConsentText:
+    hold_open(study)
+    latest = latest_consent(study)
+    if latest is None:
+        raise Refusal("Publish a consent text first. The paragraph is added to it.")
+    if discloses_catch_trials(latest.text):
+        raise Refusal("The consent text already discloses catch trials.")
+    return publish_consent(study, f"{latest.text}\n\n## Attention checks\n{DISCLOSURE}", by)

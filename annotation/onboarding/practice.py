@@ -1,0 +1,119 @@
+"""The items that annotators practise on. None may be a sentence of the sample."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from annotation.models import PracticeItem, Study
+from annotation.studies.closing import hold_open
+from annotation.studies.judgements import subject_text
+from nlpgen_site import audit
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+from nlpgen_site.plurals import counted
+from pipeline.schemes.answers import checked
+from pipeline.schemes.module import Module
+from pipeline.schemes.scheme import Practice
+from pipeline.text.squash import squash
+
+
+class Drafter:
+    """Turns what a scheme, a form or a table offers into unsaved practice items."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        shown = study.items.values_list("sentence__text", "inputs")
+        texts = {text for sentence, inputs in shown for text in (sentence, subject_text(inputs))}
+        self._sampled = set(map(squash, texts))
+
+    def is_sampled(self, text: str) -> bool:
+        return squash(text) in self._sampled
+
+    def module_called(self, name: str) -> Module:
+        """By its name or its title, as a table may spell either."""
+        for module in map(self.study.scheme.module, self.study.modules):
+            if squash(name) in map(squash, (module.name, module.title)):
+                return module
+        known = ", ".join(self.study.modules)
+        raise Refusal(f"This study has no module “{name}”. It has: {known}.")
+
+    def draft(self, given: Practice, heading: str = "") -> PracticeItem:
+        scheme = self.study.scheme
+        if self.is_sampled(given.sentence):
+            raise Refusal("That sentence is in the sample, so practising on it would give it away.")
+        module = scheme.module(given.module)
+        return PracticeItem(
+            study=self.study,
+            module=module.name,
+            inputs=scheme.inputs(module, {}, given.sentence, given.context, heading),
+            answer=checked(module, given.answer, given.sentence),
+            explanation=given.explanation,
+        )
+
+
+@transaction.atomic
+def set_practice(study: Study, is_on: bool, pass_mark: int | None, by: Account | None) -> None:
+    """A study with no practice items of its own starts from its scheme's."""
+    hold_open(study)
+    if is_on and not study.practice_items.exists():
+        copy_scheme_practice(study, by)
+    study.asks_practice, study.pass_mark = is_on, pass_mark
+    study.save(update_fields=["asks_practice", "pass_mark"])
+    mark = f"a pass mark of {pass_mark}%" if pass_mark else "no pass mark"
+    audit.log(by, f"Switched practice on, with {mark}" if is_on else "Switched practice off", study)
+
+
+@transaction.atomic
+def copy_scheme_practice(study: Study, by: Account | None) -> int:
+    hold_open(study)
+    drafter = Drafter(study)
+    drafts = [
+        drafter.draft(given)
+        for given in study.scheme.practice
+        if given.module in study.modules and not drafter.is_sampled(given.sentence)
+    ]
+    if not drafts:
+        raise Refusal("The scheme has no practice items for this study. Add some of your own.")
+    for draft in drafts:
+        draft.is_model_labelled = True
+    return add_practice(study, drafts, by)
+
+
+@transaction.atomic
+def add_practice(
+    study: Study, drafts: Sequence[PracticeItem], by: Account | None, replacing: bool = False
+) -> int:
+    """Adds those that are new. `replacing` first removes the items of the drafts' modules."""
+    hold_open(study)
+    if replacing:
+        study.practice_items.filter(module__in={draft.module for draft in drafts}).delete()
+    known = set(map(identity, study.practice_items.all()))
+    new = {identity(draft): draft for draft in drafts if identity(draft) not in known}
+    if not new:
+        raise Refusal("The study already has practice on those sentences.")
+    PracticeItem.objects.bulk_create(new.values(), batch_size=500)
+    verb = "Replaced practice with" if replacing else "Added"
+    audit.log(by, f"{verb} {counted(len(new), 'practice item')}", study)
+    return len(new)
+
+
+@transaction.atomic
+def change_practice(item: PracticeItem, draft: PracticeItem, by: Account | None) -> None:
+    """A new sentence or answer makes it the PI's own. Earlier answers stay as they were marked."""
+    hold_open(item.study)
+    if (identity(draft), draft.answer) != (identity(item), item.answer):
+        item.is_model_labelled = False
+    item.inputs, item.answer, item.explanation = draft.inputs, draft.answer, draft.explanation
+    item.save()
+    audit.log(by, f"Changed a practice item of {item.module}", item.study)
+
+
+@transaction.atomic
+def remove_practice(item: PracticeItem, by: Account | None) -> None:
+    hold_open(item.study)
+    item.delete()
+    audit.log(by, f"Removed a practice item of {item.module}", item.study)
+
+
+def identity(item: PracticeItem) -> tuple[str, str]:
+    return item.module, squash(subject_text(item.inputs))

@@ -1,0 +1,65 @@
+"""The figures of a study that go beside its run's analysis."""
+
+from dataclasses import replace
+
+from django.core.cache import cache
+from django.db.models import Sum
+
+from annotation.models import Batch, Study
+from annotation.reports.cache import version_of
+from annotation.reports.loading import tables_of
+from annotation.reports.wording import marks
+from annotation.stats.figure import Figure
+from annotation.stats.study import StudyFigures
+from annotation.stats.tables import INDEPENDENT
+from nlpgen_site.errors import Refusal
+from pipeline.analysis.audit import Audit
+from pipeline.analysis.resampling import Estimate
+from pipeline.models import Run
+
+
+def run_audit(run: Run, name: str) -> Audit | None:
+    batches = Batch.objects.filter(participant__study__run=run)
+    judged = dict(batches.values_list("participant__study").annotate(Sum("answered")))
+    studies = sorted(
+        Study.objects.filter(run=run),
+        key=lambda s: (not judged.get(s.pk), s.is_simulated, -judged.get(s.pk, 0), -s.pk),
+    )
+    names = tuple(study.name for study in studies)
+    if name and name not in names:
+        known = ", ".join(names) or "none yet"
+        raise Refusal(f"The run “{run}” has no study “{name}”. It has: {known}.")
+    if not studies:
+        return None
+    study = studies[names.index(name) if name else 0]
+    key, version = f"audit:{study.pk}", (study.name, version_of(study))
+    kept_for, audit = cache.get(key, (None, None))
+    if kept_for != version:
+        audit = _audit(study)
+        cache.set(key, (version, audit), timeout=24 * 3600)
+    return replace(audit, studies=names)
+
+
+def _audit(study: Study) -> Audit:
+    figures = StudyFigures(tables_of(study), with_intervals=False)
+    labels = {label.name: label for label in figures.labels}
+    reliability = {name: _estimate(label.reliability) for name, label in labels.items()}
+    for group, members in study.scheme.groups.items():
+        # R(L) is a mean over sentences, so a group's is its labels', weighted by their counts.
+        found = [(labels[m].count, reliability[m].value) for m in members if labels[m].count]
+        known = [count * value for count, value in found if value is not None]
+        is_defined = found and len(known) == len(found)
+        reliability[group] = Estimate(sum(known) / sum(c for c, _ in found) if is_defined else None)
+    blind = {name: by_protocol[INDEPENDENT] for name, by_protocol in figures.modules.items()}
+    return Audit(
+        study.name,
+        study.get_absolute_url(),
+        marks(figures),
+        reliability,
+        {name: _estimate(module.accuracy) for name, module in blind.items()},
+        {name: _estimate(module.alpha) for name, module in blind.items()},
+    )
+
+
+def _estimate(figure: Figure) -> Estimate:
+    return Estimate(figure.value, figure.interval, n=figure.n)

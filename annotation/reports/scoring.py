@@ -1,0 +1,180 @@
+"""Finds a study's sentences in another run, and scores that run's answers."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from annotation.models import Study
+from annotation.models.studies import fingerprint_of
+from annotation.stats.audited import audited_answers
+from annotation.stats.cautions import corpus_cautions
+from annotation.stats.report import Data, flat
+from annotation.stats.scoring import OtherRun, Score, label_score, module_scores
+from annotation.stats.study import StudyFigures
+from annotation.stats.tables import SentenceKey
+from nlpgen_site.chunks import chunked
+from nlpgen_site.errors import Refusal
+from nlpgen_site.plurals import counted
+from pipeline.corpora.passages import passages
+from pipeline.models import Run, Sentence
+from pipeline.runs.results import answers_of
+from pipeline.schemes.module import Module
+from pipeline.text.squash import squash
+
+FINAL_LABEL = "final label"
+
+
+@dataclass(frozen=True)
+class Scores:
+    run: Run
+    rows: dict[str, Score]
+    """By module, and then `FINAL_LABEL` where both schemes have the same labels."""
+    notes: list[str]
+
+
+def score_run(study: Study, figures: StudyFigures, run: Run) -> Scores:
+    other = _other_run(study, run)
+    audited = audited_answers(figures.tables, study.reference)
+    rows = module_scores(figures, audited, other)
+    if study.scheme.tree.paths and run.scheme.label_names == study.scheme.label_names:
+        rows[FINAL_LABEL] = label_score(figures, audited, other)
+    return Scores(run, rows, list(_notes(study, figures, run, rows)))
+
+
+def scores_data(scores: Scores) -> Data:
+    rows = {
+        name: {
+            **flat(
+                accuracy=score.accuracy,
+                first_run_accuracy=score.first_accuracy,
+                gap=score.gap,
+                same_input_accuracy=score.same_input_accuracy,
+                corpus_accuracy=score.corpus_accuracy,
+                kappa=score.kappa,
+            ),
+            "mcnemar_p": score.p_value,
+            "other_inputs": score.other_inputs,
+            "unanswered": len(score.unanswered),
+            "unaudited": len(score.unaudited),
+        }
+        for name, score in scores.rows.items()
+    }
+    label = rows.pop(FINAL_LABEL, None)
+    return {"run": scores.run.name, "modules": rows, "final_label": label, "notes": scores.notes}
+
+
+def _notes(study: Study, figures: StudyFigures, run: Run, rows: dict[str, Score]) -> Iterable[str]:
+    if study.is_simulated:
+        yield "The audited answers come from simulated judgements: no person made them."
+    if run.is_baseline:
+        yield f"“{run.name}” is the rule baseline."
+    elif by_rules := run.settings.get("rule_modules"):
+        yield f"In “{run.name}”, the rule baseline answered {', '.join(by_rules)}."
+    if figures.is_provisional():
+        yield "Provisional: some seats are still empty."
+    if study.run and study.design in (Study.Design.BALANCED, Study.Design.IMPORTED):
+        how = "was balanced on" if study.design == Study.Design.BALANCED else "may be balanced on"
+        yield (
+            f"The sample {how} the answers of “{study.run.name}”, so accuracy on it is not "
+            "accuracy on the corpus. The corpus column weights it back."
+        )
+    if study.run:
+        for caution in corpus_cautions(figures):
+            if caution.module in ("", *rows):
+                yield ": ".join(filter(None, [caution.module, caution.text]))
+    if study.run and study.reference == "verification" and "verification" in figures.protocols:
+        yield (
+            f"The audited answers come from people who were shown those of “{study.run.name}”, "
+            "which favours that run."
+        )
+    unaudited = {item.key for score in rows.values() for item in score.unaudited}
+    panels = (p for by in figures.panels.values() for found in by.values() for p in found)
+    if rejected := unaudited.intersection(p.item.key for p in panels if p.accepted is False):
+        yield (
+            f"Left out, because people rejected the first run’s answer and agreed on no other: "
+            f"{counted(len(rejected), 'item')}. That raises the accuracies. Rule on them to "
+            "bring them in."
+        )
+    if differing := sum(score.other_inputs for score in rows.values() if score.module):
+        yield f"For {differing:,} items this run read a different input from the annotators."
+    if unanswered := sum(len(score.unanswered) for score in rows.values() if score.module):
+        yield f"{unanswered:,} items are left out, because this run lacks or never asked them."
+
+
+def _other_run(study: Study, run: Run) -> OtherRun:
+    scheme = run.scheme
+    modules = [
+        name
+        for name in study.modules
+        if name in scheme.module_names and _alike(study.scheme.module(name), scheme.module(name))
+    ]
+    if not modules:
+        raise Refusal(
+            f"The run “{run.name}” uses the scheme {scheme.name}, "
+            "which shares no module with this study."
+        )
+    items = list(
+        study.items.filter(is_catch=False).values_list(
+            "module", "sentence__paper__name", "sentence__index", "inputs"
+        )
+    )
+    ids = _sentence_ids(study, run)
+    by_id = passages(ids.values())
+    found = {key: by_id[pk] for key, pk in ids.items()}
+    results = {
+        result.sentence_id: result
+        for chunk in chunked({passage.sentence_id for passage in found.values()})
+        for result in run.results.filter(sentence__in=chunk)
+    }
+    labelled = {key: results[p.sentence_id] for key, p in found.items() if p.sentence_id in results}
+    if not labelled:
+        raise Refusal(f"The run “{run.name}” has labelled none of this study’s sentences.")
+    answers = {key: answers_of(scheme, result) for key, result in labelled.items()}
+    other_inputs = set()
+    for name, paper, index, judged in items:
+        if name in modules and (paper, index) in answers:
+            at = found[paper, index]
+            read = scheme.inputs(
+                scheme.module(name), answers[paper, index], at.text, at.context, at.heading
+            )
+            if read != judged and _squashed(read.values()) != _squashed(judged.values()):
+                other_inputs.add((name, paper, index))
+    labels = {key: result.label for key, result in labelled.items()}
+    return OtherRun(modules, answers, labels, other_inputs)
+
+
+def _sentence_ids(study: Study, run: Run) -> dict[SentenceKey, int]:
+    """The same text in the same paper, preferably at the same index: the corpus may be another."""
+    items = study.items.filter(is_catch=False)
+    place = ("sentence__paper__name", "sentence__index")
+    if run.corpus_id == study.corpus_id:
+        return {(paper, index): pk for paper, index, pk in items.values_list(*place, "sentence")}
+    wanted = {
+        (paper, index): mark for paper, index, mark in items.values_list(*place, "fingerprint")
+    }
+    found = {
+        (paper, index): pk
+        for paper, index, pk, text in _sentences(run, wanted)
+        if (paper, index) in wanted and fingerprint_of(paper, text) == wanted[paper, index]
+    }
+    moved = wanted.keys() - found.keys()
+    elsewhere = {fingerprint_of(paper, text): pk for paper, _, pk, text in _sentences(run, moved)}
+    return found | {key: elsewhere[wanted[key]] for key in moved if wanted[key] in elsewhere}
+
+
+def _sentences(run: Run, keys: Iterable[SentenceKey]) -> Iterator[tuple[str, int, int, str]]:
+    """All those of the papers that `keys` name, in the run's corpus."""
+    for names in chunked({paper for paper, _ in keys}, 100):
+        found = Sentence.objects.filter(paper__corpus=run.corpus_id, paper__name__in=names)
+        yield from found.order_by("pk").values_list("paper__name", "index", "pk", "text")
+
+
+def _alike(first: Module, second: Module) -> bool:
+    return (first.kind, set(first.values), first.dimensions) == (
+        second.kind,
+        set(second.values),
+        second.dimensions,
+    )
+
+
+def _squashed(texts: Iterable[str]) -> set[str]:
+    return set(map(squash, texts)) - {""}

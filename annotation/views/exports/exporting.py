@@ -1,0 +1,106 @@
+"""The Export tab, and what can be had from it."""
+
+from collections import Counter
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from annotation.exports.jobs import export_job, file_name
+from annotation.exports.judgements import judgement_sheets
+from annotation.exports.layout import Options
+from annotation.imports.jobs import import_job, workbooks_job
+from annotation.imports.workbooks.exporting import cautions_about, unfinished_batches
+from annotation.models import Study
+from annotation.reports.loading import tables_of
+from annotation.reports.reporting import report_as_data, report_as_text
+from annotation.stats.study import StudyFigures
+from annotation.studies.blindness import waiting_on
+from annotation.views.forms import UploadForm
+from annotation.views.reports.pages import with_figures
+from nlpgen_site.access import account_of, pi_only
+from nlpgen_site.jobs import jobs_of, start_job
+from pipeline.tables import csv_response
+
+RECENT_JOBS = 5
+
+
+class ExportForm(forms.Form):
+    names = forms.BooleanField(label="Give annotators’ names, not pseudonyms", required=False)
+    comments = forms.BooleanField(
+        label="Include comments and the notes on rulings",
+        help_text="They go out as written, and may say who wrote them.",
+        required=False,
+    )
+    reasoning = forms.BooleanField(
+        label="Include the model’s reasoning for every sentence",
+        help_text="It can run to gigabytes. The sample always has its reasoning.",
+        required=False,
+    )
+
+
+@pi_only
+def export(request: HttpRequest, pk: int) -> HttpResponse:
+    study = get_object_or_404(Study, pk=pk)
+    form = ExportForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return export_tab(request, study, UploadForm())
+    by, title = account_of(request), f"Export the audited set of “{study}”"
+    job = start_job(title, export_job, by, study_id=pk, options=form.cleaned_data, by_id=by.pk)
+    return redirect(job)
+
+
+def export_tab(request: HttpRequest, study: Study, upload: UploadForm) -> HttpResponse:
+    form, batches = ExportForm(), list(unfinished_batches(study))
+    if study.run is None:
+        del form.fields["reasoning"]
+    sendable = [batch for batch in batches if not waiting_on(batch)]
+    ready = Counter(str(batch.participant) for batch in sendable)
+    jobs = jobs_of(export_job, workbooks_job, import_job).filter(arguments__study_id=study.pk)
+    context = {
+        "study": study,
+        "form": form,
+        "upload": upload,
+        "unanswered": sum(batch.size - batch.answered for batch in batches),
+        "has_annotators": study.participants.exists(),
+        "ready": sorted(ready.items()),
+        "ready_count": ready.total(),
+        "cautions": cautions_about(sendable),
+        "waiting_count": len(batches) - ready.total(),
+        "jobs": jobs.defer("outcome").order_by("-pk")[:RECENT_JOBS],
+    }
+    return render(request, "exports/export.html", context)
+
+
+@pi_only
+@require_POST
+def workbooks(request: HttpRequest, pk: int) -> HttpResponse:
+    study, by = get_object_or_404(Study, pk=pk), account_of(request)
+    names = [name for name in request.POST.getlist("annotator") if name]
+    title = f"Write workbooks for “{study}”"
+    return redirect(start_job(title, workbooks_job, by, study_id=pk, annotators=names, by_id=by.pk))
+
+
+@pi_only
+def judgements(request: HttpRequest, pk: int) -> HttpResponseBase:
+    """For the PI's own use, so with names and comments."""
+    study = get_object_or_404(Study, pk=pk)
+    sheet = judgement_sheets(study, tables_of(study), Options(names=True, comments=True))[0]
+    return csv_response(file_name(study, "judgements.csv"), list(sheet.columns), sheet.rows())
+
+
+@with_figures
+def report_file(
+    request: HttpRequest, study: Study, figures: StudyFigures, format: str
+) -> HttpResponse:
+    if format == "json":
+        response: HttpResponse = JsonResponse(
+            report_as_data(study, figures), json_dumps_params={"indent": 2}
+        )
+    else:
+        response = HttpResponse(report_as_text(study, figures), "text/plain; charset=utf-8")
+    name = file_name(study, f"report.{format}")
+    response["Content-Disposition"] = content_disposition_header(True, name) or "attachment"
+    return response

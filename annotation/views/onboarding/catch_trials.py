@@ -1,0 +1,136 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.judging.next_items import shown_inputs
+from annotation.models import Item, Study
+from annotation.onboarding import catch_trials as trials
+from annotation.onboarding import consent
+from annotation.onboarding.catch_candidates import Candidate, find_candidates
+from annotation.studies.items import frozen_items
+from annotation.studies.judgements import subject_text
+from annotation.views.forms import cleaned, module_of
+from nlpgen_site.access import account_of, pi_only
+from nlpgen_site.errors import Refusal
+from pipeline.schemes.answers import in_words, to_cell
+from pipeline.schemes.module import Module
+
+LARGEST_ID = 2**63 - 1
+
+
+class SearchForm(forms.Form):
+    words = forms.CharField(required=False, max_length=200)
+    after = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
+
+
+class ConfirmForm(forms.Form):
+    sentence = forms.IntegerField(min_value=0, max_value=LARGEST_ID)
+    shown = forms.CharField()
+
+
+@pi_only
+def overview(request: HttpRequest, pk: int) -> HttpResponse:
+    study = get_object_or_404(Study, pk=pk)
+    current = Q(assignments__judgements__is_current=True)
+    stored = study.items.filter(is_catch=True).annotate(
+        given=Count("assignments", distinct=True),
+        answers=Count("assignments", current),
+        caught=Count("assignments", current & Q(assignments__judgements__value=False)),
+    )
+    found = list(stored.order_by("pk"))
+    modules = [
+        (
+            m,
+            [
+                (t, subject_text(t.inputs), in_words(m, t.answer))
+                for t in found
+                if t.module == m.name
+            ],
+        )
+        for m in map(study.scheme.module, study.modules)
+    ]
+    latest = consent.latest_consent(study)
+    context = {
+        "study": study,
+        "obstacle": trials.why_no_catch_trials(study),
+        "modules": modules,
+        "count": len(found),
+        "has_consent": latest is not None,
+        "is_disclosed": latest and consent.discloses_catch_trials(latest.text),
+        "disclosure": consent.DISCLOSURE,
+    }
+    return render(request, "onboarding/catch_trials.html", context)
+
+
+@pi_only
+@require_POST
+def disclose(request: HttpRequest, pk: int) -> HttpResponse:
+    text = consent.disclose_catch_trials(get_object_or_404(Study, pk=pk), account_of(request))
+    messages.success(request, f"Published {text} of the consent text, with the paragraph.")
+    return redirect("catch_trials", pk)
+
+
+@pi_only
+@require_POST
+def switch(request: HttpRequest, pk: int) -> HttpResponse:
+    study = get_object_or_404(Study, pk=pk)
+    trials.switch_catch_trials(study, "on" in request.POST, account_of(request))
+    return redirect("catch_trials", pk)
+
+
+@pi_only
+def find(request: HttpRequest, pk: int, name: str) -> HttpResponse:
+    study = get_object_or_404(Study, pk=pk)
+    module, asked = module_of(study, name), cleaned(SearchForm(request.GET))
+    search = find_candidates(study, module, asked["words"], asked["after"] or 0)
+    page = Paginator(search.candidates, 15).get_page(request.GET.get("page"))
+    drafts = frozen_items(study, {name: [candidate.sentence_id for candidate in page]})
+    inputs = {draft.sentence_id: draft.inputs for draft in drafts}
+    context = {
+        "study": study,
+        "module": module,
+        "words": asked["words"],
+        "search": search,
+        "page": page,
+        "cards": [_card(module, candidate, inputs[candidate.sentence_id]) for candidate in page],
+    }
+    return render(request, "onboarding/candidates.html", context)
+
+
+@pi_only
+@require_POST
+def confirm(request: HttpRequest, pk: int, name: str) -> HttpResponse:
+    """Answers with what takes the candidate's place on the page."""
+    study = get_object_or_404(Study, pk=pk)
+    context: dict[str, Any] = {"study": study}
+    try:
+        chosen = cleaned(ConfirmForm(request.POST))
+        trials.confirm_wrong(study, name, chosen["sentence"], chosen["shown"], account_of(request))
+        context["count"] = study.items.filter(module=name, is_catch=True).count()
+    except Refusal as refusal:
+        context["refusal"] = refusal
+    return render(request, "onboarding/confirmed.html", context)
+
+
+@pi_only
+@require_POST
+def withdraw(request: HttpRequest, pk: int, item_pk: int) -> HttpResponse:
+    trial = get_object_or_404(Item, study=pk, pk=item_pk, is_catch=True)
+    trials.withdraw_trial(trial, account_of(request))
+    messages.success(request, "The catch trial is withdrawn.")
+    return redirect("catch_trials", pk)
+
+
+def _card(module: Module, candidate: Candidate, inputs: dict[str, str]) -> dict[str, Any]:
+    return {
+        "candidate": candidate,
+        "inputs": shown_inputs(module, inputs),
+        "passes": sum(offer.votes for offer in candidate.offers),
+        "offers": [(o, to_cell(o.answer), in_words(module, o.answer)) for o in candidate.offers],
+    }

@@ -1,0 +1,82 @@
+from itertools import groupby
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from annotation.models import Study
+from annotation.reports.cache import current_figures, progress_of, version_of
+from annotation.stats.cautions import Caution, cautions
+from annotation.stats.modules import ModuleFigures
+from annotation.stats.study import StudyFigures
+from annotation.stats.tables import VERIFICATION
+from annotation.templatetags.reports import items_url
+from annotation.views.reports.labels import label_table
+from annotation.views.reports.modules import module_tables
+from annotation.views.reports.pages import study_with
+from nlpgen_site.access import pi_only
+
+
+@pi_only
+def dashboard(request: HttpRequest, pk: int) -> HttpResponse:
+    study = study_with(pk)
+    return render(request, "reports/dashboard.html", _context(study, version_of(study)))
+
+
+@pi_only
+@never_cache
+def live(request: HttpRequest, pk: int) -> HttpResponse:
+    """The dashboard's figures, or nothing if the browser has this version of them."""
+    study = study_with(pk)
+    version = version_of(study)
+    if request.GET.get("version") == version:
+        return HttpResponse(status=204)
+    return render(request, "reports/live.html", _context(study, version))
+
+
+def _context(study: Study, version: str) -> dict[str, Any]:
+    figures = current_figures(study, version)
+    filled, seats = figures.seats()
+    return {
+        "study": study,
+        "version": version,
+        "figures": figures,
+        "filled": filled,
+        "seats": seats,
+        "people": progress_of(study),
+        "tiles": [_tile(study, figures, p) for p in figures.protocols if figures.tables.has_model],
+        "cautions": _by_kind(figures),
+        "lowest_alpha": _lowest_alpha(figures),
+        **module_tables(figures),
+        **label_table(figures),
+    }
+
+
+def _tile(study: Study, figures: StudyFigures, protocol: str) -> dict[str, Any]:
+    """The end-to-end check, or until there is one, all the answers together."""
+    if (share := figures.end_to_end(protocol)).n:
+        what, unit, url = (
+            "Final labels",
+            "sentence",
+            reverse("study_end_to_end", args=[study.pk, protocol]),
+        )
+    else:
+        what, unit, share = "Answers", "item", figures.overall_accuracy(protocol)
+        url = items_url(study, protocol=protocol, outcome="decided")
+    title = f"{what} {'upheld by verifiers' if protocol == VERIFICATION else 'reproduced blind'}"
+    return {"protocol": protocol, "title": title, "share": share, "unit": unit, "url": url}
+
+
+def _by_kind(figures: StudyFigures) -> list[list[Caution]]:
+    return [list(alike) for _, alike in groupby(cautions(figures), lambda caution: caution.kind)]
+
+
+def _lowest_alpha(figures: StudyFigures) -> ModuleFigures | None:
+    """The module that people agree on least, blind if they have judged it so."""
+    for protocol in reversed(figures.protocols):
+        measured = [by_protocol[protocol] for by_protocol in figures.modules.values()]
+        if defined := [found for found in measured if found.alpha.value is not None]:
+            return min(defined, key=lambda found: found.alpha.value or 0)
+    return None

@@ -1,0 +1,121 @@
+"""The papers and sentences of a run, and its modules' answers."""
+
+from nlpgen_site.plurals import counted
+from pipeline.analysis.categories import answer_filters
+from pipeline.analysis.context import INTERVALS, Context, filters_for, key_text, sentences
+from pipeline.analysis.findings import Keys, Size
+from pipeline.analysis.resampling import Estimate
+from pipeline.analysis.tables import Cell, Column, Gap, Page, Sheet
+from pipeline.corpora.standalone import holds_loose_texts
+from pipeline.schemes.module import Conditions
+
+NO_VENUES = Gap(
+    "No venues", "No paper has a venue. Import a table with the columns paper and venue."
+)
+TAGS_ELSEWHERE = "The tags of fragments are counted under Overview, and not here."
+
+
+def corpus_page(context: Context) -> Page:
+    findings = context.findings
+    lacks_venues = not findings.venues and not holds_loose_texts(context.run.corpus)
+    page = Page([_sizes(context)], [NO_VENUES] if lacks_venues else [])
+    if any(module.dimensions for module in context.run.scheme.modules):
+        page.notes.append(TAGS_ELSEWHERE)
+    if context.run.scheme.tree.when:
+        page.exhibits.append(_eligible(context))
+    if findings.answers:
+        page.exhibits.append(_answers(context))
+    if left_out := context.run.corpus.papers.count() - findings.total.papers:
+        page.notes.append(f"Left out: {counted(left_out, 'paper')} with no sentence in this run.")
+    if findings.incomplete:
+        page.notes.append(
+            f"Lacking an answer: {counted(findings.incomplete, 'sentence')}. "
+            "A sentence is left out of just those figures that need its missing answer."
+        )
+    return page
+
+
+def _sizes(context: Context) -> Sheet:
+    titles = ("Papers", "Sentences", "In the run", "Labelled")
+    when = answer_filters(context.run.scheme.tree.when)
+    return Sheet(
+        "corpus",
+        "Papers and sentences",
+        "The papers, all their sentences, those that the run took, and those that got a label.",
+        [Column("Venue", "text"), *(Column(title, "count") for title in titles)],
+        [
+            [
+                _venue(size),
+                Cell(size.papers),
+                Cell(size.sentences),
+                Cell(size.taken, filters_for(size.keys)),
+                Cell(size.labelled, filters_for(size.keys, when)),
+            ]
+            for size in context.findings.sizes
+        ],
+    )
+
+
+def _eligible(context: Context) -> Sheet:
+    scheme = context.run.scheme
+    when = scheme.tree.when
+    what = " and ".join(
+        scheme.module(name).title
+        + ("" if value is True else f": {scheme.module(name).option(value).name}")
+        for name, value in when.items()
+    )
+    return Sheet(
+        "eligible",
+        f"{what}, by venue and section",
+        sentences(
+            f"Per cent of the run’s sentences. Only these go on to get a label. {INTERVALS}",
+            *map(context.agreement, when),
+        ),
+        [Column("Venue", "text"), *_section_columns(context)],
+        [[_venue(s), *_section_cells(s.keys, when, s.eligible)] for s in context.findings.sizes],
+    )
+
+
+def _answers(context: Context) -> Sheet:
+    audit, rows = context.audit, []
+    for found in context.findings.answers:
+        name = found.module.name
+        trust = [Cell(by.get(name)) for by in (audit.agreement, audit.alpha)] if audit else []
+        shares = _section_cells({}, {name: found.option.value}, found.by_section)
+        rows.append([Cell(name), Cell(found.option.name), *shares, *trust])
+    titles = ["Blind agreement", "Blind α"] if audit else []
+    return Sheet(
+        "answers",
+        "Each module’s answers",
+        sentences(
+            f"Per cent of the sentences that the module answered. {INTERVALS}",
+            "Blind agreement is the share of items on which people who did not see the model’s "
+            "answer gave the same one, with Wilson’s interval. α is among those people."
+            if audit
+            else "",
+        ),
+        [
+            Column("Module", "text"),
+            Column("Answer", "text"),
+            *_section_columns(context),
+            *(Column(title, "ratio") for title in titles),
+        ],
+        rows,
+    )
+
+
+def _venue(size: Size) -> Cell:
+    return Cell(
+        key_text("venue", size.keys["venue"]) if size.keys else "All", is_strong=not size.keys
+    )
+
+
+def _section_columns(context: Context) -> list[Column]:
+    return [Column(name.capitalize(), "share") for name in ("all", *context.findings.sections)]
+
+
+def _section_cells(keys: Keys, when: Conditions, shares: dict[str, Estimate]) -> list[Cell]:
+    return [
+        Cell(share, filters_for(keys | ({"section": name} if name else {}), answer_filters(when)))
+        for name, share in shares.items()
+    ]

@@ -1,0 +1,123 @@
+"""Adds titles, venues, years, tracks and citation counts to a corpus's papers."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from django.db import transaction
+from django.db.models import F
+
+from nlpgen_site.audit import log
+from nlpgen_site.chunks import chunked
+from nlpgen_site.errors import Refusal
+from nlpgen_site.models import Account
+from nlpgen_site.plurals import counted
+from nlpgen_site.progress import Progress, silent
+from pipeline.models import Corpus, Paper
+from pipeline.readers.layouts import paper_name
+from pipeline.readers.tables import ColumnMapping, MissingColumns, Row, Table, open_table
+from pipeline.readers.tables.cells import shortened
+from pipeline.text.cleaning import clean
+
+DETAILS = ("title", "venue", "year", "track", "citations")
+_NO_NUMBER = {"", "na", "n/a", "#n/a", "nan", "none", "null", "-", "–", "—"}
+Details = dict[str, str | int | bool | None]
+
+
+@dataclass
+class MetadataSummary:
+    is_dry_run: bool
+    matched: int = 0
+    without_row: int = 0
+    unmatched: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        verb = "Dry run, nothing stored: would update" if self.is_dry_run else "Updated"
+        return (
+            f"{verb} {counted(self.matched, 'paper')}. Not in the corpus: {len(self.unmatched):,}. "
+            f"In the corpus but not in the table: {self.without_row:,}."
+        )
+
+
+def open_metadata(path: Path, mapping: ColumnMapping | None = None) -> Table:
+    table = open_table(path, ["paper"], DETAILS, mapping)
+    if not set(DETAILS).intersection(table.columns):
+        raise MissingColumns(table.name, [f"any of {', '.join(DETAILS)}"], table.columns)
+    return table
+
+
+def import_metadata(
+    corpus: Corpus,
+    path: Path,
+    *,
+    mapping: ColumnMapping | None = None,
+    dry_run: bool = False,
+    by: Account | None = None,
+    progress: Progress = silent,
+) -> MetadataSummary:
+    """An empty cell leaves what is there. A bad value stores nothing."""
+    table, finder = open_metadata(path, mapping), _PaperFinder(corpus)
+    changes: dict[int, Details] = defaultdict(dict)
+    unmatched: dict[str, None] = {}
+    for row in table:
+        progress(row.number, None, "rows checked")
+        name, details = row.filled("paper"), _details(row)
+        if (pk := finder.find(name)) is None:
+            unmatched[name] = None
+            continue
+        for detail, value in details.items():
+            if (earlier := changes[pk].setdefault(detail, value)) != value:
+                raise row.refuse(
+                    f"{detail} is {shortened(str(value))}, but an earlier row for “{name}” "
+                    f"says {shortened(str(earlier))}."
+                )
+        changes.setdefault(pk, {})
+    if not changes and not unmatched:
+        raise Refusal(f"{table.name} has a header but no rows.")
+    if not dry_run and changes:
+        _store(corpus, changes, by)
+    return MetadataSummary(dry_run, len(changes), finder.count - len(changes), list(unmatched))
+
+
+def _details(row: Row) -> Details:
+    details: Details = {n: clean(row[n]) for n in ("title", "venue", "track") if row[n]}
+    if row["track"]:
+        details["track_is_inferred"] = False
+    if row["year"].casefold() not in _NO_NUMBER:
+        details["year"] = year = row.integer("year")
+        if not 1000 <= year <= 2999:
+            raise row.refuse(f"year {shortened(row['year'])} is not a year such as 2017.")
+    if row["citations"].casefold() not in _NO_NUMBER:
+        details |= {"citations": row.integer("citations"), "citations_fetched_on": None}
+    return details
+
+
+def _store(corpus: Corpus, changes: dict[int, Details], by: Account | None) -> None:
+    for chunk in chunked(changes.items(), 200):
+        with transaction.atomic():
+            for pk, details in chunk:
+                Paper.objects.filter(pk=pk).update(**details)
+    with transaction.atomic():
+        corpus.runs.update(revision=F("revision") + 1)
+        log(by, f"Imported metadata for {counted(len(changes), 'paper')} of “{corpus}”", corpus)
+
+
+class _PaperFinder:
+    """By its exact name; or, where only one fits, without subset or extension, or by an id."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._exact: dict[str, int] = {}
+        self._loose: dict[str, set[int]] = defaultdict(set)
+        papers = corpus.papers.values_list("pk", "name", "doi", "arxiv_id", "anthology_id")
+        for pk, name, *identifiers in papers:
+            self._exact[name] = pk
+            for alias in filter(None, (name, name.rpartition("/")[2], *identifiers)):
+                self._loose[alias.casefold()].add(pk)
+        self.count = len(self._exact)
+
+    def find(self, name: str) -> int | None:
+        if name in self._exact:
+            return self._exact[name]
+        aliases = [name] if "/" in name else [name, paper_name(Path(name))]
+        found = set().union(*(self._loose.get(alias.casefold(), ()) for alias in aliases))
+        return found.pop() if len(found) == 1 else None

@@ -1,0 +1,61 @@
+"""Labelling a run, in a command or as a worker's job. Any number may do so at once."""
+
+import time
+from collections.abc import Callable
+
+from nlpgen_site.errors import Refusal
+from nlpgen_site.progress import Progress, silent
+from nlpgen_site.service.outages import outlast
+from pipeline.models import Run
+from pipeline.runs.claims import Holder, free_chunks, release_dead_claims
+from pipeline.runs.engines import labeller_for
+from pipeline.runs.pace import pace_of
+from pipeline.runs.planning import plan
+from pipeline.runs.worker import RunWorker
+
+SECONDS_BETWEEN_LOOKS = 0.5
+
+
+def work_on(run: Run, progress: Progress = silent) -> None:
+    """Labels in this process until the run is done, paused or cancelled, and refreshes `run`."""
+    row = Run.objects.filter(pk=run.pk)
+
+    def is_running() -> bool:
+        if not row.exists():
+            raise Refusal(f"The run “{run.name}” was deleted.")
+        run.refresh_from_db()
+        pace = pace_of(run.pace)
+        rate = f"{pace.calls_a_second:,.1f} calls a second" if pace and run.calls else ""
+        progress(run.done, run.total, run.hold_up or rate)
+        return run.state == Run.State.RUNNING
+
+    def label() -> None:
+        while is_running():
+            if not take_shift(run, is_running) and is_running():
+                time.sleep(SECONDS_BETWEEN_LOOKS)
+
+    outlast(label)
+
+
+def take_shift(run: Run, carry_on: Callable[[], bool]) -> bool:
+    """Labels while chunks are free and `carry_on` agrees. Says whether there were any."""
+    release_dead_claims()
+    plan(run)
+    if not free_chunks().filter(run=run).exists():
+        return False
+    holder = Holder(run)
+    try:
+        RunWorker(run, labeller_for(run), holder).work(carry_on)
+    except Refusal as refusal:
+        halt(run, str(refusal))
+        raise
+    finally:
+        holder.leave()
+    plan(run)
+    return True
+
+
+def halt(run: Run, reason: str) -> None:
+    """Pauses a run that cannot go on until somebody mends something."""
+    running = Run.objects.filter(pk=run.pk, state=Run.State.RUNNING)
+    running.update(state=Run.State.PAUSED, hold_up=reason)
