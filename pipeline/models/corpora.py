@@ -20,6 +20,12 @@ class Corpus(models.Model):
     """Section keywords beyond the usual ones, each naming its section."""
     is_archived = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
+    covariates = models.JSONField(default=list)
+    """The headings of its papers' covariates, in the order that they came in."""
+    cluster = models.TextField(blank=True, default="")
+    """The covariate that groups its texts, such as a thread or a prompt."""
+    revision = models.PositiveBigIntegerField(default=0)
+    """Rises whenever metadata or covariates change, so that what rests on them can be kept."""
 
     def __str__(self) -> str:
         return self.name
@@ -49,6 +55,8 @@ class Paper(models.Model):
     doi = models.TextField(blank=True)
     arxiv_id = models.TextField(blank=True)
     anthology_id = models.TextField(blank=True)
+    covariates = models.JSONField(null=True)
+    """The text of each covariate that is not empty, by heading. No model or annotator sees it."""
 
     class Meta:
         constraints = [models.UniqueConstraint("corpus", "name", name="one_paper_a_name")]
@@ -70,6 +78,8 @@ class Sentence(models.Model):
     paragraph = models.PositiveIntegerField(default=0)
     """Its paragraph's place in the paper."""
     text = models.TextField()
+    fields = models.JSONField(null=True)
+    """Where an item has named texts, each by its name. `text` then holds them all, for search."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["paper", "index"], name="one_an_index")]

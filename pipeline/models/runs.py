@@ -119,6 +119,8 @@ class Result(models.Model):
     """Every answer, one character each; see `pipeline.schemes.signature`."""
     written = models.JSONField(null=True)
     """The text and fragment answers, by module."""
+    confidence = models.JSONField(null=True)
+    """The numbers that came with imported answers, by module."""
     label = models.CharField(max_length=100, blank=True)
     is_complete = models.BooleanField()
     """Whether every module that should have been asked has an answer."""
