@@ -27,7 +27,11 @@ def _names(scheme: Scheme) -> Iterator[str]:
     declared = {
         "module": [m.name for m in scheme.modules] + [c.name for c in scheme.composites],
         "label or group": [*scheme.label_names, *scheme.groups],
-        "input": [*GIVEN_INPUTS, *(m.gives for m in scheme.modules if m.gives)],
+        "input": [
+            *GIVEN_INPUTS,
+            *(field.name for field in scheme.fields),
+            *(m.gives for m in scheme.modules if m.gives),
+        ],
     }
     for what, names in declared.items():
         for name, count in Counter(names).items():
@@ -58,7 +62,7 @@ def _rules(scheme: Scheme) -> Iterator[str]:
 
 
 def _references(scheme: Scheme) -> Iterator[str]:
-    inputs = [*GIVEN_INPUTS, *scheme.providers]
+    inputs = [*GIVEN_INPUTS, *scheme.fields_by_name, *scheme.providers]
     for module in scheme.modules:
         for name in module.reads:
             if name not in inputs:
@@ -66,6 +70,9 @@ def _references(scheme: Scheme) -> Iterator[str]:
                 yield f"module {module.name} reads the unknown input “{name}” (known: {known})"
         if not set(module.reads) - {"heading", "context"}:
             yield f"module {module.name} reads neither the sentence nor a text made from it"
+        for name in module.compares.fields if module.compares else ():
+            if name not in scheme.fields_by_name:
+                yield f"module {module.name} compares “{name}”, which is not a field"
         yield from _conditions(scheme, module.when, f"module {module.name}")
     yield from _conditions(scheme, scheme.tree.when, "the tree")
     for path in scheme.tree.paths:

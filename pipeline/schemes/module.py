@@ -42,6 +42,11 @@ class Declaration(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
+def added_key(default: Any) -> Any:
+    """A key that the first release lacked. Unused, it stays out of a scheme's digest."""
+    return Field(default, exclude_if=lambda value: value == default)
+
+
 class Option(Declaration):
     value: StrictBool | Word
     words: str = ""
@@ -80,6 +85,22 @@ class Dimension(Declaration):
         return self
 
 
+class Comparison(Declaration):
+    """Two fields that stand side by side."""
+
+    fields: tuple[str, str]
+    answers: tuple[str, ...] = ()
+    """The answers that name the first and the second. Without them, the order is fixed."""
+
+    @model_validator(mode="after")
+    def _is_of_two(self) -> Self:
+        if self.fields[0] == self.fields[1]:
+            raise ValueError("it needs two different fields")
+        if self.answers and not len(self.answers) == len(set(self.answers)) == 2:
+            raise ValueError("it needs two different answers, one for each field, or none")
+        return self
+
+
 class Module(Declaration):
     name: Name
     kind: Kind
@@ -93,6 +114,7 @@ class Module(Declaration):
     dimensions: tuple[Dimension, ...] = ()
     gives: Literal[""] | Name = ""
     """The input that a text answer becomes. Where it is not asked, that input is the sentence."""
+    compares: Comparison | None = added_key(None)
 
     @model_validator(mode="before")
     @classmethod
@@ -126,6 +148,25 @@ class Module(Declaration):
             raise ValueError("each option needs a key of its own, other than / and ?")
         if self.gives and self.kind is not Kind.TEXT:
             raise ValueError("only a text module gives an input")
+        return self
+
+    @model_validator(mode="after")
+    def _compares_its_own(self) -> Self:
+        if not self.compares:
+            return self
+        for name in self.compares.fields:
+            if name not in self.reads:
+                raise ValueError(f"it compares “{name}”, which it does not read")
+        for answer in self.compares.answers:
+            if answer not in self.values:
+                raise ValueError(f"it compares by the answer “{answer}”, which is not an option")
+        if self.compares.answers and self.kind is not Kind.CHOICE:
+            at_ends = set(self.compares.answers) == {self.values[0], self.values[-1]}
+            if len(self.values) > 3 or not at_ends:
+                raise ValueError(
+                    "only a choice, or the ends of a scale of two or three, can swap with the "
+                    "fields; leave out the answers of “compares” to keep one order"
+                )
         return self
 
     @property

@@ -1,5 +1,7 @@
 """A scheme: its modules, the order they are asked in, and the labels that their answers lead to."""
 
+from collections.abc import Mapping
+from enum import StrEnum
 from functools import cached_property
 from typing import Literal
 
@@ -15,12 +17,27 @@ from pipeline.schemes.module import (
     Module,
     Name,
     Word,
+    added_key,
     holds,
 )
 
 RULE_SET_NAMES = ("nlpgenx",)
 GIVEN_INPUTS = ("heading", "context", "sentence")
 SCHEME_NAME = r"^[a-z0-9][a-z0-9_-]{0,59}$"
+
+
+class Format(StrEnum):
+    PLAIN = "plain"
+    MARKDOWN = "markdown"
+    CODE = "code"
+
+
+class TextField(Declaration):
+    """One of an item's named texts, which a module reads by its name."""
+
+    name: Name
+    caption: str = Field(min_length=1, max_length=200)
+    format: Format = Format.PLAIN
 
 
 class Label(Declaration):
@@ -84,6 +101,8 @@ class Scheme(Declaration):
     """The sections that a run takes. Empty means every sentence."""
     rules: str = ""
     """The built-in rule set that can answer this scheme's modules, if there is one."""
+    fields: tuple[TextField, ...] = added_key(())
+    """The named texts that each item has. Without any, an item is a sentence."""
     modules: tuple[Module, ...] = Field(min_length=1, max_length=60)
     """Each comes after those that it depends on."""
     labels: tuple[Label, ...] = ()
@@ -101,6 +120,10 @@ class Scheme(Declaration):
     def providers(self) -> dict[str, Module]:
         """The text modules, by the input that each gives."""
         return {module.gives: module for module in self.modules if module.gives}
+
+    @cached_property
+    def fields_by_name(self) -> dict[str, TextField]:
+        return {field.name: field for field in self.fields}
 
     @property
     def module_names(self) -> list[str]:
@@ -134,10 +157,17 @@ class Scheme(Declaration):
         return found
 
     def inputs(
-        self, module: Module, answers: Answers, sentence: str, context: str = "", heading: str = ""
+        self,
+        module: Module,
+        answers: Answers,
+        sentence: str,
+        context: str = "",
+        heading: str = "",
+        fields: Mapping[str, str] | None = None,
     ) -> dict[str, str]:
         """What `module` reads, in the order it declares, given the answers so far."""
         available = {"sentence": sentence, "context": context, "heading": heading}
+        available |= {name: (fields or {}).get(name, "") for name in self.fields_by_name}
         for name, provider in self.providers.items():
             available[name] = str(answers.get(provider.name, sentence))
         return {name: available[name] for name in module.reads}
