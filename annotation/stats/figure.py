@@ -33,11 +33,14 @@ def share(outcomes: Iterable[bool | None], reason: str) -> Figure:
     known = [outcome for outcome in outcomes if outcome is not None]
     if not known:
         return undefined(reason)
-    n = len(known)
-    value = sum(known) / n
+    value = sum(known) / len(known)
+    return Figure(value, len(known), wilson(value, len(known)))
+
+
+def wilson(value: float, n: float) -> Interval:
     centre = (value + Z**2 / (2 * n)) / (1 + Z**2 / n)
     margin = Z * math.sqrt(value * (1 - value) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
-    return Figure(value, n, holding(value, centre - margin, centre + margin))
+    return holding(value, centre - margin, centre + margin)
 
 
 def holding(value: float, low: float, high: float, floor: float = 0.0) -> Interval:

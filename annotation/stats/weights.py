@@ -124,7 +124,10 @@ def corpus_share(weights: Weights, outcomes: Sequence[bool]) -> Figure:
     spread = padded * (1 - padded) / (weights.judged + 2 * weights.padding)
     errors = weights.weight[weights.of_items] * (np.array(outcomes) - shares[weights.of_items])
     margin = Z * math.sqrt((sure**2 * weights.unjudged) @ spread)
-    ends = [centre - margin, centre + margin]
+    # Padding a large cell with no error can carry the interval off the side that others set.
+    plain = shares * (1 - shares) / np.maximum(weights.judged - 1, 1)
+    seen = Z * math.sqrt((sure**2 * weights.unjudged) @ plain)
+    ends = [centre - margin, centre + margin, value - seen, value + seen]
     ends += _on_log_odds(value, weights.margin_between_papers(errors / weights.total))
     low, high = min(ends) - unknown @ shares, max(ends) + unknown @ (1 - shares)
     return Figure(value, len(outcomes), holding(value, low, high))

@@ -1,0 +1,83 @@
+"""Precision, recall, F1 and the confusion matrix, for the corpus."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotation.stats.figure import SEED, TAILS, Figure, holding, undefined
+from annotation.stats.weights import Weights
+
+DRAWS = 1000
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The lists run over the answers."""
+
+    precision: list[Figure]
+    recall: list[Figure]
+    f1: list[Figure]
+    macro_f1: Figure
+    confusion: list[list[Figure]]
+    """Shares of the corpus, by the model's answer and then by people's."""
+    commonest: int
+    """The answer that people would give most often."""
+    baseline_accuracy: Figure
+    """Of always giving that answer."""
+    baseline_macro_f1: Figure
+
+
+def scores(
+    weights: Weights, said: list[int], people: NDArray, count: int, with_intervals: bool = True
+) -> Scores:
+    """Answers are numbered below `count`. `said` has the model's in each of `weights.cells`, or
+    -1 for none; `people` has one for each judged item."""
+    counts = np.zeros((len(weights.cells), count))
+    np.add.at(counts, (weights.of_items, people), 1)
+    shares = np.stack([weights.means(people == answer) for answer in range(count)], axis=1)
+    # The last row is for sentences that the model left unanswered.
+    matrices = np.zeros((1 + 2 * DRAWS * with_intervals, count + 1, count))
+    np.add.at(matrices[0], said, shares * weights.size[:, None])
+    chance = np.random.default_rng(SEED)
+    for place, answer in enumerate(said if with_intervals else ()):
+        unknown = int(weights.unknown[place])
+        rest = max(int(weights.size[place] - weights.judged[place]), 0)
+        # A prior in each of many cells pulls F1 down, so the second half of the draws has none.
+        n = max(weights.judged[place], 4)
+        priors = (counts[place] + 1 / count, counts[place] * (n - 2) / n + 1e-3)
+        drawn = np.concatenate([chance.dirichlet(prior, DRAWS) for prior in priors])
+        anything = chance.dirichlet(np.full(count, 1 / count), 2 * DRAWS)
+        matrices[1:, answer] += counts[place] + chance.multinomial(max(rest - unknown, 0), drawn)
+        matrices[1:, answer] += chance.multinomial(min(rest, unknown), anything)
+    return _scores(matrices / weights.total, len(people))
+
+
+def _scores(matrices: NDArray, n: int) -> Scores:
+    """The first matrix is the estimate, and the others are draws."""
+
+    def figure(values: NDArray, reason: str = "") -> Figure:
+        if np.isnan(value := float(values[0])):
+            return undefined(reason, n)
+        halves = [half[~np.isnan(half)] for half in np.split(values[1:], 2)]
+        ends = [end for half in halves if len(half) for end in np.quantile(half, TAILS)]
+        return Figure(value, n, holding(value, min(ends), max(ends)) if ends else None)
+
+    square = matrices[:, :-1]
+    right, said, true = np.diagonal(square, axis1=1, axis2=2), square.sum(2), matrices.sum(1)
+    commonest = int(true[0].argmax())
+    with np.errstate(invalid="ignore"):
+        precision, recall, f1 = right / said, right / true, 2 * right / (said + true)
+    # As in scikit-learn, an answer that nobody gave is no part of the mean.
+    given = ~np.isnan(f1[0])
+    top = true[:, commonest]
+    return Scores(
+        precision=[figure(values, "The model never gave this answer.") for values in precision.T],
+        recall=[figure(values, "People gave no judged item this answer.") for values in recall.T],
+        f1=[figure(values, "Neither the model nor people gave this answer.") for values in f1.T],
+        macro_f1=figure(np.nan_to_num(f1[:, given]).mean(axis=1)),
+        confusion=[[figure(values) for values in row] for row in square.transpose(1, 2, 0)],
+        commonest=commonest,
+        baseline_accuracy=figure(top),
+        baseline_macro_f1=figure(2 * top / (1 + top) / given.sum()),
+    )

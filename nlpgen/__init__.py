@@ -1,0 +1,15 @@
+"""NLPGen from Python: corrected figures from a DataFrame."""
+
+import warnings
+
+from nlpgen import shadowing
+
+if _message := shadowing.message("annotation"):
+    raise ImportError(_message)
+if _message := shadowing.message("pipeline"):
+    warnings.warn(_message, stacklevel=2)
+
+from nlpgen.frames import draw, regression, scores, shares  # noqa: E402
+from nlpgen_site.errors import Refusal  # noqa: E402
+
+__all__ = ["Refusal", "draw", "regression", "scores", "shares"]
