@@ -9,7 +9,7 @@ if _message := shadowing.message("annotation"):
 if _message := shadowing.message("pipeline"):
     warnings.warn(_message, stacklevel=2)
 
-from nlpgen.frames import draw, regression, scores, shares  # noqa: E402
-from nlpgen_site.errors import Refusal  # noqa: E402
+from nlpgen.frames import draw, regression, scores, shares
+from nlpgen_site.errors import Refusal
 
 __all__ = ["Refusal", "draw", "regression", "scores", "shares"]

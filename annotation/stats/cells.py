@@ -32,6 +32,10 @@ class Cells:
         sizes = Counter({cell: size for cell, size in self.sizes.items() if cell.answer == answer})
         return replace(self, sizes=sizes)
 
+    def within(self, part: object) -> "Cells":
+        sizes = Counter({cell: size for cell, size in self.sizes.items() if cell.part == part})
+        return replace(self, sizes=sizes)
+
     @property
     def by_answer(self) -> dict[Category, int]:
         return {value: self.where(value).sizes.total() for value in self.module.values}

@@ -99,7 +99,8 @@ class ModuleFigures:
             return self.accuracy
         if self.weights is None:
             return corrected_share(self.by_answer, self.populations)
-        return corpus_share(self.weights, [panel.majority is True for panel in self.decided])
+        yes = [panel.majority is True for panel in self.decided]
+        return corpus_share(self.weights, yes, {True: 1, False: 0})
 
     @cached_property
     def decided(self) -> list[Panel]:

@@ -26,10 +26,13 @@ class Factor:
     accuracy: Figure
     cells: tuple[tuple[float, int, int], ...] = ()
     """Where it is weighted over several cells: each one's share of them, hits and items."""
+    first_answer: Category | None = None
+    """The first module's, where the path fixes it and the factor is measured there alone."""
 
     @property
-    def key(self) -> tuple[str, Category | None]:
-        return self.module.name, self.answer
+    def key(self) -> tuple[object, ...]:
+        where = () if self.first_answer is None else (self.first_answer,)
+        return self.module.name, self.answer, *where
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,21 +83,24 @@ def _factors(scheme: Scheme, path: Path, verified: Mapping[str, ModuleFigures]) 
         *((scheme.module(name), answer) for name, answer in path.when.items()),
         *((module, None) for module in scheme.extractions(path)),
     ]
-    factors = []
+    factors, first = [], {**scheme.tree.when, **path.when}.get(scheme.modules[0].name)
     for module, answer in consulted:
         if figures := verified.get(module.name):
-            factors.append(_factor(figures, answer))
+            factors.append(_factor(figures, answer, first))
         else:
             factors.append(Factor(module, answer, undefined("It is not part of this study.")))
     return factors
 
 
-def _factor(figures: ModuleFigures, answer: Category | None) -> Factor:
+def _factor(figures: ModuleFigures, answer: Category | None, first: Category | None) -> Factor:
     plain = figures.accuracy if answer is None else figures.by_answer[answer]
     cells = figures.cells.where(answer) if figures.cells and answer is not None else figures.cells
     if not cells or len(cells.sizes) < 2 or plain.value is None:
         return Factor(figures.module, answer, plain)
     decided = [panel for panel in figures.decided if answer in (None, panel.item.answer)]
+    first = first if cells.first else None
+    if first is not None:
+        cells, decided = cells.within(first), [p for p in decided if p.item.first_answer == first]
     weights = cells.weights([panel.item for panel in decided])
     accepted = [bool(panel.accepted) for panel in decided]
     sure = (weights.size - weights.unknown) / weights.total
@@ -102,7 +108,7 @@ def _factor(figures: ModuleFigures, answer: Category | None) -> Factor:
     if unknown := weights.unknown.sum():
         parts.append((unknown / weights.total, 0, 0))
     found = tuple((float(part), int(hits), int(n)) for part, hits, n in parts)
-    return Factor(figures.module, answer, corpus_share(weights, accepted), found)
+    return Factor(figures.module, answer, corpus_share(weights, accepted), found, first)
 
 
 def _reliability(paths: Sequence[PathFigures], with_interval: bool) -> Figure:

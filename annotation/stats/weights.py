@@ -7,7 +7,7 @@ N/n sentences: its cell's size over the cell's judged items.
 import math
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -78,14 +78,12 @@ class Weights:
     def sums(self, values: ArrayLike) -> NDArray:
         return np.bincount(self.of_items, np.asarray(values, float), len(self.cells))
 
-    def means(self, values: ArrayLike) -> NDArray:
-        """A cell with no judged item takes the others', so the weights alone give the estimate."""
+    def means(self, values: ArrayLike, said: Mapping[Any, float] | None = None) -> NDArray:
+        """A cell with no judged item keeps what the model `said` there, or else takes the mean."""
         sums, seen = self.sums(values), self.judged > 0
         overall = sums @ self.weight / self.size[seen].sum()
-        return np.divide(sums, self.judged, np.full(len(self.cells), overall), where=seen)
-
-    def padded(self, outcomes: ArrayLike) -> NDArray:
-        return (self.sums(outcomes) + self.padding) / (self.judged + 2 * self.padding)
+        guesses = np.array([(said or {}).get(cell.answer, overall) for cell in self.cells], float)
+        return np.divide(sums, self.judged, guesses, where=seen)
 
     def margin_between_papers(self, errors: NDArray) -> float:
         """Where whole papers were drawn, from each judged item's part in an estimate's error."""
@@ -112,25 +110,43 @@ class Weights:
         return np.bincount(places, [self.sizes[cell] for cell in cells], len(self.cells))
 
 
-def corpus_share(weights: Weights, outcomes: Sequence[bool]) -> Figure:
+def corpus_share(
+    weights: Weights, outcomes: ArrayLike, said: Mapping[Any, float] | None = None
+) -> Figure:
     """The share of the corpus with an outcome, given whether each judged item has it."""
+    n = len(weights.of_items)
     if reason := weights.why_undefined:
-        return undefined(reason, len(outcomes))
-    shares, padded = weights.means(outcomes), weights.padded(outcomes)
+        return undefined(reason, n)
+    shares = weights.means(outcomes, said)
     part, unknown = weights.size / weights.total, weights.unknown / weights.total
     value = min(float(part @ shares), 1.0)
-    sure = part - unknown
-    centre = value + (sure * weights.unjudged) @ (padded - shares)
-    spread = padded * (1 - padded) / (weights.judged + 2 * weights.padding)
+    below, above = _score_margins(part - unknown, shares, weights)
     errors = weights.weight[weights.of_items] * (np.array(outcomes) - shares[weights.of_items])
-    margin = Z * math.sqrt((sure**2 * weights.unjudged) @ spread)
-    # Padding a large cell with no error can carry the interval off the side that others set.
-    plain = shares * (1 - shares) / np.maximum(weights.judged - 1, 1)
-    seen = Z * math.sqrt((sure**2 * weights.unjudged) @ plain)
-    ends = [centre - margin, centre + margin, value - seen, value + seen]
+    ends = [value - below, value + above]
     ends += _on_log_odds(value, weights.margin_between_papers(errors / weights.total))
     low, high = min(ends) - unknown @ shares, max(ends) + unknown @ (1 - shares)
-    return Figure(value, len(outcomes), holding(value, low, high))
+    return Figure(value, n, holding(value, low, high))
+
+
+def _score_margins(parts: NDArray, shares: NDArray, weights: Weights) -> NDArray:
+    """Wilson's interval for a weighted sum: as far down and up as the score test allows, at the
+    likeliest shares that give each sum (Martín Andrés, Álvarez Hernández and Herranz Tejedor
+    2011). A rare answer's padded interval covered 85%."""
+    is_open = (parts > 0) & (weights.unjudged > 0)
+    parts, shares, n = parts[is_open], shares[is_open], weights.judged[is_open]
+    # One item in each further cell goes to finding its share.
+    freedom = n - 1 + 1 / max(len(n), 1)
+    spread = parts * weights.unjudged[is_open] / freedom
+    # The rows are the two ends. Each bisects the logarithm of its Lagrange multiplier.
+    seen, low, high = np.array([shares, 1 - shares]), np.zeros(2), np.full(2, 40.0)
+    for _ in range(45):
+        multiplier = np.exp(middle := (low + high) / 2)
+        pull = multiplier[:, None] * spread
+        root = np.sqrt((1 - pull) ** 2 + 4 * pull * (1 - seen))
+        margins = (seen - 2 * seen / (1 + pull + root)) @ parts
+        is_rejected = multiplier * margins > Z**2
+        low, high = np.where(is_rejected, low, middle), np.where(is_rejected, middle, high)
+    return margins
 
 
 def _on_log_odds(share: float, margin: float) -> list[float]:

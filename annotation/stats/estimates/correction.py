@@ -42,6 +42,10 @@ class Correction:
         return self._cell_means[self.labels.cell] if self.fitted is None else self.fitted
 
     @property
+    def said(self) -> dict[int, float]:
+        return dict(enumerate(self.outcome.tolist()))
+
+    @property
     def is_share(self) -> bool:
         return set(self.outcome.tolist()) <= {0, 1}
 
@@ -79,7 +83,7 @@ class Correction:
 
     @cached_property
     def _cell_means(self) -> NDArray:
-        return self.labels.weights.means(self.observed[self.labels.judged])
+        return self.labels.weights.means(self.observed[self.labels.judged], self.said)
 
     @cached_property
     def _variance(self) -> NDArray:

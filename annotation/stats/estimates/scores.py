@@ -1,6 +1,6 @@
 """Precision, recall, F1 and the confusion matrix, for the corpus."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from annotation.stats.figure import SEED, TAILS, Figure, holding, undefined
 from annotation.stats.weights import Weights
 
 DRAWS = 1000
+UNSEEN = "The model gave an answer that no judged item has, so its score is not known."
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ def scores(
     -1 for none; `people` has one for each judged item."""
     counts = np.zeros((len(weights.cells), count))
     np.add.at(counts, (weights.of_items, people), 1)
-    shares = np.stack([weights.means(people == answer) for answer in range(count)], axis=1)
+    kept = [{other: float(other == answer) for other in range(count)} for answer in range(count)]
+    shares = np.stack([weights.means(people == a, kept[a]) for a in range(count)], axis=1)
     # The last row is for sentences that the model left unanswered.
     matrices = np.zeros((1 + 2 * DRAWS * with_intervals, count + 1, count))
     np.add.at(matrices[0], said, shares * weights.size[:, None])
@@ -50,7 +52,14 @@ def scores(
         anything = chance.dirichlet(np.full(count, 1 / count), 2 * DRAWS)
         matrices[1:, answer] += counts[place] + chance.multinomial(max(rest - unknown, 0), drawn)
         matrices[1:, answer] += chance.multinomial(min(rest, unknown), anything)
-    return _scores(matrices / weights.total, len(people))
+    found = _scores(matrices / weights.total, len(people))
+    if not (unseen := {a for a, n in zip(said, weights.judged, strict=True) if not n and a >= 0}):
+        return found
+    unknown = undefined(UNSEEN, len(people))
+    for answer in unseen:
+        found.precision[answer] = found.recall[answer] = found.f1[answer] = unknown
+        found.confusion[answer] = [unknown] * count
+    return replace(found, macro_f1=unknown)
 
 
 def _scores(matrices: NDArray, n: int) -> Scores:

@@ -45,7 +45,8 @@ def _mean(correction: Correction, rows: NDArray) -> Estimate:
         return Estimate(model, *[undefined(reason, n)] * 2)
     people = _people_alone(correction, judged, len(rows))
     if is_whole and correction.is_share:
-        return Estimate(model, people, corpus_share(labels.weights, correction.observed[judged]))
+        share = corpus_share(labels.weights, correction.observed[judged], correction.said)
+        return Estimate(model, people, share)
     value = float(correction.corrected[rows].mean())
     below, above = correction.reach(rows, np.full(len(rows), 1 / len(rows)))
     return Estimate(model, people, _within(correction, value, n, value - below, value + above))

@@ -2,12 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from statsmodels.stats.proportion import proportion_confint
 
 from annotation.stats.cautions import corpus_cautions
 from annotation.stats.reliability import _factor
 from annotation.stats.weights import Cell, Weights, corpus_share
 from benchmarks.coverage import awkward_corpora, coverage
 from benchmarks.simulated import SimulatedCorpus
+from pipeline.schemes.scheme import Label, Tree
 from tests.annotation.stats.cases import Case
 
 CORPORA = {title: (corpus, design) for title, design, corpus in awkward_corpora(2000)}
@@ -28,7 +30,30 @@ def test_the_estimate_is_the_weighted_mean():
 def test_a_factor_of_reliability_takes_the_same_weights():
     first, second = np.arange(2000) < 100, np.arange(2000) % 2 == 0
     figures = SimulatedCorpus([first, second], ~first).study("balanced", 200, 0)
-    assert _factor(figures.modules["q1"]["verification"], True).accuracy.value == approx(0.95)
+    verified = figures.modules["q1"]["verification"]
+    assert _factor(verified, True, None).accuracy.value == approx(0.95)
+
+
+def test_a_path_that_fixes_the_first_answer_is_measured_there():
+    first, second = np.arange(2000) < 100, np.arange(2000) % 2 == 0
+    corpus = SimulatedCorpus([first, second], ~first)
+    tree = Tree(when={"q0": True}, paths=[{"label": "L", "when": {"q1": True}}])
+    corpus.scheme = corpus.scheme.model_copy(update={"tree": tree, "labels": (Label(name="L"),)})
+    assert corpus.study("balanced", 200, 0).labels[0].reliability.value == 0
+
+
+def test_an_answer_with_nothing_decided_stays_as_the_model_gave_it():
+    case = Case().add(False, "y", times=50).add(True, ".", times=50)
+    share = case.under("verification", signature_counts={"0": 20, "1": 980}).corrected_share
+    assert share.value == approx(0.02)
+    assert share.interval[0] == 0
+
+
+@pytest.mark.parametrize("hits", [0, 1, 17, 40])
+def test_one_cell_of_a_large_corpus_has_wilsons_interval(hits):
+    weights = Weights({Cell(True): 10**12}, [Cell(True)] * 40)
+    found = corpus_share(weights, np.arange(40) < hits)
+    assert found.interval == approx(proportion_confint(hits, 40, method="wilson"), abs=1e-7)
 
 
 def test_a_census_has_no_uncertainty():

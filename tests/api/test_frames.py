@@ -1,0 +1,137 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from pytest import approx
+from sklearn.metrics import precision_recall_fscore_support
+
+import nlpgen
+from benchmarks.conclusions import Resampler, covered
+from benchmarks.labelled import simulated
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.fixture(scope="module")
+def frame():
+    table = simulated("errors that depend on the group", rows=1500).frame
+    return table.assign(kind=np.array([*"abc"])[table.index % 3], group=table.group.astype(int))
+
+
+def judged(frame, size=200, **options):
+    drawn = nlpgen.draw(frame, model="model", size=size, confidence="confidence", **options)
+    return drawn.assign(human=drawn.truth.where(drawn.sampled))
+
+
+@pytest.mark.parametrize("family", ["linear", "logistic"])
+def test_with_every_row_judged_a_regression_is_that_of_statsmodels(frame, family):
+    fit = smf.ols if family == "linear" else smf.logit
+    columns = {"y": frame.truth.astype(int), "said": frame.model.astype(int)}
+    true, said = (fit(f"{y} ~ kind + x", frame.assign(**columns)) for y in columns)
+    true = true.fit(cov_type="HC0", disp=0)
+    found = nlpgen.regression(frame, "model", "truth", True, ["kind", "x"], family)
+    assert found.term.tolist() == ["Intercept", "kind[b]", "kind[c]", "x"]
+    assert found.estimate.tolist() == approx(true.params.tolist())
+    assert found.model.tolist() == approx(said.fit(disp=0).params.tolist())
+    assert found[["low", "high"]].to_numpy() == approx(true.conf_int().to_numpy())
+
+
+def test_clustered_intervals_are_those_of_statsmodels():
+    frame = simulated("clusters", rows=1500).frame
+    true = smf.ols("y ~ x", frame.assign(y=frame.truth.astype(int))).fit(
+        cov_type="cluster", cov_kwds={"groups": frame.thread}, use_t=True
+    )
+    found = nlpgen.regression(frame, "model", "truth", True, ["x"], "linear", cluster="thread")
+    assert found[["low", "high"]].to_numpy() == approx(true.conf_int().to_numpy(), abs=1e-4)
+
+
+def test_with_every_row_judged_the_scores_are_those_of_scikit_learn():
+    said, true = np.random.default_rng(0).choice([*"abc"], (2, 300), p=[0.6, 0.3, 0.1])
+    found = nlpgen.scores(pd.DataFrame({"m": said, "h": true}), "m", "h")
+    expected = precision_recall_fscore_support(true, said)[:3]
+    assert approx(np.array(expected)) == found[["precision", "recall", "f1"]].to_numpy().T
+    assert found.f1_low.tolist() == approx(found.f1_high.tolist())
+
+
+def test_a_share_is_the_weighted_mean_and_groups_keep_their_type(frame):
+    rows = judged(frame)
+    strata = rows.groupby("stratum").sampled
+    weight = (strata.transform("size") / strata.transform("sum"))[rows.sampled]
+    found = nlpgen.shares(rows, "model", "human", "stratum").set_index("answer")
+    assert found.estimate[True] == approx(np.average(rows.truth[rows.sampled], weights=weight))
+    assert found.model[True] == approx(rows.model.mean())
+    grouped = nlpgen.shares(rows, "model", "human", "stratum", by="group")
+    assert (grouped.group.tolist(), grouped.group.dtype) == ([0, 0, 1, 1], rows.group.dtype)
+
+
+def test_a_draw_keeps_the_rows_and_repeats_with_its_seed(frame):
+    shuffled = frame.sample(frac=1, random_state=0)
+    drawn = judged(shuffled)
+    assert drawn[frame.columns].equals(shuffled)
+    assert (drawn.sampled.sum(), drawn.stratum.nunique()) == (200, 8)
+    assert drawn.sampled.equals(judged(shuffled).sampled)
+    assert not drawn.sampled.equals(judged(shuffled, seed=1).sampled)
+
+
+def test_a_group_with_too_few_judged_items_gets_no_number(frame):
+    rows = judged(frame).assign(tiny=lambda f: f.index < 8)
+    with pytest.warns(UserWarning, match="in this group; an estimate needs 5"):
+        found = nlpgen.shares(rows, "model", "human", "stratum", by="tiny")
+    assert found.estimate.isna().tolist() == [False, False, True, True]
+
+
+def test_a_fit_that_does_not_exist_names_its_predictor(frame):
+    rows = frame.assign(telling=frame.truth & (frame.index < 100))
+    found = nlpgen.regression(rows, "model", "truth", True, ["x", "telling"])
+    assert found.estimate.isna().all()
+    assert "telling" in found.note[0]
+
+
+def test_an_answer_that_no_judged_item_has_gets_no_score():
+    said = ["rare"] * 10 + ["a", "b"] * 200
+    frame = pd.DataFrame({"m": said, "h": [None] * 310 + said[310:]})
+    assert nlpgen.scores(frame, "m", "h").set_index("answer").f1.isna().to_dict() == {
+        "a": False,
+        "b": False,
+        "rare": True,
+    }
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"human": "nobody"}, "no columns called “nobody”"),
+        ({"human": "kind"}, "share no label"),
+        ({"predictors": ["x", "twice"]}, "twice follows from the other predictors"),
+        ({"answer": "maybe"}, "“maybe” is not one of the answers"),
+    ],
+)
+def test_bad_arguments_are_named(frame, options, message):
+    usual = {"model": "model", "human": "truth", "answer": True, "predictors": ["x"]}
+    with pytest.raises(nlpgen.Refusal, match=message):
+        nlpgen.regression(frame.assign(twice=2 * frame.x), **usual | options)
+
+
+@pytest.mark.parametrize("name", ["a rare answer", "errors that depend on the group"])
+def test_intervals_hold_the_truth_after_growing(name):
+    resampler = Resampler(simulated(name, rows=2000))
+    truth = [estimate.corrected.value for *_, estimate in resampler.estimates(resampler.whole)]
+    samples = [resampler.estimates(resampler.sample("grown", seed)) for seed in range(80)]
+    for value, found in zip(truth, zip(*samples, strict=True), strict=True):
+        assert covered([estimate.corrected for *_, estimate in found], value) >= 0.88
+
+
+def test_a_researchers_own_pipeline_is_named_and_the_functions_still_work(tmp_path):
+    (tmp_path / "pipeline.py").write_text("raise SystemExit('ran')")
+    script = (
+        "import nlpgen, sys, pandas; frame = pandas.DataFrame({'a': [1, 0] * 20});"
+        "print(nlpgen.shares(frame, 'a', 'a').estimate[0], 'django' in sys.modules)"
+    )
+    ran = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert ran.stdout == "0.5 False\n"
+    assert "pipeline.py hides NLPGen’s own package" in ran.stderr
