@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import time
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError, InterfaceError
 
+from nlpgen_site.encodings import in_brief, reading_as
 from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress
 from nlpgen_site.service.database import prepare_database
@@ -25,6 +27,7 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
     needs_database = True
     waits_for_database = False
+    _notes: list[str] = []
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath"),
         *("--traceback", "--no-color", "--force-color"),
@@ -36,7 +39,11 @@ class Command(BaseCommand):
                 outlast(lambda: prepare_database(self.warn))
             elif self.needs_database:
                 prepare_database(self.warn)
-            return super().execute(*args, **options)
+            with reading_as(options.get("encoding")) as self._notes:
+                result = super().execute(*args, **options)
+            for note in in_brief(self._notes):
+                (self.warn if options.get("format") == "json" else self.stdout.write)(note)
+            return result
         except Refusal as refusal:
             raise CommandError(str(refusal)) from None
         except (DatabaseError, InterfaceError, sqlite3.Error) as error:
@@ -49,6 +56,8 @@ class Command(BaseCommand):
             raise CommandError("Interrupted.", returncode=130) from None
 
     def write_json(self, value: Any) -> None:
+        if self._notes:
+            value = value | {"notes": [*self._notes, *value.get("notes", ())]}
         # Escaped, so that it is valid JSON whatever the terminal's encoding.
         self.stdout.write(json.dumps(value, indent=2, allow_nan=False))
 
@@ -91,6 +100,11 @@ class Command(BaseCommand):
                 self.stderr.write(f"{title}: {done:,}{of} {note}".rstrip(), style_func=str)
 
         return report
+
+
+def add_encoding(parser: ArgumentParser) -> None:
+    """For a command that reads a table or a text. `Command` applies it and reports the guesses."""
+    parser.add_argument("--encoding", help="such as mac-roman or cp1250; default: detect it")
 
 
 def comma_separated(text: str) -> list[str]:

@@ -11,6 +11,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from nlpgen_site.encodings import in_brief, reading_as
 from nlpgen_site.errors import Refusal
 from nlpgen_site.heartbeat import SECONDS_TO_EXPIRY, beating, last_beat
 from nlpgen_site.models import Account, Job
@@ -46,12 +47,16 @@ class Outcome:
     details: dict[str, Any] = field(default_factory=dict)
     leads_on: bool = False
     """The job's page goes straight to `url`, which shows the summary."""
+    warnings: list[str] = field(default_factory=list)
 
 
 def start_job(
     title: str, work: Callable[..., Outcome], by: Account | None, **arguments: Any
 ) -> Job:
-    """Has a worker call `work(progress, **arguments)`. It may be called again after a crash."""
+    """Has a worker call `work(progress, **arguments)`. It may be called again after a crash.
+
+    An `encoding` among the arguments is not passed on, but applies to the files that it reads.
+    """
     return Job.objects.create(title=title, work=_path(work), arguments=arguments, started_by=by)
 
 
@@ -123,7 +128,10 @@ def _attempt(job: Job, progress: Progress) -> dict[str, Any]:
             f"This was interrupted {MOST_ATTEMPTS} times. The worker may be running out of memory."
         )
     try:
-        outcome = outlast(lambda: import_string(job.work)(progress, **job.arguments))
+        arguments = dict(job.arguments)
+        with reading_as(arguments.pop("encoding", None)) as notes:
+            outcome = outlast(lambda: import_string(job.work)(progress, **arguments))
+        outcome.warnings += in_brief(notes)
         # An outcome that cannot be stored fails here, where the failure is recorded.
         return {"state": Job.State.DONE, "outcome": json.loads(json.dumps(asdict(outcome)))}
     except Refusal as refusal:

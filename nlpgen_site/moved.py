@@ -85,6 +85,8 @@ MODULES = {
     "pipeline.labels.destination": "pipeline.imports.labels",
     "pipeline.labels.exporting": "pipeline.runs.exporting",
     "pipeline.labels.importing": "pipeline.imports.labels",
+    "pipeline.readers.decoding": "nlpgen_site.encodings",
+    "pipeline.readers.tables.encoding": "nlpgen_site.moved_adapters",
     "pipeline.reading": "pipeline.browsing",
     "pipeline.reading.lines": "pipeline.browsing.sentences",
     "pipeline.reading.shelf": "pipeline.browsing.paper_list",

@@ -12,6 +12,7 @@ from django import forms
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 
+from nlpgen_site.encodings import NAMES
 from nlpgen_site.errors import Refusal
 
 
@@ -31,6 +32,12 @@ class MultipleFileField(forms.FileField):
     def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
         clean_one = super().clean
         return [file for given in data or [None] if (file := clean_one(given, initial))]
+
+
+def encoding_field() -> forms.ChoiceField:
+    """Its value goes to `start_job` as `encoding`, or to `reading_as`."""
+    choices = {"": "Detect it", **NAMES}
+    return forms.ChoiceField(label="Text encoding", choices=choices, required=False)
 
 
 def keep_uploads(files: Iterable[UploadedFile]) -> Path:

@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, QueryDict
 from annotation.models import Study
 from annotation.studies.cells import answer_in_words
 from nlpgen_site.errors import Refusal
-from nlpgen_site.uploads import MultipleFileField
+from nlpgen_site.uploads import MultipleFileField, encoding_field
 from pipeline.schemes.answers import in_words
 from pipeline.schemes.module import Kind, Module
 
@@ -17,6 +17,7 @@ class UploadForm(forms.Form):
     uploads = MultipleFileField(
         label="Workbooks or judgement tables", help_text="As many as you like, or a zip of them."
     )
+    encoding = encoding_field()
     simulated = forms.BooleanField(
         label="These are simulated: no person made them",
         help_text="This marks the whole study as simulated, for good.",

@@ -40,6 +40,8 @@ def job(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "site/job_progress.html", context)
     if job.outcome.get("leads_on"):
         messages.success(request, job.outcome["summary"])
+        for warning in job.outcome.get("warnings", ()):
+            messages.warning(request, warning)
         return redirect(job.outcome["url"])
     if template := job.outcome.get("template"):
         context["details"] = render_to_string(

@@ -37,6 +37,7 @@ def start_draft(
     every_sentence: bool,
     by: Account,
     is_pasted: bool = False,
+    encoding: str = "",
 ) -> Draft:
     """`upload` is a folder from `keep_uploads`. The engine is checked before any text is read."""
     try:
@@ -60,8 +61,8 @@ def start_draft(
         )
         if engine == Run.Engine.LLM:
             keep_key(run, options.url, key)
-        arguments = {"name": name, "upload": upload.name, "is_pasted": is_pasted}
-        job = start_job(f"Read the draft “{title}”", reading_job, by, **arguments)
+        arguments = {"upload": upload.name, "is_pasted": is_pasted, "encoding": encoding}
+        job = start_job(f"Read the draft “{title}”", reading_job, by, name=name, **arguments)
         return Draft.objects.create(title=title, corpus=corpus, run=run, reading=job)
 
 

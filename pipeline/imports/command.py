@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from dataclasses import asdict
 from typing import Any
 
-from nlpgen_site.command import Command
+from nlpgen_site.command import Command, add_encoding
 from nlpgen_site.errors import Refusal
 from pipeline.imports.summary import Summary
 
@@ -32,6 +32,7 @@ class ImportCommand(Command):
             metavar="OURS=THEIRS",
             help="A table’s own name for a column, as in text=Sentence. May be repeated.",
         )
+        add_encoding(parser)
         parser.add_argument("--format", choices=["text", "json"], default="text")
 
     def mapping(self, options: dict[str, Any]) -> dict[str, str]:

@@ -2,10 +2,10 @@
 
 import re
 
+from nlpgen_site.encodings import decode
 from nlpgen_site.errors import Refusal
 from pipeline.readers import limits
 from pipeline.readers.anthology import read_anthology
-from pipeline.readers.decoding import decode
 from pipeline.readers.document import Document
 from pipeline.readers.itg import read_itg
 from pipeline.readers.jats import read_jats
@@ -54,8 +54,11 @@ def read_paper(content: bytes, name: str, suffix: str) -> Document:
     if _HTML.match(start):
         raise Refusal("it is a web page, not a paper; was the download blocked?")
     if _XML.match(start) or (start.lstrip().startswith("<") and _PROMISED.get(suffix) == "XML"):
-        return _read_xml(parse_xml(content), name)
-    text = decode(content)
+        return _read_xml(parse_xml(content, name=name), name)
+    try:
+        text = decode(content, name=name)
+    except Refusal as refusal:
+        raise Refusal(f"it is neither a PDF nor text that can be read. {refusal}") from None
     if _JSON.match(start):
         return _read_record(parse_json(text), name)
     if suffix in _PROMISED:

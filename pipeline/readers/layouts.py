@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from nlpgen_site.encodings import decode
 from nlpgen_site.errors import Refusal
 from pipeline.readers import limits
-from pipeline.readers.decoding import decode
 from pipeline.readers.document import Document
 from pipeline.readers.identifiers import note_identifiers, year_in
 from pipeline.readers.records import Record, parse_json, text_at
@@ -101,7 +101,7 @@ def _metadata(folder: Path) -> Record:
     file = folder / "meta.json"
     try:
         limits.check_size(file.stat().st_size, limits.LARGEST_FILE)
-        meta = parse_json(decode(file.read_bytes()))
+        meta = parse_json(decode(file.read_bytes(), name=f"{folder.name}/{file.name}"))
     except (OSError, Refusal):
         return {}
     return meta if isinstance(meta, dict) else {}

@@ -6,8 +6,8 @@ from html import unescape
 
 from lxml import etree
 
+from nlpgen_site.encodings import decode
 from nlpgen_site.errors import Refusal
-from pipeline.readers.decoding import decode
 
 Element = etree._Element
 
@@ -24,10 +24,10 @@ class _NothingOutside(etree.Resolver):
         return self.resolve_string(" ", context)  # type: ignore[call-arg]
 
 
-def parse_xml(content: bytes, recover: bool = False) -> Element:
+def parse_xml(content: bytes, recover: bool = False, name: str = "The file") -> Element:
     """Fetches nothing and expands no outside entity. Tags lose their namespaces."""
     declared = re.match(rb"""\s*<\?xml[^>]*encoding=["']([\w-]+)""", content)
-    text = decode(content, declared[1].decode() if declared else None)
+    text = decode(content, declared[1].decode() if declared else None, name)
     text = _CONTROL.sub(" ", _DECLARATION.sub("", text))
     # A DTD would define &nbsp; and its like, but none is ever loaded.
     text = _NAMED_ENTITY.sub(_as_character_references, text)

@@ -26,7 +26,7 @@ class ZonedPaper:
 def read_zoned_paper(path: Path) -> ZonedPaper:
     # Over half of the files are not well-formed, as attributes are repeated or run together.
     content = re.sub(rb"(?<=\w')(?=[A-Z]+=')", b" ", path.read_bytes())
-    paper = parse_xml(content, recover=True)
+    paper = parse_xml(content, recover=True, name=path.name)
     if paper.tag != "PAPER":
         raise Refusal(f"{path.name} is not a paper of the zoning corpus")
     for element in paper.iter(*_PLACEHOLDERS):

@@ -22,6 +22,7 @@ class Command(command.Command):
             help="the annotator that is a model, for the Alternative Annotator Test",
         )
         parser.add_argument("--epsilon", type=float, help="the model's allowance (default 0.1)")
+        command.add_encoding(parser)
         parser.add_argument("--format", choices=["text", "json"], default="text")
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -15,6 +15,7 @@ class Command(command.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="files or folders")
         parser.add_argument("--study", required=True)
+        command.add_encoding(parser)
         parser.add_argument("--run", help="create the study from the rows, as an audit of this run")
         parser.add_argument(
             "--on-conflict",

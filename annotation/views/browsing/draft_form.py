@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
 from django.utils.text import Truncator
 
 from nlpgen_site.names import LONGEST_NAME
+from nlpgen_site.uploads import encoding_field
 from pipeline.models import Run
 from pipeline.views.runs.forms import EngineForm
 
@@ -22,6 +23,7 @@ class DraftForm(EngineForm):
         required=False,
         help_text="PDF, Markdown, plain text, or any other format that a corpus takes.",
     )
+    encoding = encoding_field()
     title = forms.CharField(
         required=False,
         max_length=LONGEST_NAME,

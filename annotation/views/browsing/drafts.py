@@ -38,6 +38,7 @@ def drafts(request: HttpRequest) -> HttpResponse:
                 every_sentence=given["every_sentence"] or not given["file"],
                 by=account_of(request),
                 is_pasted=not given["file"],
+                encoding=given["encoding"] if given["file"] else "utf-8",
             )
             return redirect(made)
     earlier = Draft.objects.select_related("run").order_by("-pk")

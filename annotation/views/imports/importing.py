@@ -18,6 +18,7 @@ from annotation.views.exports.exporting import export_tab
 from annotation.views.forms import UploadForm
 from annotation.views.imports.forms import NewStudyForm
 from nlpgen_site.access import account_of, pi_only
+from nlpgen_site.encodings import reading_as
 from nlpgen_site.forms import refusals_on
 from nlpgen_site.jobs import jobs_of, start_job
 from nlpgen_site.uploads import files_in, keep_uploads
@@ -60,11 +61,14 @@ def settle(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _start(request: HttpRequest, form: UploadForm, study: str, **target: Any) -> HttpResponse:
     folder = keep_uploads(form.cleaned_data["uploads"])
+    with reading_as(encoding := form.cleaned_data["encoding"]):
+        columns = _columns(files_in(folder))
     return start_import(
         request,
         f"Import judgements into “{study}”",
         import_job,
-        _columns(files_in(folder)),
+        columns,
+        encoding=encoding,
         uploads=str(folder),
         by_id=request.user.pk,
         simulated=form.cleaned_data["simulated"],

@@ -15,9 +15,10 @@ from annotation.studies.judgements import subject_text
 from annotation.templatetags.reports import briefly
 from annotation.views.forms import answer_field, lines, module_of, posted
 from nlpgen_site.access import account_of, pi_only
+from nlpgen_site.encodings import reading_as
 from nlpgen_site.forms import refusals_on
 from nlpgen_site.plurals import counted
-from nlpgen_site.uploads import discard_uploads, files_in, keep_uploads
+from nlpgen_site.uploads import discard_uploads, encoding_field, files_in, keep_uploads
 from pipeline.schemes.module import Module
 from pipeline.schemes.scheme import Practice
 from pipeline.tables import csv_response
@@ -40,6 +41,7 @@ class TableForm(forms.Form):
         help_text="CSV or Excel, with the columns module, sentence, answer and explanation, "
         "and optionally context and heading.",
     )
+    encoding = encoding_field()
     replacing = forms.BooleanField(
         label="Replace the present items of the modules in the table", required=False
     )
@@ -110,10 +112,12 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         folder = keep_uploads([form.cleaned_data["file"]])
         try:
-            with refusals_on(form):
+            with refusals_on(form), reading_as(form.cleaned_data["encoding"]) as notes:
                 replacing = form.cleaned_data["replacing"]
                 count = import_practice(study, files_in(folder)[0], replacing, account_of(request))
                 messages.success(request, f"Added {counted(count, 'practice item')}.")
+                for note in notes:
+                    messages.warning(request, note)
                 return redirect("study_practice", pk)
         finally:
             discard_uploads(folder)

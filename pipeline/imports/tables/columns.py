@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
+from nlpgen_site.encodings import reading_as
 from nlpgen_site.errors import Refusal
 from pipeline.corpora.storing import LONGEST_PAPER_NAME
 from pipeline.readers.tables import open_table
@@ -49,6 +50,7 @@ class Survey:
     size: int
     columns: dict[str, Column]
     first_rows: list[dict[str, str]]
+    notes: list[str] = field(default_factory=list)
 
     def likely_columns(self) -> dict[str, str]:
         """The headings for `text`, `label`, `reasoning` and `id`. The PI sees and corrects them."""
@@ -70,9 +72,10 @@ class Survey:
 
 
 @lru_cache(maxsize=4)
-def survey(path: Path) -> Survey:
+def survey(path: Path, encoding: str = "") -> Survey:
     """An upload never changes, so it is read once however often its form is redrawn."""
-    table = open_table(path)
+    with reading_as(encoding) as notes:
+        table = open_table(path)
     columns = {heading: Column(heading) for heading in table.columns}
     seen: dict[str, set[int]] = {heading: set() for heading in columns}
     size, first_rows = 0, []
@@ -86,7 +89,7 @@ def survey(path: Path) -> Survey:
         raise Refusal(f"{table.name} has a header but no rows.")
     if len(columns) < 2:
         raise Refusal(f"{table.name} has one column. It needs one of texts and one of labels.")
-    return Survey(size, columns, first_rows)
+    return Survey(size, columns, first_rows, notes)
 
 
 def likely_answers(column: Column) -> tuple[Kind, list[str]]:

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
+from nlpgen_site.encodings import reading_as
 from nlpgen_site.errors import Refusal
 from nlpgen_site.jobs import Outcome, starter
 from nlpgen_site.plurals import counted
@@ -43,7 +44,8 @@ def table_job(
     with TemporaryDirectory() as scratch:
         chosen = Path(scratch, path.name)
         write_csv(chosen, header, _rows(path, columns, readings, left_out, progress))
-        imported = import_labels(chosen, name, name, scheme, by=by, progress=progress)
+        with reading_as("utf-8"):
+            imported = import_labels(chosen, name, name, scheme, by=by, progress=progress)
     run = imported.run
     if model:
         Run.objects.filter(pk=run.pk).update(settings=run.settings | {"model": model})

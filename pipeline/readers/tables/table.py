@@ -2,10 +2,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from nlpgen_site.encodings import encoding_of
 from nlpgen_site.errors import Refusal
 from pipeline.readers.tables.cells import cleaned, column_key, shortened, whole_number
 from pipeline.readers.tables.delimited import delimited_grids
-from pipeline.readers.tables.encoding import encoding_of
 from pipeline.readers.tables.grid import Grid
 from pipeline.readers.tables.header import Header, find_header
 from pipeline.readers.tables.json_lines import is_json_lines, is_json_list, json_lines_grid
@@ -136,7 +136,10 @@ def _grids(path: Path, name: str) -> list[Grid]:
         return workbook_grids(path, name)
     if start == b"\xd0\xcf\x11\xe0":
         raise Refusal(f"{name} is an old .xls file or has a password. Save it as .xlsx or CSV.")
-    encoding = encoding_of(path, name)
+    encoding = encoding_of(path.open("rb"), name)
+    with path.open(encoding=encoding, newline="") as text:
+        if any("\0" in block for block in iter(lambda: text.read(1 << 20), "")):
+            raise Refusal(f"{name} holds a NUL character. Save it as CSV in UTF-8, or as .xlsx.")
     if is_json_lines(path, encoding):
         return [json_lines_grid(path, encoding, name)]
     if is_json_list(path, encoding):

@@ -5,7 +5,7 @@ from django import forms
 from django.conf import settings
 
 from nlpgen_site.names import LONGEST_NAME
-from nlpgen_site.uploads import MultipleFileField, files_in, keep_uploads
+from nlpgen_site.uploads import MultipleFileField, encoding_field, files_in, keep_uploads
 from pipeline.scheme_store import scheme_names
 from pipeline.schemes.loading import DEFAULT_SCHEME
 
@@ -15,6 +15,7 @@ class SourceForm(forms.Form):
 
     files: Any = MultipleFileField(required=False)
     path = forms.CharField(label="Or a path on the server", required=False)
+    encoding = encoding_field()
     dry_run = forms.BooleanField(label="Dry run: check it all, and store nothing", required=False)
 
     def clean_path(self) -> str:

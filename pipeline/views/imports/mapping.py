@@ -14,6 +14,7 @@ from django.shortcuts import redirect, render
 from django.utils.module_loading import import_string
 
 from nlpgen_site.access import account_of, pi_only
+from nlpgen_site.encodings import reading_as
 from nlpgen_site.errors import Refusal
 from nlpgen_site.jobs import Outcome, start_job
 from pipeline.readers.tables import Table, open_table
@@ -40,11 +41,12 @@ class Columns:
     optional: Sequence[str] = ()
     """Recognised, but never asked about."""
 
-    def open(self) -> Table:
-        return open_table(self.path, optional=[*self.required, *self.expected, *self.optional])
+    def open(self, encoding: str | None) -> Table:
+        with reading_as(encoding):
+            return open_table(self.path, optional=[*self.required, *self.expected, *self.optional])
 
-    def are_recognised(self) -> bool:
-        table = self.open()
+    def are_recognised(self, encoding: str | None) -> bool:
+        table = self.open(encoding)
         found = set(table.columns)
         return found >= set(self.required) and (found >= set(self.expected) or not table.spare)
 
@@ -57,7 +59,7 @@ def start_import(
     **arguments: Any,
 ) -> HttpResponse:
     """Starts `work(progress, mapping=…, **arguments)`, after a preview if the columns need one."""
-    if columns is None or columns.are_recognised():
+    if columns is None or columns.are_recognised(arguments.get("encoding")):
         return redirect(start_job(title, work, account_of(request), mapping=None, **arguments))
     token = secrets.token_hex(8)
     request.session[f"columns:{token}"] = {
@@ -105,7 +107,7 @@ def map_columns(request: HttpRequest, token: str) -> HttpResponse:
     if not (waiting := request.session.get(key)):
         raise Refusal("This import has already started, or has expired. Upload the table again.")
     columns = Columns(**waiting["columns"])
-    table = columns.open()
+    table = columns.open(waiting["arguments"].get("encoding"))
     form = MappingForm(request.POST or None, columns, table.columns)
     if form.is_valid():
         del request.session[key]

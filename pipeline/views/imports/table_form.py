@@ -7,6 +7,7 @@ from django import forms
 
 from nlpgen_site.errors import Refusal
 from nlpgen_site.names import LONGEST_NAME, checked_name
+from nlpgen_site.uploads import encoding_field
 from pipeline.imports.tables.columns import MOST_VALUES, Column, Survey, likely_answers
 from pipeline.imports.tables.question import Meanings, Question, answer_for, typed_answers
 from pipeline.models import Corpus, Run
@@ -21,6 +22,7 @@ LEAVE_OUT = " out"
 
 class TableForm(forms.Form):
     file = forms.FileField(label="Your table", help_text="CSV, TSV, .xlsx or JSON Lines.")
+    encoding = encoding_field()
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,7 +13,7 @@ from nlpgen_site.forms import refusals_on
 from nlpgen_site.jobs import start_job
 from nlpgen_site.models import Job
 from nlpgen_site.uploads import discard_uploads, files_in, keep_uploads, kept_uploads
-from pipeline.imports.tables.columns import survey
+from pipeline.imports.tables.columns import Survey, survey
 from pipeline.imports.tables.jobs import table_job
 from pipeline.imports.tables.question import unused
 from pipeline.scheme_store import add_scheme, scheme_names
@@ -30,7 +31,10 @@ def upload(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         folder = keep_uploads([form.cleaned_data["file"]])
         with refusals_on(form):
-            survey(files_in(folder)[0])
+            encoding = form.cleaned_data["encoding"]
+            for note in survey(files_in(folder)[0], encoding).notes:
+                messages.warning(request, note)
+            request.session[f"encoding:{folder.name}"] = encoding
             return redirect("describe_table", folder.name)
         discard_uploads(folder)
     return render(request, "imports/table_upload.html", {"form": form})
@@ -42,11 +46,12 @@ def describe(request: HttpRequest, upload: str) -> HttpResponse:
     if started := Job.objects.filter(arguments__upload=upload).exclude(state="failed").first():
         return redirect(started)
     path = files_in(kept_uploads(upload))[0]
-    typed = request.POST.dict() if request.method == "POST" else _suggested(path)
+    found = survey(path, request.session.get(f"encoding:{upload}", ""))
+    typed = request.POST.dict() if request.method == "POST" else _suggested(path, found)
     if request.method != "POST" or request.headers.get("HX-Trigger") == "labels":
-        typed = with_likely_answers(survey(path), typed)
+        typed = with_likely_answers(found, typed)
     is_sent = request.method == "POST" and "HX-Request" not in request.headers
-    form = QuestionForm(survey(path), typed, is_sent)
+    form = QuestionForm(found, typed, is_sent)
     if form.is_valid():
         with refusals_on(form):
             return redirect(_start(request, upload, form))
@@ -62,9 +67,9 @@ def describe(request: HttpRequest, upload: str) -> HttpResponse:
     return render(request, "imports/table_columns.html", context)
 
 
-def _suggested(path: Path) -> dict[str, str]:
+def _suggested(path: Path, found: Survey) -> dict[str, str]:
     name = " ".join(path.stem.replace("_", " ").split())[:100] or "Audit"
-    return survey(path).likely_columns() | {"name": unused(name, names_taken())}
+    return found.likely_columns() | {"name": unused(name, names_taken())}
 
 
 def _example(form: QuestionForm) -> dict[str, Any]:
@@ -89,4 +94,5 @@ def _start(request: HttpRequest, upload: str, form: QuestionForm) -> Job:
         readings=question.readings,
         model=form.cleaned_data["model"],
         by_id=by.pk,
+        encoding=request.session.get(f"encoding:{upload}", ""),
     )

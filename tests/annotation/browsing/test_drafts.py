@@ -134,3 +134,11 @@ def test_the_page_says_what_was_not_checked(check):
     assert "1 of 2 sentences checked" in page.text
     assert "None was found in the 1 sentence checked" in page.text
     assert "caption, table or reference was left out" in page.text
+
+
+def test_the_encoding_is_an_uploads_and_never_a_pasted_texts(check):
+    text = "The café serves a crêpe to every owl."
+    page = check(file=SimpleUploadedFile("a.txt", text.encode("mac-roman")), encoding="mac-roman")
+    assert text in page.text and "read as Mac Roman" in page.text
+    page = check(text=text, encoding="mac-roman")
+    assert text in page.text and "read as" not in page.text

@@ -4,6 +4,7 @@ from zipfile import ZipFile
 import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from annotation.models import Judgement, Study
 from nlpgen_site.models import Job
@@ -102,3 +103,9 @@ def test_a_study_is_made_from_a_table_with_other_headings(pi_client, finished):
         "/studies/import/", form | {"uploads": SimpleUploadedFile("j.csv", TABLE)}
     )
     assert "already a study" in again.text
+
+
+def test_a_table_is_read_in_the_chosen_encoding(db, finished):
+    file = SimpleUploadedFile("a.csv", TABLE.decode().replace("ann,", "Inès,").encode("mac-roman"))
+    given = {"name": "S", "run": make_run().pk, "uploads": file, "encoding": "mac-roman"}
+    assert "read as Mac Roman: “Inès”" in finished(reverse("import_study"), **given)

@@ -88,3 +88,8 @@ def test_the_download_comes_back_unchanged(pages_of, scheme):
         "Added" in upload(pages, pages.csv("training/practice/practice.csv"), replacing="on").text
     )
     assert stored(pages) == before != []
+
+
+def test_a_table_that_is_not_utf8_is_named(pages):
+    shown = upload(pages, HEADER + "is_vague,A nice café.,yes,Nice.\n", "cp1252")
+    assert "mine.csv was read as Windows-1252: “café”" in shown.text

@@ -4,6 +4,7 @@ import io
 import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 from lxml import html
 from playwright.sync_api import expect
 
@@ -37,9 +38,9 @@ def as_csv(rows):
 class Form:
     """The second page, with what it suggests."""
 
-    def __init__(self, client, content, name="shop_reviews.csv"):
+    def __init__(self, client, content, name="shop_reviews.csv", **more):
         self.client = client
-        self.url = client.post("/audit/", {"file": SimpleUploadedFile(name, content)}).url
+        self.url = client.post("/audit/", {"file": SimpleUploadedFile(name, content), **more}).url
         fields = html.fromstring(client.get(self.url).text).get_element_by_id("describe").fields
         self.typed = {name: (value or "").strip() for name, value in fields.items()}
 
@@ -184,3 +185,24 @@ def test_from_the_home_page_to_invitations(page_of, pi, finish_jobs):
     assert dict(study.strata.values_list("answer", "drawn")) == {"0": 1, "1": 1, "2": 2, "3": 2}
     buttons = controls(study.scheme.modules[0], "independent")["buttons"]
     assert [button["keys"] for button in buttons] == [["0"], ["1"], ["2"], ["3"]]
+
+
+def test_the_chosen_encoding_lasts_until_the_import(pi_client, finish_jobs):
+    content = "text,label\nA café in Liège.,good\nA crêpe.,bad\n".encode("mac-roman")
+    form = Form(pi_client, content, encoding="mac-roman")
+    job = form.send().url
+    finish_jobs()
+    assert "read as Mac Roman: “café”, “Liège”" in pi_client.get(job, follow=True).text
+    assert {s.text for s in Sentence.objects.all()} == {"A café in Liège.", "A crêpe."}
+
+
+def test_the_chosen_encoding_lasts_through_the_preview_and_a_dry_run(pi_client, finish_jobs):
+    file = SimpleUploadedFile("a.csv", "Énoncé\nA crêpe.\n".encode("mac-roman"))
+    given = {"corpus": "C", "files": file, "encoding": "mac-roman", "dry_run": "on"}
+    preview = pi_client.post(reverse("import_papers"), given).url
+    job = pi_client.post(preview, {"text": "Énoncé"}).url
+    finish_jobs()
+    assert "read as Mac Roman: “Énoncé”, “crêpe”" in pi_client.get(job).text
+    pi_client.post(reverse("confirm_import", args=[job.split("/")[2]]))
+    finish_jobs()
+    assert Sentence.objects.get().text == "A crêpe."

@@ -1,0 +1,9 @@
+"""Released functions that were merged into others, with their old parameters. See moved.py."""
+
+from pathlib import Path
+
+from nlpgen_site import encodings
+
+
+def encoding_of(path: Path, name: str) -> str:
+    return encodings.encoding_of(path.open("rb"), name)
