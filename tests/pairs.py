@@ -1,5 +1,6 @@
 """Items with fields: a prompt, and two responses that are compared."""
 
+from pipeline.models import Corpus, Paper
 from pipeline.schemes.loading import validated
 
 
@@ -22,3 +23,14 @@ def pair_scheme(**changes):
     return validated(
         {"name": "pairs", "title": "Pairs", "fields": fields, "modules": [module | changes]}
     )
+
+
+def make_pairs(rows=None, name="corpus"):
+    """A row is a prompt and two responses. Made-up ones come in twos that share a prompt."""
+    rows = rows or [(f"Prompt {n // 2}?", f"Alpha {n}.", f"Beta {n}.") for n in range(12)]
+    corpus = Corpus.objects.create(name=name)
+    for number, row in enumerate(rows):
+        paper = Paper.objects.create(corpus=corpus, name=f"pair-{number}", has_headings=False)
+        fields = dict(zip(("prompt", "response1", "response2"), row, strict=True))
+        paper.sentences.create(index=0, section="other", text="\n\n".join(row), fields=fields)
+    return corpus

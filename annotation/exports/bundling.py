@@ -100,7 +100,9 @@ def _small_files(
         layout.SCHEME: study.scheme_version.definition,
         layout.REPORT: json.dumps(report(figures), indent=2, ensure_ascii=False, allow_nan=False),
         **{
-            f"prompts/{module.name}.md": prompt(module, {n: f"<{n}>" for n in module.reads})
+            f"prompts/{module.name}.md": prompt(
+                module, {n: f"<{n}>" for n in module.reads}, fields=study.scheme.fields
+            )
             for module in figures.tables.scheme.modules
         },
         **documents(facts, figures),

@@ -1,4 +1,5 @@
 import hashlib
+from collections.abc import Mapping
 
 from django.db import models
 from django.urls import reverse
@@ -123,6 +124,8 @@ class Item(models.Model):
         return f"{self.module} of sentence {self.sentence_id}"
 
 
-def fingerprint_of(paper: str, text: str) -> int:
-    digest = hashlib.blake2b(f"{paper}\n{squash(text)}".encode(), digest_size=8).digest()
+def fingerprint_of(paper: str, text: str, fields: Mapping[str, str] | None = None) -> int:
+    """Every field counts, but not their names or order, which another import may change."""
+    texts = sorted(filter(None, map(squash, fields.values()))) if fields else [squash(text)]
+    digest = hashlib.blake2b("\n".join([paper, *texts]).encode(), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from annotation.models import Study
 from annotation.models.studies import fingerprint_of
@@ -132,11 +133,14 @@ def _other_run(study: Study, run: Run) -> OtherRun:
     other_inputs = set()
     for name, paper, index, judged in items:
         if name in modules and (paper, index) in answers:
-            at = found[paper, index]
-            read = scheme.inputs(
-                scheme.module(name), answers[paper, index], at.text, at.context, at.heading
+            read = scheme.inputs_at(scheme.module(name), answers[paper, index], found[paper, index])
+            # The same texts in each other's fields are another question.
+            is_moved = any(
+                read[n] != judged[n] for n in scheme.fields_by_name if n in read and n in judged
             )
-            if read != judged and _squashed(read.values()) != _squashed(judged.values()):
+            if is_moved or (
+                read != judged and _squashed(read.values()) != _squashed(judged.values())
+            ):
                 other_inputs.add((name, paper, index))
     labels = {key: result.label for key, result in labelled.items()}
     return OtherRun(modules, answers, labels, other_inputs)
@@ -153,19 +157,21 @@ def _sentence_ids(study: Study, run: Run) -> dict[SentenceKey, int]:
     }
     found = {
         (paper, index): pk
-        for paper, index, pk, text in _sentences(run, wanted)
-        if (paper, index) in wanted and fingerprint_of(paper, text) == wanted[paper, index]
+        for paper, index, pk, *texts in _sentences(run, wanted)
+        if (paper, index) in wanted and fingerprint_of(paper, *texts) == wanted[paper, index]
     }
     moved = wanted.keys() - found.keys()
-    elsewhere = {fingerprint_of(paper, text): pk for paper, _, pk, text in _sentences(run, moved)}
+    elsewhere = {
+        fingerprint_of(paper, *texts): pk for paper, _, pk, *texts in _sentences(run, moved)
+    }
     return found | {key: elsewhere[wanted[key]] for key in moved if wanted[key] in elsewhere}
 
 
-def _sentences(run: Run, keys: Iterable[SentenceKey]) -> Iterator[tuple[str, int, int, str]]:
+def _sentences(run: Run, keys: Iterable[SentenceKey]) -> Iterator[tuple[Any, ...]]:
     """All those of the papers that `keys` name, in the run's corpus."""
     for names in chunked({paper for paper, _ in keys}, 100):
         found = Sentence.objects.filter(paper__corpus=run.corpus_id, paper__name__in=names)
-        yield from found.order_by("pk").values_list("paper__name", "index", "pk", "text")
+        yield from found.order_by("pk").values_list("paper__name", "index", "pk", "text", "fields")
 
 
 def _alike(first: Module, second: Module) -> bool:

@@ -6,6 +6,7 @@ from annotation.models import Item, Study
 from annotation.models.studies import fingerprint_of
 from nlpgen_site.chunks import chunked
 from pipeline.corpora.passages import passages
+from pipeline.corpora.selection import check_fields
 from pipeline.runs.results import votes_of
 
 
@@ -17,6 +18,7 @@ def frozen_items(
     Where the run did not answer a module, the item's answer is None.
     """
     scheme = study.scheme
+    check_fields(study.corpus, scheme)
     wanted = {name: set(sentence_ids) for name, sentence_ids in chosen.items()}
     found = passages(set().union(*wanted.values())).values()
     items = []
@@ -25,16 +27,14 @@ def frozen_items(
         for passage in chunk:
             votes = all_votes.get(passage.sentence_id, {})
             answers = {name: v.answer for name, v in votes.items() if v.answer is not None}
-            fingerprint = fingerprint_of(passage.paper, passage.text)
+            fingerprint = fingerprint_of(passage.paper, passage.text, passage.fields)
             items += [
                 Item(
                     study=study,
                     module=name,
                     sentence_id=passage.sentence_id,
                     fingerprint=fingerprint,
-                    inputs=scheme.inputs(
-                        scheme.module(name), answers, passage.text, passage.context, passage.heading
-                    ),
+                    inputs=scheme.inputs_at(scheme.module(name), answers, passage),
                     answer=answers.get(name),
                     reasoning=votes[name].reasoning if name in answers else "",
                     in_cohort=passage.sentence_id in cohort,

@@ -42,6 +42,8 @@ def start_draft(
     """`upload` is a folder from `keep_uploads`. The engine is checked before any text is read."""
     try:
         version, trained = chosen_version(scheme_name, engine, options)
+        if version.scheme.fields:
+            raise Refusal(f"The scheme {scheme_name} reads a table’s fields, which a draft lacks.")
         settings = engine_settings(version.scheme, engine, options, key, trained)
     except Refusal:
         discard_uploads(upload)

@@ -18,12 +18,12 @@ def passages_of_papers(paper_ids: Iterable[int]) -> Iterator[Passage]:
     for chunk in chunked(paper_ids, 50):
         papers = Paper.objects.filter(pk__in=chunk).only("name", "outline").in_bulk()
         rows = Sentence.objects.filter(paper_id__in=chunk).order_by("paper_id", "index")
-        columns = rows.values_list("paper_id", "part", "pk", "index", "section", "text")
+        columns = rows.values_list("paper_id", "part", "pk", "index", "section", "text", "fields")
         for (paper_id, part), sentences in groupby(columns, itemgetter(0, 1)):
             paper = papers[paper_id]
             heading = _heading(paper, part)
             texts: dict[int, str] = {}
-            for _, _, sentence_id, index, section, text in sentences:
+            for _, _, sentence_id, index, section, text, fields in sentences:
                 before = range(index - CONTEXT_SENTENCES, index)
                 yield Passage(
                     sentence_id=sentence_id,
@@ -33,6 +33,7 @@ def passages_of_papers(paper_ids: Iterable[int]) -> Iterator[Passage]:
                     text=text,
                     context=" ".join(texts[place] for place in before if place in texts),
                     heading=heading,
+                    fields=fields,
                 )
                 texts[index] = text
 
@@ -48,11 +49,13 @@ def passages(sentence_ids: Iterable[int]) -> dict[int, Passage]:
     for chunk in chunked(set(sentence_ids)):
         rows = Sentence.objects.filter(pk__in=chunk).order_by("paper_id", "index")
         papers = Paper.objects.filter(pk__in=rows.values("paper")).only("name", "outline").in_bulk()
-        columns = rows.values_list("paper_id", "part", "pk", "index", "section", "text", *before)
-        for paper_id, part, pk, index, section, text, *earlier in columns:
+        columns = rows.values_list(
+            "paper_id", "part", "pk", "index", "section", "text", "fields", *before
+        )
+        for paper_id, part, pk, index, section, text, fields, *earlier in columns:
             paper, context = papers[paper_id], " ".join(filter(None, earlier))
             found[pk] = Passage(
-                pk, paper.name, index, section, text, context, _heading(paper, part)
+                pk, paper.name, index, section, text, context, _heading(paper, part), fields
             )
     return found
 

@@ -28,7 +28,7 @@ class StepwiseLabeller(Labeller):
         answers: dict[int, dict[str, Answer]] = {sentence_id: {} for sentence_id in votes}
         for module in scheme.modules:
             questions = [
-                Question(p.sentence_id, scheme.inputs(module, known, p.text, p.context, p.heading))
+                Question(p.sentence_id, scheme.inputs_at(module, known, p))
                 for p, known in zip(batch.passages, answers.values(), strict=True)
                 if can_ask(scheme, module, known)
             ]

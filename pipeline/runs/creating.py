@@ -9,7 +9,7 @@ from nlpgen_site.audit import log
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.names import LONGEST_NAME, checked_name
-from pipeline.corpora.selection import sentences_taken
+from pipeline.corpora.selection import check_fields, sentences_taken
 from pipeline.engines.options import ModelOptions
 from pipeline.engines.trained.catalogue import model_to_use, run_settings
 from pipeline.models import Corpus, Run, SchemeVersion, TrainedModel
@@ -45,6 +45,7 @@ def create_run(
     total = sentences_taken(corpus, sections).count()
     if not total:
         raise _nothing_to_label(corpus, sections)
+    check_fields(corpus, version.scheme)
     settings = {"sections": sections} | engine_settings(
         version.scheme, engine, options, key, trained
     )

@@ -11,6 +11,7 @@ from pipeline.models import Result, Run
 from pipeline.runs.results import answers_of, votes_of
 from pipeline.schemes.answers import in_words
 from pipeline.schemes.module import Module
+from pipeline.schemes.scheme import TextField
 from pipeline.schemes.voting import Pass, Vote
 from pipeline.text.passage import Passage
 
@@ -32,6 +33,7 @@ class ModuleTranscript:
     inputs: dict[str, str]
     calls: list[Call]
     is_structured: bool
+    fields: Sequence[TextField] = ()
 
     @property
     def answer(self) -> str:
@@ -46,7 +48,7 @@ class ModuleTranscript:
 
     @property
     def prompt(self) -> str:
-        return prompt(self.module, self.inputs, self.is_structured)
+        return prompt(self.module, self.inputs, self.is_structured, self.fields)
 
 
 @dataclass(frozen=True)
@@ -65,13 +67,14 @@ def transcripts(run: Run, results: Sequence[Result]) -> list[Transcript]:
     made = []
     for result in results:
         passage, answers = found[result.sentence_id], answers_of(run.scheme, result)
-        shown = (passage.text, passage.context, passage.heading)
         exchanges = []
         for name, vote in votes.get(result.sentence_id, {}).items():
             module = run.scheme.module(name)
             calls = [_call(reply) for p in vote.passes for reply in _tries(p, replies)]
-            inputs = run.scheme.inputs(module, answers, *shown)
-            exchanges.append(ModuleTranscript(module, vote, inputs, calls, is_structured))
+            inputs = run.scheme.inputs_at(module, answers, passage)
+            exchanges.append(
+                ModuleTranscript(module, vote, inputs, calls, is_structured, run.scheme.fields)
+            )
         made.append(Transcript(passage, result, exchanges))
     return made
 

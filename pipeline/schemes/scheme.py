@@ -20,6 +20,7 @@ from pipeline.schemes.module import (
     added_key,
     holds,
 )
+from pipeline.text.passage import Passage
 
 RULE_SET_NAMES = ("nlpgenx",)
 GIVEN_INPUTS = ("heading", "context", "sentence")
@@ -167,10 +168,13 @@ class Scheme(Declaration):
     ) -> dict[str, str]:
         """What `module` reads, in the order it declares, given the answers so far."""
         available = {"sentence": sentence, "context": context, "heading": heading}
-        available |= {name: (fields or {}).get(name, "") for name in self.fields_by_name}
+        available |= {name: (fields or {}).get(name) or "" for name in self.fields_by_name}
         for name, provider in self.providers.items():
             available[name] = str(answers.get(provider.name, sentence))
         return {name: available[name] for name in module.reads}
+
+    def inputs_at(self, module: Module, answers: Answers, at: Passage) -> dict[str, str]:
+        return self.inputs(module, answers, at.text, at.context, at.heading, at.fields)
 
     def missing(self, answers: Answers) -> list[str]:
         """The modules that should have an answer but lack one. A complete sentence has none."""

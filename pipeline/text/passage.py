@@ -12,3 +12,5 @@ class Passage:
     text: str
     context: str = ""
     heading: str = ""
+    fields: dict[str, str] | None = None
+    """An item's named texts, where it has some."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from pipeline.engines.llm.store import ReplyStore, Stored
 from pipeline.engines.llm.tasks import start_task
 from pipeline.engines.options import ModelOptions
 from pipeline.schemes.module import Module
+from pipeline.schemes.scheme import TextField
 from pipeline.schemes.voting import Pass, Vote, passes_to_certainty, vote
 
 ATTEMPTS = 3
@@ -32,9 +34,15 @@ class Question:
 
 class Asker:
     def __init__(
-        self, options: ModelOptions, client: Client, store: ReplyStore, origin: str
+        self,
+        options: ModelOptions,
+        client: Client,
+        store: ReplyStore,
+        origin: str,
+        fields: Sequence[TextField] = (),
     ) -> None:
         self._options, self._client, self._store, self._origin = options, client, store, origin
+        self._fields = fields
         self._under_way: dict[str, asyncio.Task[Vote]] = {}
         # Not the address or the concurrency, which have no bearing on a reply.
         settings = (
@@ -48,7 +56,7 @@ class Asker:
         self.usage = Usage()
 
     def ask(self, module: Module, inputs: dict[str, str]) -> asyncio.Future[Vote]:
-        text = prompt(module, inputs, self._options.structured)
+        text = prompt(module, inputs, self._options.structured, self._fields)
         keyed = f"{self._settings}\n{module.name}\n{text}".encode()
         key = hashlib.sha256(keyed).hexdigest()[:32]
         if key not in self._under_way:
@@ -106,7 +114,9 @@ class Asker:
 
     def _request(self, question: Question, structured: bool) -> dict[str, Any]:
         options = self._options
-        text = prompt(question.module, question.inputs, True) if structured else question.prompt
+        text = question.prompt
+        if structured:
+            text = prompt(question.module, question.inputs, True, self._fields)
         request: dict[str, Any] = {
             "model": options.model,
             "messages": [{"role": "user", "content": text}],

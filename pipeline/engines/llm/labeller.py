@@ -45,7 +45,7 @@ class ModelLabeller(Labeller):
         self._loop, self._thread = asyncio.new_event_loop(), ThreadPoolExecutor(1)
         self._store = ReplyStore()
         self._client = self._run(_connect(server, options.concurrency))
-        self._asker = Asker(options, self._client, self._store, run.token)
+        self._asker = Asker(options, self._client, self._store, run.token, run.scheme.fields)
         self._asker.retries = run.retries
 
     @property
@@ -105,14 +105,15 @@ class ModelLabeller(Labeller):
                 return
 
     async def _label(self, passage: Passage) -> Labelled:
-        scheme, shown = self._scheme, (passage.text, passage.context, passage.heading)
+        scheme = self._scheme
         answers: dict[str, Answer] = {}
         asked: dict[str, asyncio.Future[Vote]] = {}
         while True:
             for module in scheme.modules:
                 if module.name not in asked and can_ask(scheme, module, answers):
                     engine = self._rules if self._rules and module in self._rules else self._asker
-                    asked[module.name] = engine.ask(module, scheme.inputs(module, answers, *shown))
+                    inputs = scheme.inputs_at(module, answers, passage)
+                    asked[module.name] = engine.ask(module, inputs)
             waiting = [future for future in asked.values() if not future.done()]
             if not waiting:
                 votes = {

@@ -1,17 +1,29 @@
 """What the model is sent. Fixed text comes first and the sentence last, for the prefix cache."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from pipeline.schemes.module import Dimension, Kind, Module
+from pipeline.schemes.scheme import TextField
 
 SURROUNDINGS = ("heading", "context")
 TEXT_PLACEHOLDER = "<the text>"
 
 
-def prompt(module: Module, inputs: dict[str, str], structured: bool = False) -> str:
+def prompt(
+    module: Module,
+    inputs: dict[str, str],
+    structured: bool = False,
+    fields: Sequence[TextField] = (),
+) -> str:
     reply_format = _json_format(module) if structured else _line_format(module)
-    shown = [f"{_title(name)}: {inputs[name] or '(none)'}" for name in _in_order(inputs)]
+    # A field starts on a line of its own, as its first line may be indented.
+    leads = {field.name: f"{field.caption}:\n" for field in fields}
+    shown = [
+        leads.get(name, f"{_title(name)}: ") + (inputs[name] or "(none)")
+        for name in _in_order(inputs)
+    ]
     return "\n\n".join([module.instructions, f"Question: {module.question}", reply_format, *shown])
 
 

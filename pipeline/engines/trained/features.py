@@ -6,7 +6,7 @@ Every feature comes from the sentence's own paper, so none carries anything betw
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, permutations
 
 from pipeline.engines.trained.lexicon import ACTIONS, AGENTS, FORMULAE
 from pipeline.text.passage import Passage
@@ -56,9 +56,25 @@ def features_of(paper: Sequence[Passage]) -> list[Features]:
         )
     ]
     return [
-        dict.fromkeys(own_cues, CUE_WEIGHT) | _grams(own_words) | around
-        for own_cues, own_words, around in zip(cues, words, _neighbours(cues), strict=True)
+        dict.fromkeys(own_cues, CUE_WEIGHT) | _grams(own_words) | _by_field(passage) | around
+        for passage, own_cues, own_words, around in zip(
+            paper, cues, words, _neighbours(cues), strict=True
+        )
     ]
+
+
+def _by_field(passage: Passage) -> Features:
+    """Without these, a pair and the same pair the other way round would look alike."""
+    words = {name: _words(text) for name, text in (passage.fields or {}).items()}
+    if len(words) < 2:
+        return {}
+    found: Features = {}
+    for name, own in words.items():
+        found |= {f"{gram} in {name}": weight for gram, weight in _grams(own).items()}
+    for (name, own), (other, theirs) in permutations(words.items(), 2):
+        if len(own) > len(theirs):
+            found[f"content: {name} is longer than {other}"] = CUE_WEIGHT
+    return found
 
 
 def _words(text: str) -> list[str]:

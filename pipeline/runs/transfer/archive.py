@@ -47,6 +47,7 @@ class SentenceLine(BaseModel):
     part: Count
     paragraph: Count
     text: str
+    fields: dict[str, str] | None = None
     passes: dict[str, list[PassFields]] | None
     """By module. None where the sentence has no result."""
 

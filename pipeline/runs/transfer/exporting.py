@@ -74,7 +74,7 @@ def _manifest(run: Run, papers: int) -> Manifest:
 
 
 def _paper_line(run: Run, paper: Paper) -> tuple[dict[str, Any], set[str]]:
-    columns = ("pk", "index", "section", "part", "paragraph", "text")
+    columns = ("pk", "index", "section", "part", "paragraph", "text", "fields")
     sentences: list[Any] = list(paper.sentences.order_by("index").values(*columns))
     labelled = run.results.filter(sentence__in=paper.sentences.values("pk"))
     votes = votes_of(run, labelled.values_list("sentence_id", flat=True))

@@ -52,7 +52,8 @@ class RunArchive:
         answers: dict[str, Answer] = {}
         for name, passes in (sentence.passes or {}).items():
             module = self.scheme.module(name)
-            text = judged_text(self.scheme.inputs(module, answers, sentence.text))
+            inputs = self.scheme.inputs(module, answers, sentence.text, fields=sentence.fields)
+            text = judged_text(inputs)
             given = [
                 Pass(
                     None if answer is None else checked(module, answer, text), why, cause[:30], key

@@ -1,0 +1,52 @@
+import pytest
+from django.core.management import CommandError
+
+from pipeline.corpora.passages import passages
+from pipeline.deleting import delete_corpus
+from pipeline.engines.trained.features import features_of
+from pipeline.models import Run, Sentence
+from pipeline.runs.transcripts import transcripts
+from pipeline.scheme_store import store
+from tests.factories import make_corpus
+from tests.pairs import make_pairs, pair_scheme
+
+CODE = "    if ready:\n        go()"
+
+
+@pytest.fixture(autouse=True)
+def scheme(db, server):
+    server.respond = lambda call: "It is shorter.\nAnswer: 1"
+    store(pair_scheme())
+
+
+def test_the_model_reads_each_field_under_its_caption(annotate, server):
+    make_pairs([("Write it.", CODE, "")])
+    run = annotate("--scheme", "pairs", "--passes", "1")
+    sent = server.calls[-1].prompt
+    assert sent.endswith(f"Prompt:\nWrite it.\n\nResponse 1:\n{CODE}\n\nResponse 2:\n(none)")
+    assert transcripts(run, list(run.results.all()))[0].exchanges[0].prompt == sent
+
+
+def test_a_corpus_without_the_fields_is_refused(annotate):
+    make_corpus()
+    with pytest.raises(CommandError, match="“p0” in “corpus” is plain text, with no fields"):
+        annotate("--scheme", "pairs")
+
+
+def test_an_archive_carries_fields(annotate, nlpgen, tmp_path):
+    corpus = make_pairs([("Write it.", CODE, "No.")])
+    annotate("--scheme", "pairs", "--passes", "1")
+    nlpgen("export_run", "--run", "run", "--output", tmp_path / "run.zip")
+    delete_corpus(corpus, None)
+    nlpgen("import_run", tmp_path / "run.zip")
+    assert Sentence.objects.get().fields["response1"] == CODE
+    assert Run.objects.get().scheme == pair_scheme()
+
+
+def test_the_trained_engine_tells_a_pair_from_its_mirror():
+    make_pairs([("Why?", "Because it is so.", "No."), ("Why?", "No.", "Because it is so.")])
+    found = passages(Sentence.objects.values_list("pk", flat=True)).values()
+    one, mirror = (features_of([passage])[0] for passage in found)
+    longer = "content: response1 is longer than response2"
+    assert longer in one
+    assert longer not in mirror
