@@ -119,6 +119,7 @@ NAMES = {
     "annotation.judging.sync:Exchange": "annotation.judging.sync:SyncRequest",
     "annotation.studies.cells:verdict_in": "annotation.imports.rows:verdict_in",
     "annotation.studies.dealing:Panel": "annotation.studies.dealing:SeatGroup",
+    "annotation.studies.judgements:subject_text": "nlpgen_site.moved_adapters:judged_text",
     "annotation.views.imports.forms:ExportForm": "annotation.views.exports.exporting:ExportForm",
     "annotation.views.imports.forms:UploadForm": "annotation.views.forms:UploadForm",
     "pipeline.analysis.cache:analysis_job": "pipeline.analysis.jobs:analysis_job",
@@ -132,12 +133,14 @@ NAMES = {
     "pipeline.corpora.locks:importable": "pipeline.corpora.storing:importable",
     "pipeline.corpora.storing:TABLE_FORMAT": "pipeline.corpora.standalone:TABLE_FORMAT",
     "pipeline.engines.labeller:Batch": "pipeline.engines.labeller:Passages",
+    "pipeline.engines.llm.prompts:judged_text": "nlpgen_site.moved_adapters:judged_text",
     "pipeline.imports.staging:SENTENCE_COLUMNS": "pipeline.corpora.exporting:SENTENCE_COLUMNS",
     "pipeline.imports.summary:counted": "nlpgen_site.plurals:counted",
     "pipeline.runs.chunks:BatchReader": "pipeline.runs.chunks:ChunkReader",
     "pipeline.runs.results:Votes": "pipeline.schemes.voting:Votes",
     "pipeline.runs.transcripts:Exchange": "pipeline.runs.transcripts:ModuleTranscript",
     "pipeline.runs.worker:Shift": "pipeline.runs.worker:RunWorker",
+    "pipeline.schemes.scheme:GIVEN_INPUTS": "pipeline.schemes.module:GIVEN_INPUTS",
     "pipeline.views.imports.forms:KeywordForm": "pipeline.views.corpora.sections:KeywordForm",
 }
 """What left its module or was renamed. The key has the module's present name."""

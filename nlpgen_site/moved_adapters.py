@@ -3,7 +3,12 @@
 from pathlib import Path
 
 from nlpgen_site import encodings
+from pipeline.schemes.module import judged_input
 
 
 def encoding_of(path: Path, name: str) -> str:
     return encodings.encoding_of(path.open("rb"), name)
+
+
+def judged_text(inputs: dict[str, str]) -> str:
+    return inputs[judged_input(inputs)]

@@ -4,7 +4,6 @@ from django.db import transaction
 
 from annotation.models import Item, Ruling
 from annotation.studies.closing import hold_open
-from annotation.studies.judgements import subject_text
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -18,7 +17,8 @@ def rule(item: Item, answer: object, note: str, by: Account | None) -> Ruling:
     hold_open(study)
     if item.is_catch:
         raise Refusal("A catch trial takes no ruling.")
-    answer = checked(study.scheme.module(item.module), answer, subject_text(item.inputs))
+    module = study.scheme.module(item.module)
+    answer = checked(module, answer, module.judged_text(item.inputs))
     verb = "Changed the ruling" if item.rulings.exists() else "Ruled"
     audit.log(by, f"{verb} on {_named(item)}", study)
     return item.rulings.create(answer=answer, note=note.strip(), by=by)

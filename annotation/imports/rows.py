@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from annotation.models import Item, Judgement, Protocol
 from annotation.stats.tables import ItemKey
 from annotation.studies.cells import CANNOT_JUDGE, _is_option, typed_answer
-from annotation.studies.judgements import Verdict, checked_verdict, subject_text
+from annotation.studies.judgements import Verdict, checked_verdict
 from nlpgen_site.errors import Refusal
 from pipeline.readers.tables.cells import column_key, shortened
 from pipeline.schemes.answers import read_yes_no
@@ -104,7 +104,7 @@ def _correction(given: Given, module: Module, item: Item, is_correct: Answer) ->
 
 def _answer(module: Module, item: Item, cell: str) -> Answer:
     try:
-        return typed_answer(module, cell, subject_text(item.inputs))
+        return typed_answer(module, cell, module.judged_text(item.inputs))
     except Refusal as refusal:
         if module.is_categorical:
             raise

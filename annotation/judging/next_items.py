@@ -6,10 +6,9 @@ from typing import Any
 from annotation.models import Assignment, Batch, Judgement, Protocol, Study
 from annotation.studies.blindness import record_sent
 from annotation.studies.busy_sql import unanswered_positions
-from annotation.studies.judgements import subject_text
 from pipeline.models import Sentence
 from pipeline.schemes.answers import in_words
-from pipeline.schemes.module import Module
+from pipeline.schemes.module import Module, judged_input
 
 AHEAD = 20
 """Enough unanswered items to work through a tunnel."""
@@ -36,12 +35,11 @@ def window(
 
 def shown_inputs(module: Module, inputs: Mapping[str, str]) -> list[dict[str, Any]]:
     """The module's inputs in its own order, with the one that it asks about marked."""
-    subject = subject_text(dict(inputs))
     return [
         {
             "title": _title(module, name),
             "text": inputs[name],
-            "isSubject": name not in ("heading", "context") and inputs[name] == subject,
+            "isSubject": name == judged_input(module.reads),
         }
         for name in module.reads
         if inputs[name]

@@ -7,7 +7,6 @@ from django.db.models import Prefetch, QuerySet
 
 from annotation.judging.access import HoldUp, Obstacle, hold_up, own_batches
 from annotation.models import Assignment, Batch, Judgement, Participant, Protocol
-from annotation.studies.judgements import subject_text
 from nlpgen_site.models import Account
 from pipeline.schemes.answers import in_words
 from pipeline.schemes.module import Module
@@ -87,7 +86,7 @@ def review_row(module: Module, seat: Assignment) -> dict[str, object]:
     judgement = next(iter(seat.judgements.all()), None)
     return {
         "number": seat.position + 1,
-        "text": subject_text(seat.item.inputs),
+        "text": module.judged_text(seat.item.inputs),
         "is_flagged": seat.is_flagged,
         "answer": _in_words(module, seat.protocol, judgement) if judgement else "",
         "comment": judgement.comment if judgement else "",

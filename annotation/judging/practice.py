@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from annotation.models import Batch, PracticeAnswer, PracticeItem
-from annotation.studies.judgements import subject_text
 from pipeline.schemes.answers import checked, comparable
 
 
@@ -56,7 +55,7 @@ def answer_practice(
 ) -> PracticeAnswer:
     """The first answer of an attempt stands, since the right one is shown after it."""
     module = batch.study.scheme.module(batch.module)
-    answer = checked(module, value, subject_text(item.inputs))
+    answer = checked(module, value, module.judged_text(item.inputs))
     is_right = comparable(module, answer) == comparable(module, item.answer)
     practice = practice_of(batch)
     given, is_new = batch.participant.practice_answers.get_or_create(

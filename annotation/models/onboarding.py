@@ -44,6 +44,10 @@ class PracticeItem(models.Model):
     def __str__(self) -> str:
         return f"practice for {self.module}"
 
+    @property
+    def text(self) -> str:
+        return self.study.scheme.module(self.module).judged_text(self.inputs)
+
 
 class PracticeAnswer(models.Model):
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="practice_answers")

@@ -7,7 +7,6 @@ from annotation.onboarding.consent import discloses_catch_trials, latest_consent
 from annotation.studies.catch_mixing import mix_in_catch_trials
 from annotation.studies.closing import hold_open
 from annotation.studies.items import frozen_items
-from annotation.studies.judgements import subject_text
 from annotation.studies.unseating import unseat
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
@@ -38,7 +37,7 @@ def run_for_catch_trials(study: Study) -> Run:
 def texts_in_use(study: Study, module: str) -> set[str]:
     """Squashed. Annotators meet these in the sample or in practice, or as this module's trials."""
     items = study.items.filter(is_catch=False) | study.items.filter(module=module)
-    practised = map(subject_text, study.practice_items.values_list("inputs", flat=True))
+    practised = (item.text for item in study.practice_items.all())
     return set(map(squash, {*items.values_list("sentence__text", flat=True), *practised}))
 
 

@@ -6,7 +6,6 @@ from django.db import transaction
 
 from annotation.models import PracticeItem, Study
 from annotation.studies.closing import hold_open
-from annotation.studies.judgements import subject_text
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -22,8 +21,9 @@ class Drafter:
 
     def __init__(self, study: Study) -> None:
         self.study = study
-        shown = study.items.values_list("sentence__text", "inputs")
-        texts = {text for sentence, inputs in shown for text in (sentence, subject_text(inputs))}
+        texts = set()
+        for name, sentence, inputs in study.items.values_list("module", "sentence__text", "inputs"):
+            texts |= {sentence, study.scheme.module(name).judged_text(inputs)}
         self._sampled = set(map(squash, texts))
 
     def is_sampled(self, text: str) -> bool:
@@ -116,4 +116,4 @@ def remove_practice(item: PracticeItem, by: Account | None) -> None:
 
 
 def identity(item: PracticeItem) -> tuple[str, str]:
-    return item.module, squash(subject_text(item.inputs))
+    return item.module, squash(item.text)

@@ -6,7 +6,6 @@ from pathlib import Path
 from annotation.models import PracticeItem, Study
 from annotation.onboarding.practice import Drafter, add_practice, identity
 from annotation.studies.cells import typed_answer
-from annotation.studies.judgements import subject_text
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from pipeline.readers.tables import Row, open_table
@@ -22,13 +21,7 @@ MOST_ROWS = 2000
 def practice_rows(study: Study) -> Iterator[tuple[str, ...]]:
     for item in study.practice_items.order_by("pk"):
         around = (item.inputs.get(name, "") for name in OPTIONAL)
-        yield (
-            item.module,
-            subject_text(item.inputs),
-            to_cell(item.answer),
-            item.explanation,
-            *around,
-        )
+        yield item.module, item.text, to_cell(item.answer), item.explanation, *around
 
 
 def import_practice(study: Study, path: Path, replacing: bool, by: Account | None) -> int:

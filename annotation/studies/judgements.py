@@ -46,17 +46,13 @@ def checked_verdict(module: Module, protocol: str, item: Item, given: Verdict) -
     if given.value is None:
         return Verdict(None, comment=comment)
     if protocol == Protocol.INDEPENDENT:
-        return Verdict(checked(module, given.value, subject_text(item.inputs)), comment=comment)
+        return Verdict(
+            checked(module, given.value, module.judged_text(item.inputs)), comment=comment
+        )
     if not isinstance(given.value, bool):
         raise Refusal("Under verification the answer is either correct or incorrect.")
     correction = None if given.value else _correction(module, item, given.correction)
     return Verdict(given.value, correction, comment)
-
-
-def subject_text(inputs: dict[str, str]) -> str:
-    """The text that a question is about: one made from the sentence, or else the sentence."""
-    made = [text for name, text in inputs.items() if name not in ("heading", "context", "sentence")]
-    return made[0] if made else inputs["sentence"]
 
 
 def record_judgements(batch: Batch, entries: Sequence[Entry], source: str) -> list[Judgement]:

@@ -8,7 +8,7 @@ from django.db import transaction
 from annotation.models import Batch, Item, Judgement, Protocol, Study
 from annotation.studies.batches import hand_in, lock
 from annotation.studies.blindness import record_sent
-from annotation.studies.judgements import Entry, Verdict, record_judgements, subject_text
+from annotation.studies.judgements import Entry, Verdict, record_judgements
 from pipeline.schemes.module import Answer, Kind, Module
 
 Agreement = Callable[[str, Item], float]
@@ -50,7 +50,7 @@ def _verdict(
 def _any(module: Module, item: Item, chance: random.Random, but: Answer | None = None) -> Answer:
     if module.is_categorical:
         return chance.choice([value for value in module.values if value != but])
-    text = subject_text(item.inputs)
+    text = module.judged_text(item.inputs)
     if module.kind is Kind.TEXT:
         return text
     fragment: dict[str, object] = {"text": " ".join(text.split())}

@@ -7,8 +7,8 @@ from itertools import islice
 
 from pipeline.readers.tables.cells import column_key
 from pipeline.schemes.columns import FINAL_LABEL, LABELLED_BY, reasoning_column
-from pipeline.schemes.module import Category, Conditions, Kind, holds
-from pipeline.schemes.scheme import GIVEN_INPUTS, RULE_SET_NAMES, Path, Scheme
+from pipeline.schemes.module import GIVEN_INPUTS, SURROUNDINGS, Category, Conditions, Kind, holds
+from pipeline.schemes.scheme import RULE_SET_NAMES, Path, Scheme
 from pipeline.text.sections import KEYWORDS, OTHER
 
 MOST_REPORTED = 10
@@ -68,7 +68,7 @@ def _references(scheme: Scheme) -> Iterator[str]:
             if name not in inputs:
                 known = ", ".join(inputs)
                 yield f"module {module.name} reads the unknown input “{name}” (known: {known})"
-        if not set(module.reads) - {"heading", "context"}:
+        if set(module.reads) <= set(SURROUNDINGS):
             yield f"module {module.name} reads neither the sentence nor a text made from it"
         for name in module.compares.fields if module.compares else ():
             if name not in scheme.fields_by_name:

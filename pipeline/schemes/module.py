@@ -1,7 +1,7 @@
 """One question of a scheme, and the answers that it takes."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
@@ -18,6 +18,9 @@ Conditions = dict[str, StrictBool | str]
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
 MOST_OPTIONS = 60
 LONGEST_OPTION = 100
+SURROUNDINGS = ("heading", "context")
+"""The inputs that only help with reading another."""
+GIVEN_INPUTS = (*SURROUNDINGS, "sentence")
 
 
 def _as_in_a_cell(text: str) -> str:
@@ -182,6 +185,14 @@ class Module(Declaration):
 
     def is_asked(self, answers: Answers) -> bool:
         return holds(self.when, answers)
+
+    def judged_text(self, inputs: Mapping[str, str]) -> str:
+        return inputs[judged_input(self.reads)]
+
+
+def judged_input(reads: Iterable[str]) -> str:
+    """The one that the question is about, for every engine and for people."""
+    return [name for name in reads if name not in SURROUNDINGS][-1]
 
 
 def holds(conditions: Conditions, answers: Answers) -> bool:

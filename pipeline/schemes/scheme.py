@@ -23,7 +23,6 @@ from pipeline.schemes.module import (
 from pipeline.text.passage import Passage
 
 RULE_SET_NAMES = ("nlpgenx",)
-GIVEN_INPUTS = ("heading", "context", "sentence")
 SCHEME_NAME = r"^[a-z0-9][a-z0-9_-]{0,59}$"
 
 

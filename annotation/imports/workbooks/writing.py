@@ -21,7 +21,7 @@ from annotation.judging.next_items import paper_around
 from annotation.models import Assignment, Batch, Judgement, Protocol, Study
 from annotation.studies.cells import answer_in_words, value_in_words
 from pipeline.schemes.answers import in_words
-from pipeline.schemes.module import Kind, Module
+from pipeline.schemes.module import SURROUNDINGS, Kind, Module
 from pipeline.tables import text_cell
 
 LONGEST_INLINE_LIST = 255
@@ -62,7 +62,7 @@ def _items(workbook: Workbook, batch: Batch, module: Module, seats: Sequence[Ass
     sheet.append([_cell(sheet, heading, _BOLD) for heading in (*shown, *to_fill)])
     current = Judgement.objects.filter(assignment__batch=batch, is_current=True)
     earlier = {judgement.assignment_id: judgement for judgement in current}
-    muted = (columns.ID, columns.PAPER, *map(columns.input_heading, ("heading", "context")))
+    muted = (columns.ID, columns.PAPER, *map(columns.input_heading, SURROUNDINGS))
     for number, seat in enumerate(seats, 2):
         texts, own = _shown(batch, module, seat), _own(module, batch.protocol, earlier.get(seat.pk))
         answers = [_cell(sheet, text) for text in own]

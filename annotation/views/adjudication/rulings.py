@@ -15,7 +15,7 @@ from annotation.adjudication.rulings import rule, withdraw_ruling
 from annotation.judging.next_items import shown_inputs
 from annotation.models import Item, Study
 from annotation.studies.cells import answer_in_words, typed_answer
-from annotation.studies.judgements import LONGEST_COMMENT, subject_text
+from annotation.studies.judgements import LONGEST_COMMENT
 from annotation.templatetags.reports import briefly
 from annotation.views.forms import answer_field, posted
 from nlpgen_site.access import account_of, pi_only
@@ -75,7 +75,7 @@ def queue(request: HttpRequest, pk: int) -> HttpResponse:
     for dispute in page:
         module, item = study.scheme.module(dispute.module), items[dispute.item_id]
         answers = ("" if a is None else briefly(a, module) for a in (item.answer, dispute.ruling))
-        rows.append((dispute, module, subject_text(item.inputs), *answers))
+        rows.append((dispute, module, module.judged_text(item.inputs), *answers))
     still_open = [dispute for dispute in everything if dispute.ruling is None]
     context = {
         "study": study,
@@ -99,7 +99,7 @@ def ruling(request: HttpRequest, pk: int, item_pk: int) -> HttpResponse:
         with refusals_on(form):
             sent = form.cleaned_data
             typed = sent["choice"] or sent.get("written", "")
-            answer = typed_answer(module, typed, subject_text(item.inputs))
+            answer = typed_answer(module, typed, module.judged_text(item.inputs))
             rule(item, answer, sent["note"], account_of(request))
             if sent["next"]:
                 query = {**wanted.chosen, "saved": "1"}
@@ -109,7 +109,7 @@ def ruling(request: HttpRequest, pk: int, item_pk: int) -> HttpResponse:
     history = list(item.rulings.select_related("by").order_by("-pk"))
     standing, opinions = history[0].answer if history else None, opinions_on(item)
     place = _place_in(disputes(study), item, wanted)
-    start = answer_in_words(module, standing or item.answer) or subject_text(item.inputs)
+    start = answer_in_words(module, standing or item.answer) or module.judged_text(item.inputs)
     form.initial = {"next": place["next"], "written": start}
     context = {
         **place,

@@ -14,7 +14,6 @@ from annotation.onboarding import catch_trials as trials
 from annotation.onboarding import consent
 from annotation.onboarding.catch_candidates import Candidate, find_candidates
 from annotation.studies.items import frozen_items
-from annotation.studies.judgements import subject_text
 from annotation.views.forms import cleaned, module_of
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.errors import Refusal
@@ -48,7 +47,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         (
             m,
             [
-                (t, subject_text(t.inputs), in_words(m, t.answer))
+                (t, m.judged_text(t.inputs), in_words(m, t.answer))
                 for t in found
                 if t.module == m.name
             ],

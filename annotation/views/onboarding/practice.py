@@ -11,7 +11,6 @@ from annotation.models import PracticeItem, Study
 from annotation.onboarding import practice as items
 from annotation.onboarding.practice_tables import PRACTICE_HEADER, import_practice, practice_rows
 from annotation.studies.cells import answer_in_words, typed_answer
-from annotation.studies.judgements import subject_text
 from annotation.templatetags.reports import briefly
 from annotation.views.forms import answer_field, lines, module_of, posted
 from nlpgen_site.access import account_of, pi_only
@@ -19,7 +18,7 @@ from nlpgen_site.encodings import reading_as
 from nlpgen_site.forms import refusals_on
 from nlpgen_site.plurals import counted
 from nlpgen_site.uploads import discard_uploads, encoding_field, files_in, keep_uploads
-from pipeline.schemes.module import Module
+from pipeline.schemes.module import SURROUNDINGS, Module
 from pipeline.schemes.scheme import Practice
 from pipeline.tables import csv_response
 
@@ -55,7 +54,7 @@ class ItemForm(forms.Form):
     def __init__(self, data: Any, module: Module, item: PracticeItem | None) -> None:
         super().__init__(data)
         self.module = module
-        for unread in {"heading", "context"}.difference(module.reads):
+        for unread in set(SURROUNDINGS).difference(module.reads):
             del self.fields[unread]
         self.fields["answer"] = answer_field(module, "The right answer")
         self.fields["explanation"] = forms.CharField(
@@ -64,7 +63,7 @@ class ItemForm(forms.Form):
         if item:
             self.initial = {
                 **item.inputs,
-                "sentence": subject_text(item.inputs),
+                "sentence": item.text,
                 "answer": answer_in_words(module, item.answer),
                 "explanation": item.explanation,
             }
@@ -167,7 +166,7 @@ def _item_page(
 
 
 def _shown(module: Module, item: PracticeItem) -> tuple[PracticeItem, str, str]:
-    return item, subject_text(item.inputs), briefly(item.answer, module)
+    return item, item.text, briefly(item.answer, module)
 
 
 def _back_to(study: Study, module: str) -> HttpResponse:

@@ -9,7 +9,7 @@ from typing import Any
 from pipeline.engines.labeller import Usage
 from pipeline.engines.llm.client import Client
 from pipeline.engines.llm.parsing import OVERLONG, TRUNCATED, UNREADABLE, pass_in
-from pipeline.engines.llm.prompts import judged_text, prompt, response_format
+from pipeline.engines.llm.prompts import prompt, response_format
 from pipeline.engines.llm.responses import Completion, completion_in
 from pipeline.engines.llm.store import ReplyStore, Stored
 from pipeline.engines.llm.tasks import start_task
@@ -135,6 +135,7 @@ class Asker:
 
 
 def _read(question: Question, reply: Stored, completion: Completion | None) -> Pass:
-    given = pass_in(question.module, judged_text(question.inputs), reply.response, completion)
+    text = question.module.judged_text(question.inputs)
+    given = pass_in(question.module, text, reply.response, completion)
     given.reply_key = reply.reference
     return given

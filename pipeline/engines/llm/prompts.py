@@ -4,10 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from pipeline.schemes.module import Dimension, Kind, Module
+from pipeline.schemes.module import SURROUNDINGS, Dimension, Kind, Module
 from pipeline.schemes.scheme import TextField
 
-SURROUNDINGS = ("heading", "context")
 TEXT_PLACEHOLDER = "<the text>"
 
 
@@ -25,10 +24,6 @@ def prompt(
         for name in _in_order(inputs)
     ]
     return "\n\n".join([module.instructions, f"Question: {module.question}", reply_format, *shown])
-
-
-def judged_text(inputs: dict[str, str]) -> str:
-    return inputs[_in_order(inputs)[-1]]
 
 
 def response_format(module: Module) -> dict[str, Any]:

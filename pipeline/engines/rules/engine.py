@@ -35,8 +35,7 @@ class RuleEngine:
         if module.name not in self._rules:
             raise Refusal(f"The rule engine has no rule for the module {module.name}.")
         rule = self._rules[module.name]
-        judged = [name for name in module.reads if name not in ("context", "heading")][-1]
-        docs = self._parser.parse([given[judged] for given in inputs])
+        docs = self._parser.parse([module.judged_text(given) for given in inputs])
         findings = (
             rule(doc, given.get("context", "")) for doc, given in zip(docs, inputs, strict=True)
         )

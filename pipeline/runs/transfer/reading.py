@@ -11,7 +11,6 @@ from zipfile import BadZipFile, ZipFile
 from pydantic import BaseModel, ValidationError
 
 from nlpgen_site.errors import Refusal
-from pipeline.engines.llm.prompts import judged_text
 from pipeline.engines.llm.responses import Response
 from pipeline.engines.llm.store import Stored
 from pipeline.runs.transfer.archive import (
@@ -53,7 +52,7 @@ class RunArchive:
         for name, passes in (sentence.passes or {}).items():
             module = self.scheme.module(name)
             inputs = self.scheme.inputs(module, answers, sentence.text, fields=sentence.fields)
-            text = judged_text(inputs)
+            text = module.judged_text(inputs)
             given = [
                 Pass(
                     None if answer is None else checked(module, answer, text), why, cause[:30], key
