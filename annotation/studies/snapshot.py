@@ -6,16 +6,17 @@ from datetime import datetime
 from typing import TypeVar
 
 from django.db import IntegrityError, transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Count, Max, QuerySet
 
-from annotation.models import Batch, Judgement, Study
-from nlpgen_site.audit import subject_of
+from annotation.models import Assignment, Batch, Judgement, Study
 from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
-from nlpgen_site.models import AuditEntry
 
 MOST_ATTEMPTS = 5
 T = TypeVar("T")
+_SETTINGS = ("closed_at", "modules", "seats", "uses_catch_trials", "highest_erased_number")
+"""Those that seats and imports depend on."""
+_IMPORTED = (Judgement.Source.TABLE, Judgement.Source.WORKBOOK)
 
 
 class Outdated(Exception):
@@ -54,7 +55,7 @@ class Snapshot:
         study.refuse_if_closed()
 
     def hold(self, batch_ids: Collection[int]) -> dict[int, list[Judgement]]:
-        """Locks the study and these batches. Gives what has been judged since, by batch id."""
+        """Locks the study and these batches. Gives what was judged in them since, by batch id."""
         if self._held_layout() != self._layout:
             raise Outdated
         for chunk in chunked(sorted(batch_ids)):
@@ -62,8 +63,13 @@ class Snapshot:
                 raise Outdated
         newer = Judgement.objects.filter(pk__gt=self._last_judgement, is_current=True)
         # Ids first, since another study may have had a large import.
-        places = newer.values_list("pk", "assignment__batch")
-        ours = {pk: batch_id for pk, batch_id in places if batch_id in self._handed_in}
+        places, held = newer.values_list("pk", "assignment__batch", "source"), set(batch_ids)
+        ours = {}
+        for pk, batch_id, source in places.iterator():
+            if batch_id in held:
+                if source in _IMPORTED:  # Too many, perhaps, to weigh while others wait.
+                    raise Outdated
+                ours[pk] = batch_id
         found = defaultdict(list)
         for pk, judgement in Judgement.objects.in_bulk(ours).items():
             found[ours[pk]].append(judgement)
@@ -71,12 +77,16 @@ class Snapshot:
 
     def _held_layout(self) -> tuple[object, ...]:
         study = self._study
+        own_row = Study.objects.filter(pk=study.pk).select_for_update(no_key=True)
         return (
-            list(Study.objects.filter(pk=study.pk).select_for_update(no_key=True).values_list()),
-            # Whatever a PI does to a study is logged, which spares reading its items and seats.
-            AuditEntry.objects.filter(subject=subject_of(study)).count(),
+            list(own_row.values_list(*_SETTINGS)),
             set(study.participants.values_list("pk", "has_left", "exclusion_reason")),
             set(self._batches.values_list("pk", "size")),
+            # Ids are never used again, so these show one thing exchanged for another.
+            Assignment.objects.filter(batch__in=self._batches).aggregate(Max("pk")),
+            list(
+                study.items.values_list("seats").annotate(Count("pk"), Max("pk")).order_by("seats")
+            ),
         )
 
 

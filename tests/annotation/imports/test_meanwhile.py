@@ -1,17 +1,21 @@
 """An import is worked out with no lock held, so the study may change under it."""
 
+import itertools
 import threading
+from decimal import Decimal
 
 import pytest
 from django.db import connection, connections, transaction
 from django.test.utils import CaptureQueriesContext
 
+from annotation.adjudication.rulings import rule
 from annotation.imports.importing import import_judgements, study_to_fill
 from annotation.imports.summary import OnConflict
 from annotation.models import Assignment, Batch, Exposure, Item, Judgement, Study
 from annotation.studies.assigning import assign
 from annotation.studies.batches import hand_in
 from annotation.studies.closing import close_study
+from annotation.studies.settings import set_rate, set_reference
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -144,9 +148,34 @@ def test_a_name_taken_meanwhile_is_refused(run, bring):
 
 
 def test_a_study_that_never_settles_is_refused(study, bring):
+    def add_a_seat(*_):
+        assign(Study.objects.get(), "verification", [], seats=next(seats))
+
+    seats = itertools.count(2)
     with pytest.raises(Refusal, match="kept changing"):
-        bring(study, progress=lambda *_: audit.log(None, "Changed something", study))
+        bring(study, progress=add_a_seat)
     assert stored() == []
+
+
+def test_what_does_not_bear_on_an_import_does_not_start_it_again(study, bring):
+    def go_on_working(done, total, note=""):
+        notes.append(note)
+        other = Study.objects.get()
+        rule(other.items.first(), len(notes) % 2 == 0, "", None)
+        set_rate(other, Decimal(len(notes)), "EUR", None)
+        set_reference(other, "independent", None)
+        audit.log(None, "Exported the audited set.", other)
+
+    notes = []
+    assert bring(study, progress=go_on_working).added == 4
+    assert notes.count("Finding the items") == 1
+    assert Study.objects.get().hourly_rate == len(notes)
+
+
+def test_seats_lowered_meanwhile_are_not_overfilled(run, bring):
+    study = make_study(run, design="random", size=4, seats=2, modules=[MODULE], verification="ann")
+    with pytest.raises(Refusal, match="no seat for “bob”"):
+        bring(study, lambda: assign(Study.objects.get(), "verification", [], seats=1), names="bob")
 
 
 def test_a_fault_at_the_last_step_leaves_nothing(run, bring, monkeypatch):
