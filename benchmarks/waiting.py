@@ -3,7 +3,8 @@
     python -m benchmarks.waiting [--judgements N] [--seats N] [--people N]
 
 Each change is a whole `nlpgen` command. Meanwhile this process writes a row fifty times a second,
-with the product's own settings, and keeps the longest time that a write took.
+with the product's own settings, and keeps the longest time that a write took. Beside it is the
+command's processor time during that wait, which other load on the machine inflates far less.
 """
 
 import argparse
@@ -22,38 +23,64 @@ from benchmarks.importing import WORDS_OF_REASONING, labels
 
 MODULE = "about_outcome"
 SECONDS_BETWEEN_WRITES = 0.02
+PREAMBLE = """
+from annotation.models import Participant
+from annotation.participants import erasing, excluding, repeating, replacing
+from annotation.studies import closing
+from nlpgen_site.accounts.people import account_named
+person = Participant.objects.get(study__name="{study}", account__username="{who}")
+"""
 
 
-def judgements(path: Path, sample: Path, seats: int, people: int, value: bool | None = None) -> str:
+def judgements(
+    path: Path,
+    sample: Path,
+    seats: int,
+    people: int,
+    value: bool | None = None,
+    blind: bool = False,
+) -> str:
     chance = random.Random(0)
+    protocol, prefix = ("independent", "blind") if blind else ("verification", "made-up")
     with sample.open(newline="") as items, path.open("w", newline="") as file:
         table = csv.writer(file)
         table.writerow(["protocol", "module", "paper", "index", "annotator", "value", "simulated"])
         for number, item in enumerate(csv.DictReader(items)):
             for seat in range(seats):
-                who = f"made-up-{(number * seats + seat) % people}"
+                who = f"{prefix}-{(number * seats + seat) % people}"
                 said = chance.random() < 0.9 if value is None else value
-                table.writerow(
-                    ["verification", MODULE, item["paper"], item["index"], who, said, True]
-                )
+                table.writerow([protocol, MODULE, item["paper"], item["index"], who, said, True])
     return str(path)
 
 
 def measure(home: Path, title: str, *arguments: str) -> None:
-    process, start, longest = start_command(home, *arguments), time.perf_counter(), 0.0
+    process, start = start_command(home, *arguments), time.perf_counter()
+    longest = (0.0, 0.0)
     with closing(sqlite3.connect(home / "nlpgen.sqlite3", 600, isolation_level=None)) as database:
         database.execute("PRAGMA synchronous=FULL")
         while process.poll() is None:
-            asked = time.perf_counter()
+            asked, used = time.perf_counter(), processor_seconds(process.pid)
             database.execute("BEGIN IMMEDIATE")
             database.execute("INSERT INTO probe VALUES (1)")
             database.execute("COMMIT")
-            longest = max(longest, time.perf_counter() - asked)
+            waited = time.perf_counter() - asked
+            longest = max(longest, (waited, processor_seconds(process.pid) - used))
             time.sleep(SECONDS_BETWEEN_WRITES)
     if process.returncode:
         raise SystemExit(f"{title} failed.")
     seconds = time.perf_counter() - start
-    print(f"{title:<52} {seconds:6.1f} s, longest wait {longest:5.2f} s", flush=True)
+    wait = f"longest wait {longest[0]:5.2f} s ({longest[1]:.2f} s of processor)"
+    print(f"{title:<52} {seconds:6.1f} s, {wait}", flush=True)
+
+
+def processor_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def as_pi(call: str, study: str, who: str) -> list[str]:
+    """The arguments for something that has a page and no command."""
+    return ["shell", "--no-imports", "-c", PREAMBLE.format(study=study, who=who) + call]
 
 
 def start_command(home: Path, *arguments: str) -> subprocess.Popen[bytes]:
@@ -86,6 +113,27 @@ def measure_all(scratch: Path, count: int, seats: int, people: int) -> None:
     measure(home, f"Assigning {count:,} seats", *assigning)
     writing = ["export_workbooks", "--study=assigned", "--annotators=assigned-0"]
     measure(home, f"A workbook of {items:,} items", *writing, f"--output={scratch}")
+
+    replacing = "replacing.replace(person, [account_named('new')], None, redo_all={})"
+    handing_on = as_pi(replacing.format(False), "assigned", "assigned-1")
+    measure(home, f"Replacing someone with {items:,} seats", *handing_on)
+    deleting = as_pi("closing.delete_study(person.study, None)", "assigned", "assigned-0")
+    measure(home, f"Deleting a study of {count:,} seats", *deleting)
+
+    start_command(home, *drawing, "--study=judged").wait()
+    judgements(scratch / "j.csv", sample, seats, seats, blind=True)
+    start_command(home, *table, "--study=judged").wait()
+    excluding = "excluding.exclude(person, 'Made up', None); "
+    for title, call in (
+        ("Excluding and restoring", excluding + "excluding.restore(person, 'Made up', None)"),
+        ("Redoing", excluding + replacing.format(True)),
+    ):
+        measure(home, f"{title} {items:,} judgements", *as_pi(call, "judged", "blind-0"))
+    for title, call in (
+        ("A second round of", "repeating.start_repeat(person, [], None)"),
+        ("Erasing someone with", "erasing.erase_from_study(person, None)"),
+    ):
+        measure(home, f"{title} {items:,} judgements", *as_pi(call, "judged", "blind-1"))
 
     start_command(home, *importing[:2], "--corpus=spare", "--run=spare").wait()
     deleting = ["corpus", "delete", "--corpus=spare"]

@@ -1,10 +1,12 @@
 """Writing many rows without a model instance for each, which costs ten times the write."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import connections, router, transaction
-from django.db.models import Model, QuerySet
+from django.db.models import Expression, F, Model, QuerySet
+from django.db.models.expressions import RawSQL
 
 
 def insert_rows(
@@ -29,6 +31,29 @@ def insert_rows(
         sql += " ON CONFLICT DO NOTHING"
     with transaction.atomic(connection.alias, savepoint=False), connection.cursor() as cursor:
         cursor.executemany(sql, rows)  # type: ignore[arg-type]
+
+
+def copy_rows(
+    model: type[Model], rows: QuerySet[Any], skip_known: bool = False, **columns: F | Expression
+) -> None:
+    """Inserts a row for each of `rows`, which never leave the database."""
+    connection = connections[router.db_for_write(model)]
+    quote = connection.ops.quote_name
+    copied = rows.values(**{f"copied_{name}": value for name, value in columns.items()})
+    select, parameters = copied.query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) {select}"
+            + (" ON CONFLICT DO NOTHING" if skip_known else ""),
+            parameters,
+        )
+
+
+def listed(ids: Iterable[int]) -> RawSQL:
+    """For an `__in` of any length. They travel as one parameter."""
+    if connections["default"].vendor == "sqlite":
+        return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(sorted(ids))])
+    return RawSQL("SELECT unnest(%s::bigint[])", [sorted(ids)])
 
 
 def delete_rows(rows: QuerySet[Any]) -> None:

@@ -87,7 +87,7 @@ class Seating:
         pending.insert_with_ids(list(new.values()))
         self._batches |= new
         by_batch = {self._batches[key]: share for key, share in shares.items()}
-        for held in fill_batches(by_batch, pending, are_answered=True):
+        for held in fill_batches(by_batch, pending, go_last=True):
             self._holders[held.item_id, held.protocol, held.round][held.batch.participant_id] = held
 
     def _key(self, row: Given) -> PanelKey:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from annotation.models import Exposure, Judgement, Participant, Study
+from annotation.models import Assignment, Exposure, Judgement, Participant, Study
 from annotation.participants.excluding import EXCLUDED, RESTORED
 from annotation.participants.job_files import discard_leftovers, refuse_while_busy
 from annotation.participants.name_matches import BLOT as BLOT
@@ -16,6 +16,7 @@ from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account, AuditEntry, SignInLink
 from nlpgen_site.plurals import counted
+from pipeline.bulk import delete_rows
 
 BEYOND_REACH = (
     "Backups, and exports or workbooks that were downloaded or written elsewhere, still hold "
@@ -65,6 +66,9 @@ def _erase(participant: Participant, by: Account | None, mentions: Collection[st
     blot_out(participant, mentions)
     highest = max(study.highest_erased_number, participant.number)
     Study.objects.filter(pk=study.pk).update(highest_erased_number=highest)
+    # The cascade would load every seat and judgement, while annotators wait.
+    delete_rows(Judgement.objects.filter(assignment__batch__participant=participant))
+    delete_rows(Assignment.objects.filter(batch__participant=participant))
     participant.delete()
     audit.log(
         by, f"Erased a person who withdrew consent, with {counted(count, 'judgement')}", study

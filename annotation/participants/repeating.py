@@ -6,12 +6,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation.models import Assignment, Batch, Exposure, Participant, Protocol, Study
-from annotation.studies.batches import batch_for, seat_in
+from annotation.studies.batches import Share, fill_batches
 from annotation.studies.closing import hold_participant
 from annotation.studies.seats import check_seatable, working
+from annotation.studies.snapshot import Outdated, Snapshot, until_settled
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from pipeline.pending import Pending, reserve_ids
 
 REPEAT = 2
 
@@ -25,14 +27,39 @@ def repeatable(study: Study) -> QuerySet[Batch]:
     )
 
 
-@transaction.atomic
 def start_repeat(participant: Participant, modules: Collection[str], by: Account | None) -> int:
     """Repeats the handed-in batches of `modules` (by default, all). Gives the number of items.
 
     Sentences that the person has since verified are left out, as they cannot be blind to them.
     """
+    return until_settled(participant.study, lambda: _start(participant, modules, by))
+
+
+def _start(participant: Participant, modules: Collection[str], by: Account | None) -> int:
+    """The seats are made before the transaction, which on SQLite makes annotators wait."""
+    study, pending = participant.study, Pending()
+    with transaction.atomic():
+        hold_participant(participant)
+        snapshot = Snapshot(study)
+    shares = _shares(participant, modules)
+    unopened = [batch.pk for batch in shares if not batch.opened_at]
+    pending.insert(batch for batch in shares if batch._state.adding)
+    item_ids = {seat.item_id for seat in fill_batches(shares, pending)}
+    with pending.transaction():
+        snapshot.hold(participant.batches.values_list("pk", flat=True))
+        check_seatable(study, [participant.account])
+        if item_ids & _exposed(participant) or Batch.objects.filter(pk__in=unopened).exclude(
+            opened_at=None
+        ):
+            raise Outdated
+        pending.write()
+        count = sum(map(len, shares.values()))
+        audit.log(by, f"Started a second round of {count:,} items", study, participant.account)
+    return count
+
+
+def _shares(participant: Participant, modules: Collection[str]) -> dict[Batch, Share]:
     study = participant.study
-    hold_participant(participant)
     check_seatable(study, [participant.account])
     batches = repeatable(study).filter(participant=participant).order_by("pk")
     if missing := set(modules).difference(batches.values_list("module", flat=True)):
@@ -41,19 +68,33 @@ def start_repeat(participant: Participant, modules: Collection[str], by: Account
     if not batches:
         raise Refusal(f"{participant} has no handed-in independent batch to repeat.")
     repeated = Assignment.objects.filter(batch__participant=participant, round=REPEAT)
-    exposures = Exposure.objects.filter(account=participant.account_id).values("fingerprint")
-    count = exposed = 0
+    begun = {
+        batch.module: batch
+        for batch in participant.batches.filter(protocol=Protocol.INDEPENDENT, round=REPEAT)
+    }
+    exposed, shares, was_exposed = _exposed(participant), {}, False
     for first in batches.filter(module__in=modules or study.modules):
         seats = first.assignments.exclude(item__in=repeated.values("item")).select_related("item")
-        blind = [(seat.item, seat.seat) for seat in seats.exclude(item__fingerprint__in=exposures)]
-        exposed += seats.count() - len(blind)
-        if blind:
-            count += len(
-                seat_in(batch_for(participant, first.protocol, first.module, REPEAT), blind)
-            )
-    if exposed and not count:
+        was_exposed |= any(seat.item_id in exposed for seat in seats)
+        if blind := [(seat.item, seat.seat) for seat in seats if seat.item_id not in exposed]:
+            shares[begun.get(first.module) or _repeat_of(first)] = blind
+    if was_exposed and not shares:
         raise Refusal(f"{participant} has since been shown the model’s answers to those items.")
-    if not count:
+    if not shares:
         raise Refusal(f"{participant} already has a second round of those batches.")
-    audit.log(by, f"Started a second round of {count:,} items", study, participant.account)
-    return count
+    return shares
+
+
+def _repeat_of(first: Batch) -> Batch:
+    batch = Batch(
+        participant=first.participant, protocol=first.protocol, module=first.module, round=REPEAT
+    )
+    reserve_ids([batch])
+    return batch
+
+
+def _exposed(participant: Participant) -> set[int]:
+    """The ids of the items whose model answers they have been sent."""
+    exposures = Exposure.objects.filter(account=participant.account_id).values("fingerprint")
+    items = participant.study.items.filter(fingerprint__in=exposures)
+    return set(items.values_list("pk", flat=True))

@@ -6,20 +6,32 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import F, Q, Value
+from django.utils import timezone
 
 from annotation.models import Assignment, Batch, Exposure, Participant, Protocol, Study
-from annotation.studies.assigning import Allocation, apply_allocation, barred_pairs
-from annotation.studies.closing import hold_participant, lock_batches
+from annotation.studies.assigning import (
+    Allocation,
+    barred_pairs,
+    check_still_fit,
+    stage_allocations,
+)
+from annotation.studies.batches import lock
+from annotation.studies.closing import hold_participant
 from annotation.studies.dealing import SeatGroup, Seating, deal, panels_of
+from annotation.studies.newcomers import accounts_for
 from annotation.studies.seats import check_seatable, held_seats
+from annotation.studies.snapshot import Snapshot, until_settled
 from annotation.studies.unseating import unseat
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.plurals import counted
+from pipeline.bulk import copy_rows, listed
+from pipeline.pending import Pending
 
 HALF_FINISHED = "Part of a set of linked items, left unfinished and handed on whole."
+OVERTAKEN = "Given while the item was being handed on."
 REDONE = "Handed on to be judged again."
 
 Unit = tuple[str, ...]
@@ -49,17 +61,34 @@ class _Vacancy(SeatGroup):
         return [0]
 
 
-@transaction.atomic
 def replace(
-    leaver: Participant, successors: Sequence[Account], by: Account | None, redo_all: bool = False
+    leaver: Participant,
+    successors: Sequence[Account],
+    by: Account | None,
+    redo_all: bool = False,
+    newcomers: Sequence[str] = (),
 ) -> Handover:
     """Seats that no successor may take are left empty, as all are when none is named.
 
-    With `redo_all`, the finished seats of an excluded person move too.
+    With `redo_all`, the finished seats of an excluded person move too. `newcomers` names further
+    successors, whose accounts are made unless it is refused.
     """
-    study = leaver.study
-    hold_participant(leaver)
-    lock_batches(study)
+
+    def attempt() -> Handover:
+        everyone = dict.fromkeys([*successors, *accounts_for(newcomers).values()])
+        return _replace(leaver, list(everyone), by, redo_all)
+
+    return until_settled(leaver.study, attempt)
+
+
+def _replace(
+    leaver: Participant, successors: Sequence[Account], by: Account | None, redo_all: bool
+) -> Handover:
+    """All is worked out before the transaction, which on SQLite makes annotators wait."""
+    study, pending = leaver.study, Pending()
+    with transaction.atomic():
+        hold_participant(leaver)
+        snapshot, began = Snapshot(study), timezone.now()
     _check(leaver, successors, redo_all)
     unfinished = _unfinished(leaver, redo_all)
     vacant = _not_refilled(study, unfinished) if leaver.is_excluded else unfinished
@@ -74,21 +103,30 @@ def replace(
             f"None of {leaver}’s items can go to {', '.join(map(str, successors))}: they already "
             "judge the same items, or could not be blind to them. Choose someone else."
         )
-    reason = REDONE if redo_all else HALF_FINISHED
-    handover = Handover(
-        moved=Counter({account: loads[account.pk] for account in successors}),
-        left_empty=on_offer - loads.total(),
-        set_aside=sum(_release(batch, freed, reason) for batch in leaver.batches.all()),
-    )
+    grown = stage_allocations(study, allocations, successors, by, pending)
+    item_ids = defaultdict(set)
+    for seat in freed:
+        item_ids[seat.protocol, seat.item.module].add(seat.item_id)
+    own, reason = list(leaver.batches.all()), REDONE if redo_all else HALF_FINISHED
+    with pending.transaction():
+        snapshot.hold([batch.pk for batch in (*own, *grown)])
+        check_still_fit(study, allocations, successors, grown)
+        set_aside = sum(_release(b, item_ids[b.protocol, b.module], reason) for b in own)
+        # Starting again instead would never end while they go on judging.
+        leaver.set_aside.filter(reason=HALF_FINISHED, judged_at__gte=began).update(reason=OVERTAKEN)
+        _record_leaving(leaver, len(freed), by, redo_all)
+        pending.write()
+    moved = Counter({account: loads[account.pk] for account in successors})
+    return Handover(moved, on_offer - loads.total(), set_aside)
+
+
+def _record_leaving(leaver: Participant, freed: int, by: Account | None, redo_all: bool) -> None:
     leaver.batches.filter(size=0).delete()
     leaver.has_left = True
-    leaver.seats_given_up += len(freed)
+    leaver.seats_given_up += freed
     leaver.save(update_fields=["has_left", "seats_given_up"])
     action = "Handed on all of an excluded person’s work" if redo_all else "Recorded a drop-out"
-    audit.log(by, f"{action}, which freed {counted(len(freed), 'seat')}", study, leaver.account)
-    for allocation in allocations:
-        apply_allocation(study, allocation, by)
-    return handover
+    audit.log(by, f"{action}, which freed {counted(freed, 'seat')}", leaver.study, leaver.account)
 
 
 def _check(leaver: Participant, successors: Sequence[Account], redo_all: bool) -> None:
@@ -105,7 +143,9 @@ def _unfinished(leaver: Participant, redo_all: bool) -> Unfinished:
     scheme = leaver.study.scheme
     held = held_seats(leaver.study).filter(batch__participant=leaver)
     linked = defaultdict(list)
-    for seat in held.select_related("item").order_by("item"):
+    for seat in (
+        held.select_related("item").defer("item__inputs", "item__reasoning").order_by("item")
+    ):
         linked[seat.protocol, scheme.unit(seat.item.module), seat.item.sentence_id].append(seat)
     unfinished: Unfinished = defaultdict(dict)
     for (protocol, unit, sentence_id), seats in linked.items():
@@ -154,19 +194,14 @@ def _inherited(
             yield Seating(dealt.account_id, dealt.item, numbers[dealt.item.pk])
 
 
-def _release(batch: Batch, freed: list[Assignment], reason: str) -> int:
+def _release(batch: Batch, item_ids: set[int], reason: str) -> int:
     """Repeats of a freed item go with it, and so do unanswered repeats and catch trials."""
-    item_ids = [a.item_id for a in freed if a.protocol == batch.protocol and a.is_answered]
-    seats = batch.assignments.filter(Q(is_answered=False) | Q(item__in=item_ids))
+    lock(batch)
+    seats = batch.assignments.filter(Q(is_answered=False) | Q(item__in=listed(item_ids)))
     scheme = batch.study.scheme
     was_sent = batch.protocol == Protocol.INDEPENDENT and batch.opened_at
     if was_sent and scheme.needs(scheme.module(batch.module)):
         # Their inputs gave earlier answers away, and these seats were the only record of it.
-        Exposure.objects.bulk_create(
-            [
-                Exposure(account_id=batch.participant.account_id, fingerprint=fingerprint)
-                for fingerprint in seats.values_list("item__fingerprint", flat=True)
-            ],
-            ignore_conflicts=True,
-        )
+        who, sentence = Value(batch.participant.account_id), F("item__fingerprint")
+        copy_rows(Exposure, seats, skip_known=True, account_id=who, fingerprint=sentence)
     return unseat(batch, seats, reason)

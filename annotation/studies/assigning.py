@@ -2,13 +2,13 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from django.db.models import Sum
 
-from annotation.models import Batch, Item, Protocol, Study
+from annotation.models import Batch, Item, Participant, Protocol, Study
 from annotation.studies.batches import Share, fill_batches
 from annotation.studies.blindness import spoiled
 from annotation.studies.catch_mixing import catch_trials_due, mix_in_catch_trials
@@ -96,19 +96,13 @@ def _assign(
     """The seats are dealt before the transaction, which on SQLite makes annotators wait."""
     snapshot, pending = Snapshot(study), Pending()
     allocation = plan_assignment(study, protocol, who, seats)
-    save_new(who, pending)
-    batches = _stage(study, allocation, who, by, pending)
-    unopened = [batch.pk for batch in batches if not batch.opened_at]
-    dealt = {(seating.account_id, seating.item.pk) for seating in allocation.seatings}
+    if seats and allocation.resized:
+        action = f"Set {counted(len(allocation.resized), 'item')} to {counted(seats, 'seat')}"
+        pending.then(partial(audit.log, by, f"{action} under {protocol}", study))
+    grown = stage_allocations(study, [allocation], who, by, pending)
     with pending.transaction():
-        snapshot.hold([batch.pk for batch in batches])
-        check_seatable(study, who)
-        was_opened = Batch.objects.filter(pk__in=unopened, opened_at__isnull=False).exists()
-        if was_opened or dealt & barred_pairs(study, protocol, tuple(study.modules), list(who)):
-            raise Outdated
-        if seats and allocation.resized:
-            items = counted(len(allocation.resized), "item")
-            audit.log(by, f"Set {items} to {counted(seats, 'seat')} under {protocol}", study)
+        snapshot.hold([batch.pk for batch in grown])
+        check_still_fit(study, [allocation], who, grown)
         pending.write()
     return allocation
 
@@ -172,23 +166,53 @@ def allocate(
 
 def apply_allocation(study: Study, allocation: Allocation, by: Account | None) -> None:
     """Call it in the transaction in which the allocation was made, with the batches locked."""
+    accounts = Account.objects.filter(pk__in=list(allocation.loads))
     with pending_or_now(None) as pending:
-        _stage(
-            study, allocation, Account.objects.filter(pk__in=list(allocation.loads)), by, pending
-        )
+        stage_allocations(study, [allocation], accounts, by, pending)
+
+
+def stage_allocations(
+    study: Study,
+    allocations: Sequence[Allocation],
+    accounts: Collection[Account],
+    by: Account | None,
+    pending: Pending,
+) -> list[Batch]:
+    """At most one for each protocol. Gives the batches that grow."""
+    save_new(accounts, pending)
+    loaded = {account_id for allocation in allocations for account_id in allocation.loads}
+    seated = sorted((account for account in accounts if account.pk in loaded), key=lambda a: a.pk)
+    people = participants_for(study, seated, pending)
+    grown = [batch for each in allocations for batch in _stage(study, each, people, by, pending)]
+    pending.then(partial(mix_in_catch_trials, study))
+    return grown
+
+
+def check_still_fit(
+    study: Study,
+    allocations: Sequence[Allocation],
+    accounts: Collection[Account],
+    grown: Sequence[Batch],
+) -> None:
+    """For what annotators can have done since the seats were dealt. Call it once they are held."""
+    check_seatable(study, accounts)
+    unopened = [batch.pk for batch in grown if not batch.opened_at]
+    if Batch.objects.filter(pk__in=unopened, opened_at__isnull=False).exists():
+        raise Outdated
+    for allocation in allocations:
+        barred = barred_pairs(study, allocation.protocol, tuple(study.modules), list(accounts))
+        if barred and any((s.account_id, s.item.pk) in barred for s in allocation.seatings):
+            raise Outdated
 
 
 def _stage(
     study: Study,
     allocation: Allocation,
-    accounts: Iterable[Account],
+    people: Mapping[int, Participant],
     by: Account | None,
     pending: Pending,
 ) -> list[Batch]:
-    """Gives the batches that grow."""
-    protocol, loads = allocation.protocol, allocation.loads
-    seated = sorted((account for account in accounts if loads[account.pk]), key=lambda a: a.pk)
-    people = participants_for(study, seated, pending)
+    protocol = allocation.protocol
     shares: dict[tuple[int, str], Share] = defaultdict(list)
     for seating in allocation.seatings:
         shares[seating.account_id, seating.item.module].append((seating.item, seating.seat))
@@ -206,10 +230,9 @@ def _stage(
     pending.update(allocation.resized, "seats")
     pending.insert_with_ids([batch for batch, _ in filling if batch.pk is None])
     fill_batches(dict(filling), pending)
-    for account in seated:
-        action = f"Assigned {loads[account.pk]:,} items under {protocol}"
-        pending.then(partial(audit.log, by, action, study, account))
-    pending.then(partial(mix_in_catch_trials, study))
+    for account_id, load in sorted(allocation.loads.items()):
+        action = f"Assigned {load:,} items under {protocol}"
+        pending.then(partial(audit.log, by, action, study, people[account_id].account))
     return [batch for batch, _ in filling]
 
 

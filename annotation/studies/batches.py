@@ -4,10 +4,10 @@ import random
 from collections.abc import Iterable, Mapping
 
 from django.db import transaction
-from django.db.models import Max
 from django.utils import timezone
 
 from annotation.models import Assignment, Batch, Item, Participant, Study
+from annotation.studies.newcomers import participants_for
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -18,11 +18,9 @@ Share = list[tuple[Item, int]]
 
 
 def participant_for(study: Study, account: Account) -> Participant:
-    if known := study.participants.filter(account=account).first():
-        return known
-    last = study.participants.aggregate(last=Max("number"))["last"] or 0
-    erased = Study.objects.values_list("highest_erased_number", flat=True).get(pk=study.pk)
-    return study.participants.create(account=account, number=max(last, erased) + 1)
+    study.refresh_from_db(fields=["highest_erased_number"])
+    with pending_or_now(None) as pending:
+        return participants_for(study, [account], pending)[account.pk]
 
 
 def batch_for(participant: Participant, protocol: str, module: str, round: int = 1) -> Batch:
@@ -40,11 +38,9 @@ def seat_in(batch: Batch, seats: Iterable[tuple[Item, int]]) -> list[Assignment]
 
 
 def fill_batches(
-    shares: Mapping[Batch, Share], pending: Pending, are_answered: bool = False
+    shares: Mapping[Batch, Share], pending: Pending, go_last: bool = False
 ) -> list[Assignment]:
-    """A batch that nobody has opened is shuffled whole. In an opened one the new items go last,
-    as do those that come with their answers.
-    """
+    """A batch that nobody has opened is shuffled whole. In an opened one the new items go last."""
     moved, added = [], []
     for batch, share in shares.items():
         protocol, round = batch.protocol, batch.round
@@ -52,7 +48,7 @@ def fill_batches(
             Assignment(batch=batch, item=item, protocol=protocol, round=round, seat=seat)
             for item, seat in share
         ]
-        stays = batch.opened_at or are_answered or not batch.size
+        stays = batch.opened_at or go_last or not batch.size
         earlier = [] if stays else list(batch.assignments.all())
         start = batch.size - len(earlier)
         for position, assignment in enumerate(_in_order(batch, [*earlier, *new]), start):

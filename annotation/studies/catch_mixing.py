@@ -5,8 +5,9 @@ import random
 from django.db.models import QuerySet
 
 from annotation.models import Assignment, Batch, Item, Protocol, Study
-from annotation.studies.batches import lock, seat_in
+from annotation.studies.batches import fill_batches, lock
 from annotation.studies.seats import working
+from pipeline.pending import pending_or_now
 
 ALREADY_SENT = 30
 """A browser may hold this many of the next items, whose places are best left alone."""
@@ -40,18 +41,23 @@ def mix_in_catch_trials(study: Study) -> None:
             study, batch.protocol, batch.module, batch.participant.account_id
         )
         # Everyone gets each trial, so a person's number serves as their seat.
-        added = seat_in(batch, [(trial, batch.participant.number) for trial in lacking])
-        if added and batch.opened_at:
-            _scatter(batch, len(added))
+        if share := [(trial, batch.participant.number) for trial in lacking]:
+            with pending_or_now(None) as pending:
+                fill_batches({batch: share}, pending, go_last=True)
+            _scatter(batch, len(share))
 
 
 def _scatter(batch: Batch, count: int) -> None:
     """Swaps the last `count` items, which are new, with others that are yet to come."""
-    to_come = list(batch.assignments.filter(is_answered=False).order_by("position"))
-    to_come = to_come[min(ALREADY_SENT, (len(to_come) - count) // 2) :]
-    moved = set()
+    unanswered = batch.assignments.filter(is_answered=False).order_by("position")
+    to_come = list(unanswered.values_list("pk", "position"))
+    if batch.opened_at:
+        to_come = to_come[min(ALREADY_SENT, (len(to_come) - count) // 2) :]
+    positions = dict(to_come)
     for place in range(len(to_come) - count, len(to_come)):
-        trial, other = to_come[place], random.choice(to_come[: place + 1])
-        trial.position, other.position = other.position, trial.position
-        moved |= {trial, other}
+        trial, other = to_come[place][0], to_come[random.randint(0, place)][0]
+        positions[trial], positions[other] = positions[other], positions[trial]
+    moved = [
+        Assignment(pk=pk, position=positions[pk]) for pk, was in to_come if positions[pk] != was
+    ]
     Assignment.objects.bulk_update(moved, ["position"], batch_size=500)

@@ -4,16 +4,18 @@ An item's seats are a number of heads. Everyone who holds one counts, unless the
 seat's own number only tells it from the others, and may be higher than the number of seats.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, IntegerField, Max, QuerySet
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Cast, Coalesce
 
-from annotation.models import Assignment, Item, Participant, Study
+from annotation.models import Assignment, Item, Participant, Protocol, Study
 from annotation.studies.newcomers import is_new
-from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from pipeline.bulk import listed
+from pipeline.pending import pending_or_now
 
 
 def working(study: Study) -> QuerySet[Participant]:
@@ -62,21 +64,14 @@ def counted_seats(study: Study) -> QuerySet[Assignment]:
 
 def make_room(study: Study) -> int:
     """Raises the seats of items that have more heads than seats, and gives how many items."""
-    items = study.items.only("study", "seats").in_bulk()
-    taken = counted_seats(study).values_list("item", "protocol").annotate(Count("pk"))
-    raised = set()
-    for item_id, protocol, count in taken:
-        if count > items[item_id].seats.get(protocol, 0):
-            items[item_id].seats[protocol] = count
-            raised.add(items[item_id])
-    save_seats(raised)
+    raised: dict[int, Item] = {}
+    for protocol in Protocol.values:
+        seated = counted_seats(study).filter(protocol=protocol).values("item")
+        seats = Cast(KeyTextTransform(protocol, "item__seats"), IntegerField())
+        crowded = seated.annotate(heads=Count("pk")).filter(heads__gt=Coalesce(Max(seats), 0))
+        taken = dict(crowded.values_list("item", "heads"))
+        for item in study.items.filter(pk__in=listed(taken)).only("study", "seats"):
+            raised.setdefault(item.pk, item).seats[protocol] = taken[item.pk]
+    with pending_or_now(None) as pending:
+        pending.update(raised.values(), "seats")
     return len(raised)
-
-
-def save_seats(items: Iterable[Item]) -> None:
-    alike = defaultdict(set)
-    for item in items:
-        alike[tuple(sorted(item.seats.items()))].add(item.pk)
-    for seats, item_ids in alike.items():
-        for chunk in chunked(item_ids):
-            Item.objects.filter(pk__in=chunk).update(seats=dict(seats))

@@ -1,9 +1,11 @@
 """Taking seats out of a batch without losing what was said in them."""
 
-from django.db.models import QuerySet
+from django.db import connection
+from django.db.models import F, QuerySet, Value
 
 from annotation.models import Assignment, Batch, Judgement, SetAsideJudgement
 from annotation.studies.batches import lock
+from pipeline.bulk import copy_rows, delete_rows, listed
 
 
 def unseat(batch: Batch, seats: QuerySet[Assignment], reason: str) -> int:
@@ -12,36 +14,40 @@ def unseat(batch: Batch, seats: QuerySet[Assignment], reason: str) -> int:
     Their judgements are set aside for `reason`. Call it in a transaction.
     """
     lock(batch)
-    said = Judgement.objects.filter(assignment__in=seats).select_related("assignment__item")
-    SetAsideJudgement.objects.bulk_create(
-        SetAsideJudgement(
-            participant_id=batch.participant_id,
-            protocol=batch.protocol,
-            module=batch.module,
-            sentence_id=judgement.assignment.item.sentence_id,
-            value=judgement.value,
-            correction=judgement.correction,
-            comment=judgement.comment,
-            reason=reason,
-            judged_at=judgement.created_at,
-            was_current=judgement.is_current,
-            source=judgement.source,
-        )
-        for judgement in said.order_by("pk")
+    answered = list(seats.filter(is_answered=True).values_list("pk", flat=True))
+    said = Judgement.objects.filter(assignment__in=listed(answered))
+    copy_rows(
+        SetAsideJudgement,
+        said.order_by("pk"),
+        participant_id=Value(batch.participant_id),
+        protocol=Value(batch.protocol),
+        module=Value(batch.module),
+        sentence_id=F("assignment__item__sentence"),
+        value=F("value"),
+        correction=F("correction"),
+        comment=F("comment"),
+        reason=Value(reason),
+        judged_at=F("created_at"),
+        was_current=F("is_current"),
+        source=F("source"),
     )
-    answered = seats.filter(is_answered=True).count()
-    seats.delete()
+    delete_rows(seats)
+    delete_rows(said)
     _close_the_gaps(batch)
-    return answered
+    batch.size = batch.assignments.count()
+    batch.answered = batch.assignments.filter(is_answered=True).count()
+    batch.save(update_fields=["size", "answered"])
+    return len(answered)
 
 
 def _close_the_gaps(batch: Batch) -> None:
-    kept = list(batch.assignments.order_by("position"))
-    moved = []
-    for position, assignment in enumerate(kept):
-        if assignment.position != position:
-            assignment.position = position
-            moved.append(assignment)
-    Assignment.objects.bulk_update(moved, ["position"], batch_size=500)
-    batch.size, batch.answered = len(kept), sum(assignment.is_answered for assignment in kept)
-    batch.save(update_fields=["size", "answered"])
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """UPDATE annotation_assignment SET position = kept.place
+            FROM (
+                SELECT id, ROW_NUMBER() OVER (ORDER BY position) - 1 AS place
+                FROM annotation_assignment WHERE batch_id = %s
+            ) kept
+            WHERE kept.id = annotation_assignment.id AND kept.place <> position""",
+            [batch.pk],
+        )

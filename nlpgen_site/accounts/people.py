@@ -29,11 +29,9 @@ def account_named(name: str) -> Account:
     """The account with this name. A missing one is made, as an annotator with no password."""
     if account := find_account(name):
         return account
+    new = unsaved_account(name)
     # Another request may be making it too.
-    account, _ = Account.objects.get_or_create(
-        username=_username(name), defaults={"password": make_password(None)}
-    )
-    return account
+    return Account.objects.get_or_create({"password": new.password}, username=new.username)[0]
 
 
 def unsaved_account(name: str) -> Account:

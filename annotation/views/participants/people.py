@@ -2,7 +2,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -19,7 +18,6 @@ from annotation.views.forms import cleaned, posted
 from annotation.views.participants.forms import EraseForm, ReasonForm, ReplaceForm
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.accounts.links import LIFETIME, absolute_url, first_links
-from nlpgen_site.accounts.people import account_named
 from nlpgen_site.command import comma_separated
 from nlpgen_site.errors import Refusal
 from nlpgen_site.forms import refusals_on
@@ -53,13 +51,13 @@ def replace_person(request: HttpRequest, pk: int, person_pk: int) -> HttpRespons
     person = _person(pk, person_pk)
     form = ReplaceForm(posted(request), person)
     if form.is_valid():
-        with refusals_on(form), transaction.atomic():
-            newcomers = map(account_named, comma_separated(form.cleaned_data["newcomers"]))
-            successors = list(dict.fromkeys([*form.cleaned_data["people"], *newcomers]))
-            redo_all = form.cleaned_data.get("redo_all", False)
-            handover = replace(person, successors, account_of(request), redo_all)
+        with refusals_on(form):
+            chosen, by = form.cleaned_data, account_of(request)
+            newcomers = comma_separated(chosen["newcomers"])
+            redo_all = chosen.get("redo_all", False)
+            handover = replace(person, chosen["people"], by, redo_all, newcomers)
             messages.success(request, f"{person} has left the study. {handover}")
-            paths = first_links(successors, account_of(request))
+            paths = first_links(handover.moved, by)
             if links := [(account, absolute_url(path, request)) for account, path in paths]:
                 context = {**_about(person), "links": links, "days": LIFETIME.days}
                 return render(request, "participants/replace.html", context)
