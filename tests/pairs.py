@@ -2,6 +2,7 @@
 
 from pipeline.models import Corpus, Paper
 from pipeline.schemes.loading import validated
+from tests.factories import make_run, make_study
 
 
 def pair_scheme(**changes):
@@ -34,3 +35,14 @@ def make_pairs(rows=None, name="corpus"):
         fields = dict(zip(("prompt", "response1", "response2"), row, strict=True))
         paper.sentences.create(index=0, section="other", text="\n\n".join(row), fields=fields)
     return corpus
+
+
+def pair_study(rows=None, scheme=None, reasoning="", **plan):
+    """Of every pair, to which the model answered 1."""
+    run = make_run(
+        make_pairs(rows),
+        scheme=scheme or pair_scheme(),
+        answer=lambda *_: {"better": "1"},
+        reasoning=reasoning,
+    )
+    return make_study(run, **{"size": run.results.count(), "design": "random", **plan})

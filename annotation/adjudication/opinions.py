@@ -20,6 +20,7 @@ class Opinion:
     comment: str = ""
     answer: Answer | None = None
     """What it stands for, if anything."""
+    is_swapped: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -76,4 +77,6 @@ def _opinion(module: Module, item: Item, seat: Assignment, said: Judgement | Non
         words = in_words(module, said.value)
     if seat.protocol == Protocol.VERIFICATION and module.is_categorical and answer is not None:
         words += f", so {module.option(answer).name}"
-    return Opinion(person, seat.protocol, seat.is_flagged, words, said.comment, answer)
+    return Opinion(
+        person, seat.protocol, seat.is_flagged, words, said.comment, answer, said.is_swapped
+    )

@@ -12,7 +12,8 @@ from pipeline.latex import Table
 
 TABLES = {
     layout.JUDGEMENTS: "One row a judgement. Under verification, value says whether the model is "
-    "correct; under the independent protocol it is the answer.",
+    "correct; under the independent protocol it is the answer. Where there is a column swapped, it "
+    "says that two compared texts were shown the other way round; value is in the table’s order.",
     layout.UNCOUNTED: "Judgements that enter no figure: of catch trials, or by excluded people.",
     layout.ITEMS: "Each question as it was shown. Only verifiers saw the model’s answer and "
     "reasoning.",

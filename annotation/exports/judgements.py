@@ -25,6 +25,7 @@ def judgement_sheets(study: Study, tables: StudyTables, options: Options) -> lis
     """The first imports again as it is. The second is there only if it has rows."""
     marks, items = Marks(study), {item.key: item for item in tables.items}
     comments = _comments(study, options) if options.comments else {}
+    has_order = any(given.is_swapped is not None for given in tables.judgements)
     counted: list[Row] = []
     uncounted: list[Row] = []
     for given in sorted(tables.judgements, key=_order):
@@ -39,6 +40,7 @@ def judgement_sheets(study: Study, tables: StudyTables, options: Options) -> lis
             given.round,
             item.seats.get(given.protocol),
             given.is_blind,
+            *([given.is_swapped] if has_order else []),
             *([comment] if options.comments else []),
             *marks.of(item.paper, item.module),
         ]
@@ -47,7 +49,8 @@ def judgement_sheets(study: Study, tables: StudyTables, options: Options) -> lis
             uncounted.append([why, to_cell(item.answer) or None, *row])
         else:
             counted.append(row)
-    columns = _COLUMNS | ({"comment": str} if options.comments else {}) | marks.columns
+    columns = _COLUMNS | ({"swapped": bool} if has_order else {})
+    columns |= ({"comment": str} if options.comments else {}) | marks.columns
     sheets = [Sheet(JUDGEMENTS, columns, len(counted), lambda: counted)]
     if uncounted:
         explained = {"left_out_as": str, "model_answer": str, **columns}

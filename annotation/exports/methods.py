@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from annotation.exports.layout import LABELS, ParticipationFacts, Provenance, RunFacts
+from annotation.reports.order_text import order_sentences
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT, VERIFICATION
 from nlpgen_site.plurals import counted
@@ -19,6 +20,7 @@ def methods_sentences(facts: Provenance, figures: StudyFigures) -> list[str]:
         *_labelling(facts, figures),
         *_sample(facts, figures),
         *_judging(facts, figures),
+        *order_sentences(figures.order),
         *_participation(facts, figures),
         *_measures(facts, figures),
     )

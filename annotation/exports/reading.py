@@ -133,6 +133,7 @@ def _judgement(scheme: Scheme, row: Cells) -> JudgementRow:
         correction=_answer(module, row["correction"]),
         round=int(row["round"]),
         is_blind=_truth(row["blind"]),
+        is_swapped=_truth(row["swapped"]) if row.get("swapped") else None,
     )
 
 

@@ -28,6 +28,10 @@ class Seated:
     assignment: Assignment
     verdict: Verdict
 
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.assignment, self.verdict, is_swapped=self.row.is_swapped)
+
 
 class _Fate(Enum):
     ADDED = auto()
@@ -74,8 +78,7 @@ class Merger:
             self._stored[judgement.assignment_id] = judgement
             if self._weigh(seated):
                 seated.assignment.is_answered = True
-                entry = Entry(seated.assignment, seated.verdict)
-                record_judgements(self.batch, [entry], seated.row.source)
+                record_judgements(self.batch, [seated.entry], seated.row.source)
         self.batch.answered = self.batch.assignments.filter(is_answered=True).count()
         self._hand_in_if_finished()
         self.batch.save(update_fields=["answered", "handed_in_at"])
@@ -169,6 +172,7 @@ def _judgement(seated: Seated, earlier: Judgement | None) -> Judgement:
         correction=seated.verdict.correction,
         comment=seated.verdict.comment,
         source=seated.row.source,
+        is_swapped=seated.entry.order(seated.row.source),
     )
 
 
@@ -221,4 +225,7 @@ def _conflict(batch: Batch, seated: Seated, earlier: Judgement) -> Conflict:
 
     row = seated.row
     stored = f"{described(Verdict.of(earlier))} ({earlier.source})"
-    return Conflict(row.place, row.annotator, row.about, stored, described(seated.verdict))
+    given = described(seated.verdict)
+    if row.source == Judgement.Source.WORKBOOK and row.is_swapped:
+        given += " (this row shows the two texts swapped; both answers are in the table’s order)"
+    return Conflict(row.place, row.annotator, row.about, stored, given)

@@ -8,6 +8,7 @@ from annotation.models import Item, Judgement, Protocol
 from annotation.stats.tables import ItemKey
 from annotation.studies.cells import CANNOT_JUDGE, _is_option, typed_answer
 from annotation.studies.judgements import Verdict, checked_verdict
+from annotation.studies.sides import mirrored
 from nlpgen_site.errors import Refusal
 from pipeline.readers.tables.cells import column_key, shortened
 from pipeline.schemes.answers import read_yes_no
@@ -32,6 +33,8 @@ class Given:
     comment: str = ""
     seats: int | None = None
     is_simulated: bool = False
+    is_swapped: bool | None = None
+    """A workbook's value is in the order that its row shows, and a table's in the table's."""
 
     @property
     def about(self) -> str:
@@ -65,6 +68,8 @@ class Faults:
 
 def verdict_in(given: Given, module: Module, item: Item) -> Verdict:
     value = _value(given, module, item)
+    if given.source == Judgement.Source.WORKBOOK:
+        value = mirrored(module, given.is_swapped, value)
     if given.protocol == Protocol.INDEPENDENT or value is None:
         return checked_verdict(module, given.protocol, item, Verdict(value, None, given.comment))
     correction = _correction(given, module, item, value)

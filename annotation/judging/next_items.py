@@ -6,6 +6,7 @@ from typing import Any
 from annotation.models import Assignment, Batch, Judgement, Protocol, Study
 from annotation.studies.blindness import record_sent
 from annotation.studies.busy_sql import unanswered_positions
+from annotation.studies.sides import mirrored, seen_inputs
 from pipeline.models import Sentence
 from pipeline.schemes.answers import in_words
 from pipeline.schemes.module import Module, judged_input
@@ -53,11 +54,14 @@ def _title(module: Module, name: str) -> str:
     return _INPUT_TITLES.get(name, name.replace("_", " ").capitalize())
 
 
-def own_answer(judgement: Judgement | None) -> dict[str, Any]:
+def own_answer(
+    judgement: Judgement | None, module: Module | None = None, is_swapped: bool | None = None
+) -> dict[str, Any]:
+    """In the order of its seat."""
     if judgement is None:
         return {"revision": 0, "verdict": None}
     verdict = {
-        "value": judgement.value,
+        "value": mirrored(module, is_swapped, judgement.value) if module else judgement.value,
         "correction": judgement.correction,
         "comment": judgement.comment,
     }
@@ -84,9 +88,9 @@ def _shown(batch: Batch, seat: Assignment, judgement: Judgement | None) -> dict[
     shown = {
         "key": seat.key,
         "position": seat.position,
-        "inputs": shown_inputs(module, seat.item.inputs),
+        "inputs": shown_inputs(module, seen_inputs(module, seat)),
         "flagged": seat.is_flagged,
-        **own_answer(judgement),
+        **own_answer(judgement, module, seat.is_swapped),
     }
     if batch.study.design == Study.Design.PAPERS:
         shown["sentence"] = seat.item.sentence_id

@@ -7,6 +7,7 @@ from django.db.models import Prefetch, QuerySet
 
 from annotation.judging.access import HoldUp, Obstacle, hold_up, own_batches
 from annotation.models import Assignment, Batch, Judgement, Participant, Protocol
+from annotation.studies.sides import mirrored, seen_inputs
 from nlpgen_site.models import Account
 from pipeline.schemes.answers import in_words
 from pipeline.schemes.module import Module
@@ -86,18 +87,18 @@ def review_row(module: Module, seat: Assignment) -> dict[str, object]:
     judgement = next(iter(seat.judgements.all()), None)
     return {
         "number": seat.position + 1,
-        "text": module.judged_text(seat.item.inputs),
+        "text": module.judged_text(seen_inputs(module, seat)),
         "is_flagged": seat.is_flagged,
-        "answer": _in_words(module, seat.protocol, judgement) if judgement else "",
+        "answer": _in_words(module, seat, judgement) if judgement else "",
         "comment": judgement.comment if judgement else "",
     }
 
 
-def _in_words(module: Module, protocol: str, judgement: Judgement) -> str:
+def _in_words(module: Module, seat: Assignment, judgement: Judgement) -> str:
     if judgement.value is None:
         return "Cannot judge"
-    if protocol == Protocol.INDEPENDENT:
-        value = judgement.value
+    if seat.protocol == Protocol.INDEPENDENT:
+        value = mirrored(module, seat.is_swapped, judgement.value)
         return module.option(value).name if module.is_categorical else in_words(module, value)
     if judgement.correction is not None:
         return f"Incorrect: should be {module.option(judgement.correction).name}"

@@ -11,8 +11,10 @@ from annotation.judging.active_time import credit_reported
 from annotation.judging.next_items import own_answer, window
 from annotation.models import Assignment, Batch, Judgement
 from annotation.studies.judgements import Entry, Verdict, checked_verdict, record_judgements
+from annotation.studies.sides import mirrored
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from pipeline.schemes.module import Module
 
 Position = Annotated[int, Field(ge=-1, lt=2**31)]
 Token = Annotated[str, Field(pattern=r"^[0-9a-zA-Z-]{1,40}$")]
@@ -68,26 +70,28 @@ def _take(batch: Batch, exchange: SyncRequest, may_store: bool) -> dict[str, Any
     seats = {seat.key: seat for seat in found if seat.batch_id == batch.pk}
     receipts: dict[str, dict[str, Any]] = {}
     stored: dict[str, dict[str, Any]] = {}
-    last_word = {answer.key: answer for answer in exchange.answers}
+    module = batch.study.scheme.module(batch.module)
+    answers = [_in_table_order(module, seats.get(sent.key), sent) for sent in exchange.answers]
+    last_word = {answer.key: answer for answer in answers}
     active_ms = 0
-    for answer in _linked(exchange.answers):
+    for answer in _linked(answers):
         seat = seats.get(answer.key)
         if seat is None:
             receipts[answer.id] = {"error": "That item is no longer in your batch."}
             continue
         earlier = list(seat.judgements.order_by("revision")) if seat.is_answered else []
         current = earlier[-1] if earlier else None
-        stored[seat.key] = own_answer(current)
+        stored[seat.key] = own_answer(current, module, seat.is_swapped)
         if any(judgement.submission == answer.id for judgement in earlier):
             receipts[answer.id] = {}
         elif may_store:
             try:
                 if new := _store(batch, seat, current, answer):
-                    stored[seat.key] = own_answer(new)
+                    stored[seat.key] = own_answer(new, module, seat.is_swapped)
                     active_ms += new.active_ms or 0
                 receipts[answer.id] = {}
             except Refusal as refusal:
-                receipts[answer.id] = {"error": str(refusal), **own_answer(current)}
+                receipts[answer.id] = {"error": str(refusal), **stored[seat.key]}
         elif current and _given(last_word[answer.key]) == Verdict.of(current):
             receipts[answer.id] = {}
     for key, is_flagged in exchange.flags.items():
@@ -96,6 +100,15 @@ def _take(batch: Batch, exchange: SyncRequest, may_store: bool) -> dict[str, Any
     if active_ms:
         credit_reported(batch.participant, active_ms)
     return {"receipts": receipts, "stored": stored}
+
+
+def _in_table_order(module: Module, seat: Assignment | None, sent: Submission) -> Submission:
+    if not (seat and seat.is_swapped):
+        return sent
+    sent = sent.model_copy(deep=True)
+    for verdict in filter(None, (sent, sent.replaces)):
+        verdict.value = mirrored(module, True, verdict.value)
+    return sent
 
 
 def _linked(answers: list[Submission]) -> Iterator[Submission]:

@@ -98,6 +98,8 @@ class Assignment(models.Model):
     """All that a browser or workbook knows it by. A row id would give away the stratum."""
     is_answered = models.BooleanField(default=False)
     is_flagged = models.BooleanField(default=False)
+    is_swapped = models.BooleanField(null=True)
+    """Whether it shows two compared fields the other way round. None where no order is drawn."""
 
     class Meta:
         constraints = [

@@ -29,6 +29,8 @@ class Judgement(models.Model):
     source = models.CharField(max_length=10, choices=Source, default=Source.BROWSER)
     is_blind = models.BooleanField(default=False)
     """An independent judgement whose blindness the server enforced."""
+    is_swapped = models.BooleanField(null=True)
+    """Its seat's order, or for a table's row the one that the row gave. `value` ignores it."""
     submission = models.CharField(max_length=40, blank=True)
     """The browser's name for it, by which a repeat is recognised."""
     active_ms = models.PositiveIntegerField(null=True)

@@ -35,6 +35,7 @@ def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
         _raw("correction"),
         "assignment__round",
         "is_blind",
+        "is_swapped",
     )
     rulings = Ruling.objects.filter(item__study=study).order_by("pk")
     strata = study.strata.order_by("pk")
@@ -44,10 +45,8 @@ def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
         items=items,
         # An item that was added between the two queries has to wait for the next reading.
         judgements=[
-            JudgementRow(
-                keys[item], protocol, names[who], read(value), read(correction), round, is_blind
-            )
-            for item, protocol, who, value, correction, round, is_blind in judged
+            JudgementRow(keys[item], protocol, names[who], read(value), read(correction), *rest)
+            for item, protocol, who, value, correction, *rest in judged
             if item in keys
         ],
         strata=[StratumRow(s.module, s.answer, s.population, s.wanted, s.drawn) for s in strata],

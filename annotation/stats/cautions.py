@@ -17,11 +17,13 @@ WEAK_ALPHA = 0.667
 MANY_UNDECIDED = 0.1
 MANY_OUTSIDE = 0.01
 MOST_NAMED = 3
+SIGNIFICANT = 0.05
 
 TITLES = {
     "simulated": "Simulated judgements",
     "baseline": "Rule baseline",
     "anchored": "Accepted when shown, but not reproduced blind",
+    "order": "The order mattered",
     "not_blind": "Blindness not enforced",
     "verification_only": "No blind figures",
     "few_items": "Few items",
@@ -53,6 +55,7 @@ class Caution:
 def cautions(figures: StudyFigures) -> list[Caution]:
     found = [*_of_study(figures), *_not_blind(figures.tables), *_short_strata(figures.tables)]
     found += _not_drawn_from(figures)
+    found += _order(figures)
     for name, by_protocol in figures.modules_and_composites.items():
         found += _anchored(name, by_protocol)
         for measured in by_protocol.values():
@@ -94,6 +97,18 @@ def _of_study(figures: StudyFigures) -> Iterator[Caution]:
             "The intervals of figures about the sample treat a paper’s sentences as independent, "
             "so they may be too narrow. Those for the corpus allow for the papers.",
         )
+
+
+def _order(figures: StudyFigures) -> Iterator[Caution]:
+    for name, found in figures.order.items():
+        if found.p_value is not None and found.p_value < SIGNIFICANT:
+            yield Caution(
+                "order",
+                f"{found.first_chosen.hits:,} of {found.first_chosen.n:,} blind answers chose the "
+                "one shown first, where half would by chance. As the order is random, this "
+                "lowers agreement and draws the two sides’ shares together.",
+                name,
+            )
 
 
 def _not_blind(tables: StudyTables) -> Iterator[Caution]:

@@ -14,6 +14,7 @@ from annotation.stats.fragments.report import fragments_data
 from annotation.stats.kappa_report import kappas_data
 from annotation.stats.kappas import codings_of
 from annotation.stats.modules import ModuleFigures
+from annotation.stats.order import OrderEffect
 from annotation.stats.reliability import LabelFigures
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT, PROTOCOLS
@@ -40,6 +41,7 @@ def report(figures: StudyFigures, groups: Groups | None = None) -> Data:
         "end_to_end": {protocol: _end_to_end(figures, protocol) for protocol in PROTOCOLS},
         "between_protocols": flat(same_final_label=figures.same_final_label),
         "anchoring": {name: _anchoring(found) for name, found in figures.anchoring.items()},
+        "order": {name: _order(found) for name, found in figures.order.items()},
         "fragments": {f.module.name: fragments_data(f) for f in fragment_figures(figures, groups)},
         "kappas": kappas_data(codings_of(figures)),
         "warnings": [asdict(caution) for caution in cautions(figures)],
@@ -124,6 +126,20 @@ def _end_to_end(figures: StudyFigures, protocol: str) -> Data:
 
     labels = {label: counted(label) for label in figures.tables.scheme.label_names}
     return {**counted(), "provisional": figures.is_provisional(protocol), "labels": labels}
+
+
+def _order(found: OrderEffect) -> Data:
+    return {
+        **flat(
+            first_chosen=found.first_chosen,
+            when_first=found.when_first,
+            when_second=found.when_second,
+        ),
+        "binomial_p": found.p_value,
+        "neither": found.neither,
+        "unrecorded": found.unrecorded,
+        "annotators": {who: flat(first_chosen=own) for who, own in found.by_annotator.items()},
+    }
 
 
 def _anchoring(found: Anchoring) -> Data:

@@ -8,6 +8,7 @@ from annotation.stats.anchoring import Anchoring, anchoring
 from annotation.stats.cells import cells_of
 from annotation.stats.figure import Figure, share
 from annotation.stats.modules import NOT_ASSIGNED, ModuleFigures
+from annotation.stats.order import OrderEffect, order_effects
 from annotation.stats.panels import Panels, panels_of
 from annotation.stats.reliability import LabelFigures, label_figures
 from annotation.stats.shared_set import (
@@ -105,6 +106,10 @@ class StudyFigures:
             name: anchoring(figures[VERIFICATION].panels, figures[INDEPENDENT].panels)
             for name, figures in self.modules_and_composites.items()
         }
+
+    @cached_property
+    def order(self) -> dict[str, OrderEffect]:
+        return order_effects(self.tables)
 
     @property
     def widest_gaps(self) -> list[tuple[str, Anchoring]]:

@@ -50,6 +50,8 @@ class JudgementRow:
     correction: Answer | None = None
     round: int = 1
     is_blind: bool = False
+    is_swapped: bool | None = None
+    """Whether two compared fields were shown the other way round, where that is known."""
 
 
 @dataclass(slots=True)

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotation.models import Assignment, Batch, Item, Participant, Study
 from annotation.studies.newcomers import participants_for
+from annotation.studies.sides import draw_order
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -44,8 +45,16 @@ def fill_batches(
     moved, added = [], []
     for batch, share in shares.items():
         protocol, round = batch.protocol, batch.round
+        module = batch.study.scheme.module(batch.module)
         new = [
-            Assignment(batch=batch, item=item, protocol=protocol, round=round, seat=seat)
+            Assignment(
+                batch=batch,
+                item=item,
+                protocol=protocol,
+                round=round,
+                seat=seat,
+                is_swapped=draw_order(module, protocol),
+            )
             for item, seat in share
         ]
         stays = batch.opened_at or go_last or not batch.size

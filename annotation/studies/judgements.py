@@ -34,6 +34,11 @@ class Entry:
     verdict: Verdict
     submission: str = ""
     active_ms: int | None = None
+    is_swapped: bool | None = None
+    """What a table's row says of its order. Anything else was judged in its seat's."""
+
+    def order(self, source: str) -> bool | None:
+        return self.is_swapped if source == Judgement.Source.TABLE else self.assignment.is_swapped
 
 
 def checked_verdict(module: Module, protocol: str, item: Item, given: Verdict) -> Verdict:
@@ -74,6 +79,7 @@ def record_judgements(batch: Batch, entries: Sequence[Entry], source: str) -> li
                 comment=entry.verdict.comment,
                 source=source,
                 is_blind=entry.assignment.item_id in blind,
+                is_swapped=entry.order(source),
                 submission=entry.submission,
                 active_ms=entry.active_ms,
             )

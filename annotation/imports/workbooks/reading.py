@@ -5,6 +5,7 @@ from pathlib import Path
 from annotation.imports.rows import Faults, Given
 from annotation.imports.workbooks import columns
 from annotation.models import Assignment, Judgement, Study
+from annotation.studies.sides import seen_inputs
 from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from pipeline.readers.tables import MissingColumns, Row, Table, open_table
@@ -33,7 +34,9 @@ def workbook_rows(table: Table, study: Study, faults: Faults, notes: list[str]) 
     for row in rows:
         with faults.at():
             if seat := held.get(row[columns.ID]):
-                _check_alignment(row, seat, texts)
+                _check_alignment(
+                    row, seen_inputs(study.scheme.module(seat.item.module), seat), texts
+                )
                 given.append(_given(row, seat, answer))
             elif row[answer] and not row[columns.ID]:
                 raise row.refuse(f"the answer {shortened(row[answer])} has no {columns.ID}.")
@@ -65,9 +68,9 @@ def _assignments(study: Study, row_ids: list[str]) -> dict[str, Assignment]:
     return {row_id: found[row_id] for row_id in row_ids if row_id in found}
 
 
-def _check_alignment(row: Row, seat: Assignment, texts: set[str]) -> None:
+def _check_alignment(row: Row, inputs: dict[str, str], texts: set[str]) -> None:
     """A stray edit of a text does no harm, but another row's text means a bad sort."""
-    for name, text in seat.item.inputs.items():
+    for name, text in inputs.items():
         shown = squash(row[columns.input_heading(name)])
         if shown and shown != squash(text) and shown in texts:
             raise row.refuse(
@@ -88,4 +91,5 @@ def _given(row: Row, seat: Assignment, answer: str) -> Given:
         value=row[answer],
         correction=row[columns.CORRECTION],
         comment=row[columns.COMMENT],
+        is_swapped=seat.is_swapped,
     )

@@ -20,6 +20,7 @@ from annotation.imports.workbooks.instructions import (
 from annotation.judging.next_items import paper_around
 from annotation.models import Assignment, Batch, Judgement, Protocol, Study
 from annotation.studies.cells import answer_in_words, value_in_words
+from annotation.studies.sides import mirrored, seen_inputs
 from pipeline.schemes.answers import in_words
 from pipeline.schemes.module import SURROUNDINGS, Kind, Module
 from pipeline.tables import text_cell
@@ -64,7 +65,7 @@ def _items(workbook: Workbook, batch: Batch, module: Module, seats: Sequence[Ass
     earlier = {judgement.assignment_id: judgement for judgement in current}
     muted = (columns.ID, columns.PAPER, *map(columns.input_heading, SURROUNDINGS))
     for number, seat in enumerate(seats, 2):
-        texts, own = _shown(batch, module, seat), _own(module, batch.protocol, earlier.get(seat.pk))
+        texts, own = _shown(batch, module, seat), _own(module, seat, earlier.get(seat.pk))
         answers = [_cell(sheet, text) for text in own]
         for cell in answers:
             # As text, so that what is typed becomes neither a formula nor a date.
@@ -93,7 +94,8 @@ def _shown(batch: Batch, module: Module, seat: Assignment) -> list[str]:
     item, texts = seat.item, [columns.row_id(batch.participant, seat.key)]
     if batch.study.design == Study.Design.PAPERS:
         texts.append(item.sentence.paper.name)
-    texts += [item.inputs[name] for name in module.reads]
+    inputs = seen_inputs(module, seat)
+    texts += [inputs[name] for name in module.reads]
     if batch.protocol == Protocol.VERIFICATION:
         put = in_words if module.is_categorical else answer_in_words
         texts += [put(module, item.answer), item.reasoning]
@@ -110,11 +112,12 @@ def _answer_columns(module: Module, protocol: str) -> Widths:
     return widths | {columns.COMMENT: 28}
 
 
-def _own(module: Module, protocol: str, judgement: Judgement | None) -> list[str]:
+def _own(module: Module, seat: Assignment, judgement: Judgement | None) -> list[str]:
     """What they have already said, in the browser or an earlier workbook."""
-    value, correction, comment = "", "", ""
+    protocol, value, correction, comment = seat.protocol, "", "", ""
     if judgement:
-        value, comment = value_in_words(module, protocol, judgement.value), judgement.comment
+        seen = mirrored(module, seat.is_swapped, judgement.value)
+        value, comment = value_in_words(module, protocol, seen), judgement.comment
         correction = answer_in_words(module, judgement.correction)
     return [value, correction, comment] if needs_correction(module, protocol) else [value, comment]
 

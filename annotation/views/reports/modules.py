@@ -66,6 +66,8 @@ def module(request: HttpRequest, study: Study, figures: StudyFigures, name: str)
         "anchoring": figures.anchoring[name],
         "cautions": [caution for caution in cautions(figures) if caution.module == name],
     }
+    if (order := figures.order.get(name)) and (compared := order.module.compares):
+        context |= {"order": order, "first_field": study.scheme.fields_by_name[compared.fields[0]]}
     return render(request, "reports/module.html", context)
 
 
