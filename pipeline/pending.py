@@ -103,7 +103,7 @@ def pending_or_now(pending: Pending | None) -> Iterator[Pending]:
 def reserve_ids(objects: Sequence[Model]) -> None:
     """No other row will take them, whether or not these are stored."""
     if objects:
-        for each, pk in zip(objects, _reserve(type(objects[0]), len(objects)), strict=True):
+        for each, pk in zip(objects, reserved_ids(type(objects[0]), len(objects)), strict=True):
             each.pk = pk
 
 
@@ -140,7 +140,7 @@ def _ready(rows: _Rows, name: str, tidying: ExitStack) -> Callable[[], object]:
     )
 
 
-def _reserve(model: type[Model], count: int) -> Sequence[int]:
+def reserved_ids(model: type[Model], count: int) -> Sequence[int]:
     table = model._meta.db_table
     if connection.vendor != "sqlite":
         sql = "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)"

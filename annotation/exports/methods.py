@@ -77,6 +77,8 @@ def _sample(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     }.get(study.design, "drawn elsewhere")
     if study.design == "balanced" and not _has_categories(figures):
         how = "drawn at random"
+    if study.design == "random" and study.seed is None:
+        how = "drawn elsewhere, at random by the researcher’s own statement"
     seed = "" if study.seed is None else f", with seed {study.seed}"
     yield (
         f"The sample was {how}{seed}; it has {counted(len(items), 'item')} on "

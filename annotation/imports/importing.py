@@ -60,6 +60,18 @@ def import_judgements(
     rows = rows_in(paths, study, mapping, notes, progress)
     if study.pk is None and not any(row.value for row in rows):
         raise Refusal(f"There is no judgement in {', '.join(path.name for path in paths)}.")
+    return store_rows(rows, study, notes, on_conflict, simulated, by, progress)
+
+
+def store_rows(
+    rows: Sequence[Given],
+    study: Study,
+    notes: Sequence[str] = (),
+    on_conflict: OnConflict = OnConflict.REPORT,
+    simulated: bool = False,
+    by: Account | None = None,
+    progress: Progress = silent,
+) -> Receipt:
     simulated = simulated or any(row.is_simulated for row in rows)
 
     def attempt() -> Receipt:

@@ -8,6 +8,7 @@ from annotation.models import Item, Stratum, Study
 from annotation.stats.tables import ItemKey, SentenceKey
 from annotation.studies.items import frozen_items
 from nlpgen_site.chunks import chunked
+from pipeline.corpora.selection import sentences_taken
 from pipeline.models import Run, Sentence
 from pipeline.pending import Pending, pending_or_now
 from pipeline.runs.results import signature_counts
@@ -19,14 +20,16 @@ def items_for(study: Study, rows: Sequence[Given], faults: Faults) -> dict[ItemK
     sentence_ids = _sentence_ids(study, {row.item[1:] for row in rows})
     first_rows = {row.item: row for row in reversed(rows)}
     found = {(i.module, i.sentence_id): i for i in study.items.all()} if study.pk else {}
-    can_grow = study.design == Study.Design.IMPORTED
+    can_grow = study.is_from_table
     if can_grow:
         lacking = defaultdict(list)
         for key in first_rows:
             if (pk := sentence_ids.get(key[1:])) and (key[0], pk) not in found:
                 lacking[key[0]].append(pk)
         made = frozen_items(study, lacking)
-        found |= {(i.module, i.sentence_id): i for i in made if i.answer is not None}
+        found |= {
+            (i.module, i.sentence_id): i for i in made if i.answer is not None or not study.run
+        }
 
     items = {}
     for key in dict.fromkeys(row.item for row in rows):
@@ -44,17 +47,25 @@ def items_for(study: Study, rows: Sequence[Given], faults: Faults) -> dict[ItemK
 
 def save_items(study: Study, items: dict[ItemKey, Item], pending: Pending | None = None) -> None:
     new = [items[key] for key in sorted(items) if items[key].pk is None]
-    if not new or study.run is None:
+    if not new:
         return
     for item in new:
         item.study = study  # It may have had no id when the item was made.
     modules = {*study.modules, *(item.module for item in new)}
     study.modules = [name for name in study.scheme.module_names if name in modules]
+    if is_random := study.design == Study.Design.RANDOM:
+        asked = Counter(item.sentence_id for item in items.values())
+        study.size = len(asked)
+        for item in new:
+            item.in_cohort = asked[item.sentence_id] == len(study.modules)
     with pending_or_now(pending) as changes:
         changes.insert_with_ids(new)
         changes.update([study], "modules")
         changes.then(study.strata.all().delete)
-        changes.insert(_strata(study, study.run, new))
+        if is_random or study.run is None:
+            changes.insert(_whole_strata(study, new))
+        else:
+            changes.insert(_strata(study, study.run, new))
 
 
 def _sentence_ids(study: Study, wanted: Collection[SentenceKey]) -> dict[SentenceKey, int]:
@@ -67,6 +78,24 @@ def _sentence_ids(study: Study, wanted: Collection[SentenceKey]) -> dict[Sentenc
         .iterator(10_000)
         if (paper, index) in wanted
     }
+
+
+def _whole_strata(study: Study, new: Sequence[Item]) -> list[Stratum]:
+    """One for each module, as a simple random sample has."""
+    drawn = Counter(study.items.filter(is_catch=False).values_list("module", flat=True))
+    drawn.update(item.module for item in new)
+    if study.run:
+        counts = signature_counts(study.run)
+        sizes = {
+            name: sum(n for marks, n in counts.items() if marks[place] != signature.UNANSWERED)
+            for place, name in enumerate(study.scheme.module_names)
+        }
+    else:
+        sizes = dict.fromkeys(drawn, sentences_taken(study.corpus, study.scheme.sections).count())
+    return [
+        Stratum(study=study, module=m, population=sizes[m], wanted=drawn[m], drawn=drawn[m])
+        for m in study.modules
+    ]
 
 
 def _strata(study: Study, run: Run, new: Sequence[Item]) -> list[Stratum]:

@@ -101,7 +101,7 @@ class Seating:
             raise Refusal(f"{last.place}: the rows for {last.about} give it {listed} seats.")
         if stated:
             seats = max(now, *stated)
-        elif self._study.design == Study.Design.IMPORTED:
+        elif self._study.design == Study.Design.IMPORTED or self._study.is_random_by_word:
             named = {self._people.get(r.annotator, r.annotator) for r in panel if r.annotator}
             seats = max(now, seated, len(named) + sum(not row.annotator for row in panel))
         else:
@@ -123,7 +123,7 @@ class Seating:
     def _open_the_rest(self, in_use: set[tuple[str, str]]) -> list[Item]:
         """A drawn sample is judged whole, so the items that the rows miss have empty seats."""
         study, opened = self._study, []
-        if study.design == Study.Design.IMPORTED:
+        if study.is_from_table:
             return []
         known = {item.pk: item for item in self._items.values()}
         for protocol, module in in_use:

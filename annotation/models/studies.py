@@ -70,6 +70,18 @@ class Study(models.Model):
         return any(self.scheme.module(name).dimensions for name in self.modules)
 
     @property
+    def is_random_by_word(self) -> bool:
+        """Its rows came with people's labels, and the PI stated that they were drawn at random."""
+        return self.design == self.Design.RANDOM and self.seed is None
+
+    @property
+    def is_from_table(self) -> bool:
+        """Its items are whatever the imported rows name. A random sample is fixed once stored."""
+        return self.design == self.Design.IMPORTED or (
+            self.is_random_by_word and self._state.adding
+        )
+
+    @property
     def pilot_names(self) -> list[str]:
         return sorted([*self.leaves_out.values_list("name", flat=True), *self.deleted_pilots])
 

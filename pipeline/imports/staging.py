@@ -39,6 +39,11 @@ def open_sentences(
     return table
 
 
+def name_of_text(text: str) -> str:
+    """Named after its text, it is recognised in any other table, whatever the order there."""
+    return "text-" + hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:12]
+
+
 class Staging:
     """Takes rows in any order, and gives them back paper by paper."""
 
@@ -120,8 +125,7 @@ class Staging:
                     f"and {shortened(name)} is not."
                 )
             return name
-        # Named after its text, it is recognised in any other table, whatever the order there.
-        name = "text-" + hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:12]
+        name = name_of_text(text)
         if name not in self._numbers:
             return name
         self._repeats[name] += 1

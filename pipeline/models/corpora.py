@@ -26,6 +26,8 @@ class Corpus(models.Model):
     """The covariate that groups its texts, such as a thread or a prompt."""
     revision = models.PositiveBigIntegerField(default=0)
     """Rises whenever metadata or covariates change, so that what rests on them can be kept."""
+    unfinished_table = models.CharField(max_length=64, blank=True, default="")
+    """Until its import from a table ends, a digest of what is being stored."""
 
     def __str__(self) -> str:
         return self.name

@@ -21,6 +21,8 @@ from pipeline.schemes.voting import Pass, Votes, vote
 
 _KEY = ("run_id", "sentence_id")
 _RESULT_COLUMNS = ("signature", "written", "label", "is_complete", "has_tie", "failure")
+Confidences = Mapping[int, Mapping[str, float]]
+"""By sentence id, and then by module."""
 
 
 class ResultWriter:
@@ -31,13 +33,18 @@ class ResultWriter:
         self._takes_writing = [m.name for m in run.scheme.modules if not m.is_categorical]
         self._verdict = lru_cache(maxsize=20_000)(self._work_out)
 
-    def store(self, sentences: Iterable[tuple[int, Votes]], counted: bool = False) -> None:
+    def store(
+        self,
+        sentences: Iterable[tuple[int, Votes]],
+        counted: bool = False,
+        confidences: Confidences | None = None,
+    ) -> None:
         """If `counted`, they are added to the run's `done` and `total` in the same transaction."""
         traces, results = [], []
         # Each sentence's votes are let go at once, which spares the garbage collector.
         for pk, votes in sentences:
             traces.append((self._run.pk, pk, _packed(votes)))
-            results.append(self.row(pk, votes))
+            results.append(self.row(pk, votes, confidences.get(pk) if confidences else None))
         _insert_traces(traces)
         with transaction.atomic(savepoint=False):
             _insert_results(self._run, results)
@@ -45,7 +52,9 @@ class ResultWriter:
                 row, more = Run.objects.filter(pk=self._run.pk), len(results)
                 row.update(done=F("done") + more, total=F("total") + more)
 
-    def row(self, sentence_id: int, votes: Votes) -> tuple[object, ...]:
+    def row(
+        self, sentence_id: int, votes: Votes, confidence: Mapping[str, float] | None = None
+    ) -> tuple[object, ...]:
         answers = {name: cast.answer for name, cast in votes.items() if cast.answer is not None}
         written = {name: answers[name] for name in self._takes_writing if name in answers}
         stand_ins: dict[str, Any] = answers | dict.fromkeys(written, signature.WRITTEN)
@@ -60,6 +69,7 @@ class ResultWriter:
             not missing,
             any(cast.is_tie for cast in votes.values()),
             (failed[-1].failure if failed else "") or ("missing" if missing else ""),
+            orjson.dumps(confidence).decode() if confidence else None,
         )
 
     def _work_out(
@@ -125,7 +135,7 @@ def _insert_traces(rows: Sequence[tuple[object, ...]]) -> None:
 
 def _insert_results(run: Run, rows: Sequence[tuple[object, ...]]) -> None:
     with transaction.atomic():
-        insert_rows(Result, (*_KEY, *_RESULT_COLUMNS), rows, replacing_on=_KEY)
+        insert_rows(Result, (*_KEY, *_RESULT_COLUMNS, "confidence"), rows, replacing_on=_KEY)
         Run.objects.filter(pk=run.pk).update(revision=F("revision") + 1)
 
 

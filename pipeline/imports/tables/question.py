@@ -1,7 +1,7 @@
-"""One typed question and its answers, as a scheme."""
+"""Questions about a table's rows, and the scheme that they make."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -14,8 +14,8 @@ from pipeline.readers.tables.cells import column_key, shortened
 from pipeline.schemes.answers import read_yes_no
 from pipeline.schemes.checks import TABLE_COLUMNS
 from pipeline.schemes.loading import validated
-from pipeline.schemes.module import LONGEST_OPTION, MOST_OPTIONS, Kind
-from pipeline.schemes.scheme import Scheme
+from pipeline.schemes.module import LONGEST_OPTION, MOST_OPTIONS, Category, Kind
+from pipeline.schemes.scheme import Scheme, TextField
 
 YES, NO = "Yes", "No"
 Meanings = dict[str, str]
@@ -52,66 +52,111 @@ def answer_for(value: str, kind: str, answers: Meanings) -> str:
 
 
 @dataclass(frozen=True)
+class LabelColumn:
+    """One model's or one person's labels for one question."""
+
+    heading: str
+    readings: Mapping[str, str]
+    """The answer that each label stands for. Any other counts as no label."""
+    reasoning: str = ""
+    confidence: str = ""
+    """Like `reasoning`, the heading of another column."""
+
+
+@dataclass(frozen=True)
 class Question:
     title: str
     heading: str
-    """Of the labels' column, after which the module is named."""
+    """The module is named after it."""
     wording: str
     kind: str
     answers: Meanings
     instructions: str
     readings: Mapping[str, str]
-    """The answer that each label of the table stands for. Any other label is left out."""
+    """The answer that each spelling stands for, which the scheme keeps for later tables."""
+    models: tuple[LabelColumn, ...] = ()
+    people: tuple[LabelColumn, ...] = ()
+    is_listed: bool = False
+    """Its cells are lists: Yes where one holds a label that is read so, and otherwise No."""
+    compares: tuple[str, ...] = ()
+    """The headings of two texts that stand side by side."""
+    sides: tuple[str, ...] = ()
+    """The answers that name the first and the second of those."""
+
+    @property
+    def name(self) -> str:
+        name = identifier(self.heading)
+        is_fit = name[:1].isalpha() and column_key(name) not in map(column_key, TABLE_COLUMNS)
+        return name if is_fit else "label"
 
     def scheme(self, taken: Collection[str]) -> Scheme:
-        """With a label for each answer, and a name that is not `taken`."""
-        name = _module_name(self.heading)
-        options = [self._option(answer) for answer in self.answers]
-        module = {
-            "name": name,
+        """Of this question alone, with a name that is not `taken`."""
+        return scheme_of(unused(scheme_name(self.title), taken, "-"), self.title, [self], {})
+
+    def module(self, fields: Mapping[str, TextField]) -> dict[str, Any]:
+        pair = [fields[heading].name for heading in self.compares]
+        return {
+            "name": self.name,
             "kind": self.kind,
             "title": self.title,
             "question": self.wording,
             "instructions": self.instructions or self._plain_instructions(),
-            "options": options,
+            "reads": [field.name for field in fields.values()] or ["sentence"],
+            "options": [self._option(answer) for answer in self.answers],
+            "compares": {"fields": pair, "answers": self.sides} if pair else None,
         }
-        paths = [
-            {"label": answer, "when": {name: option["value"]}}
-            for answer, option in zip(self.answers, options, strict=True)
-        ]
-        return validated(
-            {
-                "name": unused(slugify(self.title)[:50].strip("_-") or "audit", taken, "-"),
-                "title": self.title,
-                "summary": self.wording,
-                "modules": [module],
-                "labels": [{"name": n, "description": words} for n, words in self.answers.items()],
-                "tree": {"paths": paths},
-            }
-        )
+
+    def value(self, answer: str) -> Category:
+        return answer == YES if self.kind == Kind.YES_NO else answer
 
     def _option(self, answer: str) -> dict[str, Any]:
-        """The table's other spellings are kept, so that the model's next table reads alike."""
+        """A spelling that could mean two answers is no alias of either."""
+        meant = {name.casefold(): {name} for name in self.answers}
+        for value, read_as in self.readings.items():
+            meant.setdefault(plain(value).casefold(), set()).add(read_as)
         aliases = {
             alias.casefold(): alias
-            for value, read_as in self.readings.items()
-            if read_as == answer and plain(value).casefold() != answer.casefold()
-            if len(alias := plain(value)) <= LONGEST_OPTION and alias.isprintable()
+            for alias in map(plain, self.readings)
+            if meant[alias.casefold()] == {answer} and alias.casefold() != answer.casefold()
+            if len(alias) <= LONGEST_OPTION and alias.isprintable()
         }
-        value = answer == YES if self.kind == Kind.YES_NO else answer
-        return {"value": value, "words": self.answers[answer], "aliases": list(aliases.values())}
+        words = self.answers[answer]
+        return {"value": self.value(answer), "words": words, "aliases": list(aliases.values())}
 
     def _plain_instructions(self) -> str:
         lines = [f"- {n}: {words}" if words else f"- {n}" for n, words in self.answers.items()]
         return "\n".join(["The possible answers are:", "", *lines])
 
 
+def scheme_of(
+    name: str, title: str, questions: Sequence[Question], fields: Mapping[str, TextField]
+) -> Scheme:
+    """`fields` is by heading. A lone question's answers are also the scheme's labels."""
+    declared: dict[str, Any] = {
+        "name": name,
+        "title": title,
+        "fields": [field.model_dump() for field in fields.values()],
+        "modules": [question.module(fields) for question in questions],
+    }
+    if len(questions) == 1:
+        [only] = questions
+        paths = [{"label": a, "when": {only.name: only.value(a)}} for a in only.answers]
+        declared |= {
+            "summary": only.wording,
+            "labels": [{"name": n, "description": words} for n, words in only.answers.items()],
+            "tree": {"paths": paths},
+        }
+    return validated(declared)
+
+
+def scheme_name(title: str) -> str:
+    return slugify(title)[:50].strip("_-") or "audit"
+
+
+def identifier(heading: str) -> str:
+    return slugify(heading.replace(".", " ")).replace("-", "_")[:40]
+
+
 def unused(name: str, taken: Collection[str], joint: str = " ") -> str:
     numbered = (f"{name}{joint}{number}" for number in count(2))
     return name if name not in taken else next(new for new in numbered if new not in taken)
-
-
-def _module_name(heading: str) -> str:
-    name = slugify(heading).replace("-", "_")[:40]
-    is_fit = name[:1].isalpha() and column_key(name) not in map(column_key, TABLE_COLUMNS)
-    return name if is_fit else "label"

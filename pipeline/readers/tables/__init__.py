@@ -1,5 +1,21 @@
-"""The one reader of every CSV, TSV, JSON Lines and .xlsx table."""
+"""The one reader of every table, whatever its format."""
 
-from pipeline.readers.tables.table import ColumnMapping, MissingColumns, Row, Table, open_table
+from pipeline.readers.tables.table import (
+    ColumnMapping,
+    MissingColumns,
+    Row,
+    Table,
+    open_table,
+    open_whole,
+    table_of,
+)
 
-__all__ = ["ColumnMapping", "MissingColumns", "Row", "Table", "open_table"]
+__all__ = [
+    "ColumnMapping",
+    "MissingColumns",
+    "Row",
+    "Table",
+    "open_table",
+    "open_whole",
+    "table_of",
+]

@@ -1,4 +1,5 @@
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from pipeline.readers.tables.delimited import delimited_grids
 from pipeline.readers.tables.grid import Grid
 from pipeline.readers.tables.header import Header, find_header
 from pipeline.readers.tables.json_lines import is_json_lines, is_json_list, json_lines_grid
+from pipeline.readers.tables.values import cell_text, values_grid
 
 LARGEST_INTEGER = 2**31 - 1
 ColumnMapping = Mapping[str, str]
@@ -35,6 +37,14 @@ class Row:
         """The cell's text, trimmed, or "" if the table has no such column."""
         place = self.table.places.get(column)
         return "" if place is None else cleaned(self._cells[place])
+
+    def indented(self, column: str) -> str:
+        """As `row[column]`, but the first of several lines keeps its indentation."""
+        text = self[column]
+        if "\n" not in text:
+            return text
+        cell = self._cells[self.table.places[column]]
+        return cell[: len(cell) - len(cell.lstrip())].rpartition("\n")[2] + text
 
     def filled(self, column: str) -> str:
         if text := self[column]:
@@ -70,6 +80,11 @@ class Table:
     def columns(self) -> list[str]:
         """Those asked for, under our names for them, and any others under their own headings."""
         return list(self.places)
+
+    @property
+    def headings(self) -> list[str]:
+        """As the file has them, empty and repeated ones included."""
+        return self._header.cells
 
     def __iter__(self) -> Iterator[Row]:
         header = self._header
@@ -111,6 +126,27 @@ def open_table(
         named = [f"{c} (“{mapping[c]}”)" if mapping.get(c) else c for c in missing]
         raise MissingColumns(name, named, [cell for cell in header.cells if cell])
     return table
+
+
+def open_whole(path: Path, expected: Collection[str] = ()) -> Table:
+    """Every column under its own heading. The `expected` headings help to find the header."""
+    keys = set(map(column_key, expected))
+    return _whole(path.name, find_header(_grids(path, path.name), keys, keys, path.name))
+
+
+def table_of(
+    name: str, headings: Sequence[object], rows: Callable[[], Iterable[Iterable[object]]]
+) -> Table:
+    """Of rows in memory, such as a DataFrame's. `rows` is called for each reading."""
+    cells = [cell_text(heading).strip() for heading in headings]
+    return _whole(name, Header(values_grid(headings, rows), 0, cells, list(map(column_key, cells))))
+
+
+def _whole(name: str, header: Header) -> Table:
+    for heading, count in Counter(filter(None, header.cells)).items():
+        if count > 1:
+            raise Refusal(f"{name}: {count} columns are called “{heading}”. Rename all but one.")
+    return Table(name, header, {})
 
 
 def _places(header: Header, keys: dict[str, str], name: str) -> dict[str, int]:

@@ -1,0 +1,200 @@
+import csv
+import json
+
+import pandas as pd
+import pytest
+from django.core.management import CommandError
+
+from annotation.imports.tables import import_table
+from annotation.models import Judgement, Study
+from pipeline.imports.tables import storing
+from pipeline.imports.tables.options import TableOptions, plan_from
+from pipeline.models import Corpus, Paper, Result, Run, Sentence
+from pipeline.readers.tables import table_of
+from pipeline.scheme_store import scheme_names
+
+REQUESTS = [
+    ["key", "Request", "gpt", "sure", "claude", "ann", "bo", "thread", "hedged"],
+    ["a", "Could you help?", "polite", "0.9", "Polite", "1", "1", "t1", "1"],
+    ["b", "Fix it.", "impolite", "0,5", "polite", "0", "", "t1", "0"],
+    ["c", "Why?", "Polite.", "", "impolite", "0", "NA", "t2", ""],
+    ["d", "Thanks!", "polite", "70%", "polite", "", "", "t2", "0"],
+    ["e", "", "polite", "0.1", "polite", "1", "", "t2", "0"],
+    ["f", "Well?", "", "", "polite", "1", "", "t3", "0"],
+]
+USUAL = ["--id", "key", "--text", "Request", "--label", "gpt"]
+
+
+@pytest.fixture
+def load(nlpgen, tmp_path):
+    def run(rows, *options, name="N"):
+        with (tmp_path / "t.csv").open("w", newline="") as file:
+            csv.writer(file).writerows(rows)
+        return nlpgen("import_table", tmp_path / "t.csv", "--name", name, *options)
+
+    return run
+
+
+def labels(run="N"):
+    return dict(Result.objects.filter(run__name=run).values_list("sentence__paper__name", "label"))
+
+
+def judged():
+    columns = (
+        "batch__participant__account__username",
+        "item__module",
+        "item__sentence__paper__name",
+    )
+    rows = Judgement.objects.values_list(*(f"assignment__{c}" for c in columns), "value")
+    return set(rows)
+
+
+def test_each_column_goes_where_its_role_says(load):
+    more = ["--confidence", "sure", "--label", "claude", "--cluster", "thread"]
+    said = load(REQUESTS, *USUAL, *more, "--human", "ann", "--human", "bo", "--random")
+
+    assert labels() == {"a": "polite", "b": "impolite", "c": "polite", "d": "polite", "f": ""}
+    assert labels("N-2")["c"] == "impolite"
+    sure = Run.objects.get(name="N").results.order_by("pk").values_list("confidence", flat=True)
+    assert list(sure) == [{"label": 0.9}, {"label": 0.5}, None, {"label": 0.7}, None]
+    corpus = Corpus.objects.get()
+    assert (corpus.covariates, corpus.cluster) == (["thread", "hedged"], "thread")
+    assert Paper.objects.get(name="c").covariates == {"thread": "t2"}
+    assert judged() == {
+        ("ann", "label", "a", "polite"),
+        ("ann", "label", "b", "impolite"),
+        ("ann", "label", "c", "impolite"),
+        ("bo", "label", "a", "polite"),
+    }
+    study = Study.objects.get(name="N")
+    assert (study.design, study.size, study.reference) == ("random", 3, "independent")
+    assert list(study.strata.values_list("population", "drawn")) == [(4, 3)]
+    assert [item.seats["independent"] for item in study.items.order_by("pk")] == [2, 1, 1]
+    assert {tuple(item.inputs) for item in study.items.all()} == {("request",)}
+    for note in ("1 row with no text", "“1” as “polite”", "1 label by people", "“NA” (1)"):
+        assert note in said
+
+
+def test_rows_are_random_only_by_the_researcher_s_word(load, nlpgen, tmp_path):
+    load(REQUESTS, *USUAL, "--human", "ann")
+    load(REQUESTS, *USUAL, "--human", "ann", "--random", name="R")
+    assert dict(Study.objects.values_list("name", "design")) == {"N": "imported", "R": "random"}
+    nlpgen("export_study", "--study", "R", "--output", tmp_path / "r.zip")
+    nlpgen("verify_export", tmp_path / "r.zip")
+
+
+def test_a_pair_of_answers_keeps_its_indentation_and_its_sides(load):
+    rows = [
+        ["prompt", "response1", "response2", "judge", "person"],
+        ["Add.", "\n    x = 1\n    y = 2\n", "No.", "2", "2"],
+        ["Add.", "", "Yes.", "1", "1"],
+        ["Add.", "Yes.", "", "Tie", "0"],
+    ]
+    texts = [f"--text={heading}" for heading in rows[0][:3]]
+    load(rows, *texts, "--label", "judge", "--human", "person", "--code", "response1")
+    first = Sentence.objects.order_by("pk")[0]
+    assert first.fields == {
+        "prompt": "Add.",
+        "response1": "    x = 1\n    y = 2",
+        "response2": "No.",
+    }
+    scheme = Run.objects.get().scheme
+    assert scheme.modules[0].values == ("1", "2", "Tie")
+    assert scheme.modules[0].compares.answers == ("1", "2")
+    assert [field.format for field in scheme.fields] == ["plain", "code", "plain"]
+    assert sorted(value for *_, value in judged()) == ["1", "2", "Tie"]
+
+
+def test_a_model_that_answered_fewer_questions_still_has_whole_rows(load):
+    options = ["--label", "Tone=gpt", "--label", "hedge=hedged", "--label", "Tone=claude"]
+    load(REQUESTS, "--text", "Request", *options)
+    first, second = Run.objects.order_by("pk")
+    assert (first.scheme.module_names, second.scheme.module_names) == (["tone", "hedge"], ["tone"])
+    assert second.results.filter(is_complete=True).count() == 5
+
+
+def test_lists_become_a_question_for_each_label(load):
+    rows = [
+        ["id", "text", "model", "person"],
+        ["a", "One.", '["sport", "money"]', "['Sport']"],
+        ["b", "Two.", "[]", ""],
+        ["c", "Three.", '["sport"]', "[]"],
+    ]
+    load(rows, "--id", "id", "--text", "text", "--label", "topic=model", "--human", "topic=person")
+    run = Run.objects.get()
+    assert run.scheme.module_names == ["topic_sport", "topic_money"]
+    assert [row[1:] for row in sorted(judged())] == [
+        ("topic_money", "a", False),
+        ("topic_money", "c", False),
+        ("topic_sport", "a", True),
+        ("topic_sport", "c", False),
+    ]
+    assert run.results.filter(is_complete=True).count() == 3
+
+
+def test_people_alone_make_a_study_without_a_model(load, nlpgen):
+    load(REQUESTS, "--text", "Request", "--human", "ann", "--human", "bo")
+    assert not Run.objects.exists()
+    assert len(judged()) == 5
+    assert json.loads(nlpgen("report", "--study", "N", "--format", "json"))
+
+
+def test_texts_alone_take_a_typed_question(load, nlpgen):
+    typed = ["--question", "How rude?", "--answers", "mild<rude<vile"]
+    load(REQUESTS, "--text", "Request", *typed, "--leave-out", "thread=T2")
+    assert Paper.objects.count() == 3
+    nlpgen("draw_sample", "--corpus", "N", "--scheme", "n", "--study", "S", "--design", "random")
+    [module] = Study.objects.get().scheme.modules
+    assert (module.question, module.kind) == ("How rude?", "ordinal")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--text", "nothing"], "no column for “nothing”"),
+        (["--label", "gpt"], "at least one column of texts"),
+        ([*USUAL, "--id", "thread"], "row 3: the ID “t1” is also in row 2"),
+        ([*USUAL, "--human", "gpt"], "named twice"),
+        ([*USUAL, "--confidence", "thread"], "row 2: the confidence “t1”"),
+        ([*USUAL, "--confidence", "other=sure"], "goes with no model’s label|No answers"),
+        ([*USUAL, "--human", "other=ann"], "No column holds a model’s labels for “Other”"),
+        ([*USUAL, "--random"], "Name them with --human"),
+        (["--text", "Request", "--label", "thread", "--human", "ann"], "as in --read 1="),
+    ],
+)
+def test_a_refusal_stores_nothing(load, options, message):
+    with pytest.raises(CommandError, match=message):
+        load(REQUESTS, *options)
+    assert not Corpus.objects.exists()
+    assert "n" not in scheme_names()
+
+
+def test_an_interrupted_import_is_finished_by_the_same_line(load, monkeypatch):
+    store, batches = storing._store_items, []
+
+    def failing(*arguments):
+        batches.append(arguments)
+        if len(batches) == 2:
+            raise KeyboardInterrupt
+        return store(*arguments)
+
+    monkeypatch.setattr(storing, "ROWS_A_TRANSACTION", 2)
+    monkeypatch.setattr(storing, "_store_items", failing)
+    with pytest.raises(CommandError, match="Interrupted"):
+        load(REQUESTS, *USUAL, "--human", "ann")
+    assert Run.objects.get().is_importing
+    with pytest.raises(CommandError, match="unfinished import of other rows"):
+        load(REQUESTS[:3], *USUAL)
+    load(REQUESTS, *USUAL, "--human", "ann")
+    assert (len(labels()), len(judged()), Run.objects.get().done) == (5, 3, 5)
+    with pytest.raises(CommandError, match="already a corpus"):
+        load(REQUESTS, *USUAL)
+
+
+def test_rows_can_come_from_a_data_frame(db):
+    frame = pd.DataFrame({"text": ["A.", "B.", "C."], "model": [1, 2, 3], "me": [1, None, 2]})
+    table = table_of("the frame", frame.columns, lambda: frame.itertuples(index=False))
+    options = TableOptions("N", texts=["text"], labels=["model"], humans=["me"])
+    made = import_table(table, plan_from(table, options))
+    assert made.runs[0].scheme.modules[0].values == ("1", "2", "3")
+    assert sorted(value for *_, value in judged()) == ["1", "2"]
