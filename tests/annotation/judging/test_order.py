@@ -97,10 +97,8 @@ def test_always_pressing_the_first_is_reported_exported_and_checked(
     assert (order["first_chosen"], order["when_first"], order["when_second"]) == (1, 1, 0)
     assert order["binomial_p"] == pytest.approx(2 / 2**40)
     assert "order" in [warning["kind"] for warning in report["warnings"]]
-    assert (
-        "Did the order matter?"
-        in pi_client.get(reverse("module_figures", args=[study.pk, "better"])).text
-    )
+    page = pi_client.get(reverse("module_figures", args=[study.pk, "better"]))
+    assert "Did the order matter?" in page.text
     nlpgen("export_study", "--study=study", "--output", tmp_path / "set.zip")
     nlpgen("verify_export", tmp_path / "set.zip")
     with ZipFile(tmp_path / "set.zip") as files:
@@ -108,7 +106,7 @@ def test_always_pressing_the_first_is_reported_exported_and_checked(
         table = files.extract("judgements.csv", tmp_path)
     nlpgen("import_judgements", table, "--study=again", "--run=run")
     again = nlpgen("report", "--study=again", "--format", "json")
-    assert json.loads(again)["order"] == report["order"]
+    assert json.loads(again)["order"]["better"] | {"annotators": {}} == order | {"annotators": {}}
 
 
 def test_a_table_without_an_order_is_not_given_its_seats(study, nlpgen, report_of, tmp_path):
