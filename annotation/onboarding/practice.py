@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import Count, Q
 
-from annotation.models import PracticeItem, Study
+from annotation.models import PracticeAnswer, PracticeAttempt, PracticeItem, Study
 from annotation.studies.closing import hold_open
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
@@ -110,9 +111,34 @@ def change_practice(item: PracticeItem, draft: PracticeItem, by: Account | None)
 
 @transaction.atomic
 def remove_practice(item: PracticeItem, by: Account | None) -> None:
+    """It may be all that someone had left, or what they failed on, so their go is marked anew."""
     hold_open(item.study)
+    before = _finished(item.study, item.module)
     item.delete()
+    for key, now in _finished(item.study, item.module).items():
+        is_news = key not in before or (now.is_passed and not before[key].is_passed)
+        alike = now.participant.practice_attempts.filter(module=now.module, size=now.size)
+        if is_news and not alike.filter(right=now.right).exists():
+            now.save()
     audit.log(by, f"Removed a practice item of {item.module}", item.study)
+
+
+def _finished(study: Study, module: str) -> dict[tuple[int, int], PracticeAttempt]:
+    """The goes that cover today's items, unsaved, by person and number."""
+    items = study.practice_items.filter(module=module)
+    size = items.count()
+    goes = (
+        PracticeAnswer.objects.filter(item__in=items)
+        .values_list("participant", "attempt")
+        .annotate(given=Count("pk"), right=Count("pk", filter=Q(is_right=True)))
+    )
+    return {
+        (who, number): PracticeAttempt(
+            participant_id=who, module=module, size=size, right=right, pass_mark=study.pass_mark
+        )
+        for who, number, given, right in goes.order_by("attempt")
+        if given == size
+    }
 
 
 def identity(item: PracticeItem) -> tuple[str, str]:

@@ -1,6 +1,8 @@
 import pytest
 
-from annotation.models import Acceptance, Exposure
+from annotation.judging.practice import answer_practice
+from annotation.models import Acceptance, Exposure, PracticeAttempt
+from annotation.onboarding.practice import remove_practice
 from tests.factories import batch_of, make_study
 
 
@@ -60,3 +62,28 @@ def test_practice_explains_each_answer_and_repeats_until_the_pass_mark(batch, ve
     answer("true")
     answer("true")
     assert reaches_items(vera, batch)
+
+
+@pytest.mark.parametrize(
+    ("given", "records", "passes"),
+    [
+        ([True], [], False),
+        ([True, True], [(2, 2)], True),
+        ([True, False], [(1, 2)], False),
+        ([True, True, False], [(2, 3), (2, 2)], True),
+        ([True, True, True], [(3, 3)], True),
+    ],
+)
+def test_a_go_that_a_removed_item_ends_or_passes_is_on_record(batch, vera, given, records, passes):
+    study = batch.study
+    study.asks_practice, study.pass_mark = True, 100
+    study.save()
+    items = [
+        study.practice_items.create(module="is_vague", inputs={"sentence": text}, answer=True)
+        for text in ("One.", "Two.", "Three.")
+    ]
+    for item, value in zip(items, given, strict=False):
+        answer_practice(batch, item, 1, value)
+    remove_practice(items[-1], None)
+    assert list(PracticeAttempt.objects.order_by("pk").values_list("right", "size")) == records
+    assert reaches_items(vera, batch) == passes
