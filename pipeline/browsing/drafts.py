@@ -69,16 +69,20 @@ def start_draft(
 
 
 def reading_job(progress: Progress, name: str, upload: str, is_pasted: bool = False) -> Outcome:
+    outcome = Outcome("The draft is read.", url_label="Open it")
     with turn_at(name, progress):
         if (draft := Draft.objects.filter(corpus__name=name).first()) is None:
             raise Refusal("The draft has been deleted.")
         if not draft.corpus.papers.exists():
             progress(0, None, "Reading the draft")
             folder = kept_uploads(upload)
-            add_paper(draft.corpus, _pasted(folder) if is_pasted else _only_paper(folder))
+            source = _pasted(folder) if is_pasted else _only_paper(folder)
+            add_paper(draft.corpus, source)
+            outcome.warnings += source.notes if isinstance(source, Pasted) else ()
             discard_uploads(folder)
         _let_run(draft)
-    return Outcome("The draft is read.", reverse("draft", args=[draft.pk]), "Open it")
+    outcome.url = reverse("draft", args=[draft.pk])
+    return outcome
 
 
 def delete_draft(draft: Draft, by: Account) -> None:

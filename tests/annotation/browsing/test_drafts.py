@@ -142,3 +142,31 @@ def test_the_encoding_is_an_uploads_and_never_a_pasted_texts(check):
     assert text in page.text and "read as Mac Roman" in page.text
     page = check(text=text, encoding="mac-roman")
     assert text in page.text and "read as" not in page.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Larger models outperform smaller models\nmBERT transfers across languages.",
+        "Larger models outperform smaller models\nword2vec encodes analogies.",
+        "larger models outperform smaller models\nscaling helps in every language\nmodels fail",
+        "Larger models outperform smaller models\n\nscaling helps.",
+    ],
+)
+def test_pasted_claims_stay_apart(text):
+    assert sentences_of(text) == [line for line in text.splitlines() if line]
+
+
+def test_a_blank_line_parts_claims_in_wrapped_text_too():
+    text = "Larger models outperform the smaller mod-\nels in all tasks\u00a0we set. Models fail"
+    assert sentences_of(f"{text}\n\nscaling helps") == [
+        "Larger models outperform the smaller models in all tasks we set.",
+        "Models fail",
+        "scaling helps",
+    ]
+
+
+def test_the_page_says_that_lines_were_joined(check):
+    page = check(text="Larger models outperform smaller models\nscaling helps.")
+    assert "At 1 line break" in page.text and "smaller models / scaling helps." in page.text
+    assert "line break" not in check(text="\n".join(LINES)).text
