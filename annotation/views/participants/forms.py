@@ -55,11 +55,13 @@ class EraseForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, data: Any, person: Participant, **options: Any) -> None:
-        super().__init__(data, **options)
-        everywhere = person.account.participations.select_related("study").order_by("study")
+    def __init__(self, *given: Any, person: Participant | None = None, **options: Any) -> None:
+        super().__init__(*given, **options)
+        everywhere = Participant.objects.filter(account=person.account_id if person else None)
+        everywhere = everywhere.select_related("study", "account").order_by("study")
         self.mentions = [mention for other in everywhere for mention in mentions_of(other)]
-        self.ticked: list[str] = data.getlist("mention") if data else []
+        ticks = forms.CheckboxSelectMultiple().value_from_datadict(self.data, self.files, "mention")
+        self.ticked: list[str] = ticks or []
         keys = " ".join(mention.key for mention in self.mentions)
         self.listing = hashlib.sha256(keys.encode()).hexdigest()
 

@@ -105,7 +105,7 @@ def erase_person(request: HttpRequest, pk: int, person_pk: int) -> HttpResponse:
     person, by = _person(pk, person_pk), account_of(request)
     elsewhere = person.account.participations.exclude(pk=person.pk).select_related("study")
     reach = "study" if elsewhere or person.account.is_pi else "everywhere"
-    form = EraseForm(posted(request), person, initial={"reach": reach})
+    form = EraseForm(posted(request), person=person, initial={"reach": reach})
     if form.is_valid():
         with refusals_on(form):
             if form.cleaned_data["name"] != str(person):

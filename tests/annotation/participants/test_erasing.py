@@ -5,6 +5,7 @@ from django.core.management import call_command
 
 from annotation.models import Judgement
 from annotation.studies.assigning import assign
+from annotation.views.participants.forms import EraseForm
 from nlpgen_site.accounts.links import issue_link
 from nlpgen_site.models import Account, AuditEntry, Job
 from tests.factories import accounts, batch_of, judge, make_study
@@ -118,3 +119,9 @@ def test_the_pi_chooses_where_a_name_that_is_also_a_word_is_blotted_out(pages_of
         *["[erased] says it will hold."] * 2,
         "It will do.",
     ]
+
+
+def test_the_form_needs_no_person(db):
+    form = EraseForm({"reach": "study", "name": "vera"})
+    assert form.is_valid() and form.chosen_mentions() is None
+    assert not EraseForm().is_bound
