@@ -18,6 +18,7 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.service import address
 from nlpgen_site.service.database import prepare_database
 from nlpgen_site.service.locks import sole_service
+from nlpgen_site.service.outages import outlast
 from nlpgen_site.service.private_redis import start_redis
 from nlpgen_site.service.queues import REDIS_AWAY, redis_answers
 from nlpgen_site.service.supervisor import Supervisor
@@ -45,8 +46,8 @@ def serve(service: Service, say: Callable[[str], None]) -> None:
         listener = stack.enter_context(address.listen(service.host, service.port))
         local_url = address.url_of(listener)
         url = service.public_url or local_url
-        prepare_database(say)
-        link = first_pi_link()
+        outlast(lambda: prepare_database(say))
+        link = outlast(first_pi_link)
         connections.close_all()
         address.remember_address(url)
 

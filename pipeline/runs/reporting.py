@@ -14,7 +14,8 @@ def summary_lines(run: Run) -> Iterator[str]:
     total = counted(run.total, "sentence")
     yield f"The run “{run.name}” has labelled {status.complete:,} of {total}."
     for label in status.labels:
-        yield f"{label.count:>10,}  {label.name}"
+        if label.count:
+            yield f"{label.count:>10,}  {label.name}"
     if run.engine == Run.Engine.LLM:
         yield (
             f"Calls: {run.calls:,}. Replies reused: {run.reused:,}. Ties: {status.ties:,}. "

@@ -63,7 +63,9 @@ def test_annotate_waits_and_loses_no_call(
 
 
 @pytest.mark.parametrize(
-    "line", ["worker", "sweep", "annotate --corpus c --run r --engine rules"], ids=lambda s: s[:8]
+    "line",
+    ["up --port 0", "worker", "sweep", "annotate --corpus c --run r --engine rules"],
+    ids=lambda s: s[:8],
 )
 def test_a_database_that_is_down_at_the_start_is_waited_for(environment, tmp_path, line):  # noqa: F811
     away = {"DATABASE_URL": f"postgres://u:hunter2@{str(tmp_path).replace('/', '%2F')}/db"}
