@@ -138,6 +138,7 @@ NAMES = {
     "pipeline.imports.summary:counted": "nlpgen_site.plurals:counted",
     "pipeline.runs.chunks:BatchReader": "pipeline.runs.chunks:ChunkReader",
     "pipeline.runs.results:Votes": "pipeline.schemes.voting:Votes",
+    "pipeline.runs.status:BASELINE_WARNING": "pipeline.schemes.scheme:BASELINE_WARNING",
     "pipeline.runs.transcripts:Exchange": "pipeline.runs.transcripts:ModuleTranscript",
     "pipeline.runs.worker:Shift": "pipeline.runs.worker:RunWorker",
     "pipeline.schemes.scheme:GIVEN_INPUTS": "pipeline.schemes.module:GIVEN_INPUTS",

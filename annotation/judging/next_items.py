@@ -10,10 +10,10 @@ from annotation.studies.sides import mirrored, seen_inputs
 from pipeline.models import Sentence
 from pipeline.schemes.answers import in_words
 from pipeline.schemes.module import Module, judged_input
+from pipeline.schemes.scheme import CAPTIONS
 
 AHEAD = 20
 """Enough unanswered items to work through a tunnel."""
-_INPUT_TITLES = {"heading": "Section", "context": "Context", "target": "Claim"}
 
 
 def window(
@@ -34,11 +34,13 @@ def window(
     return {"upcoming": upcoming, "items": items}
 
 
-def shown_inputs(module: Module, inputs: Mapping[str, str]) -> list[dict[str, Any]]:
+def shown_inputs(
+    module: Module, inputs: Mapping[str, str], captions: Mapping[str, str] = CAPTIONS
+) -> list[dict[str, Any]]:
     """The module's inputs in its own order, with the one that it asks about marked."""
     return [
         {
-            "title": _title(module, name),
+            "title": _title(module, name, captions),
             "text": inputs[name],
             "isSubject": name == judged_input(module.reads),
         }
@@ -47,11 +49,11 @@ def shown_inputs(module: Module, inputs: Mapping[str, str]) -> list[dict[str, An
     ]
 
 
-def _title(module: Module, name: str) -> str:
+def _title(module: Module, name: str, captions: Mapping[str, str]) -> str:
     # What is imported as a sentence may be a whole review or post.
     if module.reads == ("sentence",) and "sentence" not in module.question.casefold():
         return "Text"
-    return _INPUT_TITLES.get(name, name.replace("_", " ").capitalize())
+    return captions.get(name, name.replace("_", " ").capitalize())
 
 
 def own_answer(
@@ -88,7 +90,7 @@ def _shown(batch: Batch, seat: Assignment, judgement: Judgement | None) -> dict[
     shown = {
         "key": seat.key,
         "position": seat.position,
-        "inputs": shown_inputs(module, seen_inputs(module, seat)),
+        "inputs": shown_inputs(module, seen_inputs(module, seat), batch.study.scheme.captions),
         "flagged": seat.is_flagged,
         **own_answer(judgement, module, seat.is_swapped),
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from nlpgen_site.plurals import counted
 from nlpgen_site.templatetags.formats import duration
 from pipeline.models import Run
-from pipeline.runs.status import BASELINE_WARNING, status_of
+from pipeline.runs.status import status_of
 from pipeline.runs.trials import Projection, project, trial_transcripts
 
 
@@ -27,7 +27,7 @@ def summary_lines(run: Run) -> Iterator[str]:
     if status.failed and run.state == Run.State.DONE and not run.is_imported:
         yield "Repeat the annotate line to ask for the failed again."
     if run.is_baseline:
-        yield BASELINE_WARNING
+        yield run.scheme.baseline_warning
     if run.is_trial:
         yield "This was a trial. The same line without --trial labels the rest."
 

@@ -13,10 +13,6 @@ from pipeline.runs.results import signature_counts
 from pipeline.schemes import signature
 from pipeline.schemes.module import Answer, Module
 
-BASELINE_WARNING = (
-    "The rule engine is a baseline. The one in the NLPGenX paper gets only 12% of final labels "
-    "right, so draw no findings from its labels."
-)
 ADVICE = {
     "truncated": "The reply ran out of tokens. Raise the run’s token limit, and retry.",
     "unreadable": "No reply ended in an answer that the scheme allows.",

@@ -11,6 +11,7 @@ from typing import IO
 
 from nlpgen_site.errors import Refusal
 
+BUILT_IN = Path(__file__).parent / "builtin"
 DECLARATION, PRACTICE = "scheme.toml", "practice.toml"
 LARGEST_FILE = 500_000
 MOST_FILES = 200

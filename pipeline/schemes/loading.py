@@ -3,7 +3,6 @@
 import tomllib
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -12,10 +11,9 @@ from nlpgen_site.errors import Refusal
 from pipeline.schemes.answers import checked
 from pipeline.schemes.checks import MOST_REPORTED, mistakes
 from pipeline.schemes.faults import faults
-from pipeline.schemes.files import DECLARATION, PRACTICE, Files, folder_files, prompt_file
+from pipeline.schemes.files import BUILT_IN, DECLARATION, PRACTICE, Files, folder_files, prompt_file
 from pipeline.schemes.scheme import Scheme
 
-BUILT_IN = Path(__file__).parent / "builtin"
 DEFAULT_SCHEME = "nlpgenx"
 
 

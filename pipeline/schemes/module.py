@@ -117,6 +117,8 @@ class Module(Declaration):
     dimensions: tuple[Dimension, ...] = ()
     gives: Literal[""] | Name = ""
     """The input that a text answer becomes. Where it is not asked, that input is the sentence."""
+    caption: Literal[""] | Word = added_key("")
+    """What annotators see above that input."""
     compares: Comparison | None = added_key(None)
 
     @model_validator(mode="before")
@@ -151,6 +153,8 @@ class Module(Declaration):
             raise ValueError("each option needs a key of its own, other than / and ?")
         if self.gives and self.kind is not Kind.TEXT:
             raise ValueError("only a text module gives an input")
+        if self.caption and not self.gives:
+            raise ValueError("a caption is for the input that it gives, and it gives none")
         return self
 
     @model_validator(mode="after")

@@ -1,5 +1,6 @@
 """A scheme: its modules, the order they are asked in, and the labels that their answers lead to."""
 
+import tomllib
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from nlpgen_site.errors import Refusal
+from pipeline.schemes.files import BUILT_IN
 from pipeline.schemes.module import (
     Answer,
     Answers,
@@ -22,7 +24,14 @@ from pipeline.schemes.module import (
 )
 from pipeline.text.passage import Passage
 
-RULE_SET_NAMES = ("nlpgenx",)
+RULE_WARNINGS = {
+    path.parent.name: tomllib.loads(path.read_text("utf-8"))["warning"]
+    for path in BUILT_IN.glob("*/rules.toml")
+}
+RULE_SET_NAMES = tuple(RULE_WARNINGS)
+BASELINE_WARNING = "The rule engine is a baseline, so draw no findings from its labels."
+CAPTIONS = {"heading": "Section", "target": "Claim"}
+"""For inputs that have none declared, as in every scheme stored by the first release."""
 SCHEME_NAME = r"^[a-z0-9][a-z0-9_-]{0,59}$"
 
 
@@ -124,6 +133,16 @@ class Scheme(Declaration):
     @cached_property
     def fields_by_name(self) -> dict[str, TextField]:
         return {field.name: field for field in self.fields}
+
+    @cached_property
+    def captions(self) -> dict[str, str]:
+        """By input. One that has none goes by its name."""
+        given = {name: module.caption for name, module in self.providers.items() if module.caption}
+        return CAPTIONS | given | {field.name: field.caption for field in self.fields}
+
+    @property
+    def baseline_warning(self) -> str:
+        return f"{BASELINE_WARNING} {RULE_WARNINGS.get(self.rules, '')}".strip()
 
     @property
     def module_names(self) -> list[str]:

@@ -116,7 +116,7 @@ def ruling(request: HttpRequest, pk: int, item_pk: int) -> HttpResponse:
         "study": study,
         "item": item,
         "module": module,
-        "inputs": shown_inputs(module, item.inputs),
+        "inputs": shown_inputs(module, item.inputs, study.scheme.captions),
         "model_answer": "" if item.answer is None else in_words(module, item.answer),
         "opinions": opinions,
         "choices": choices_for(item, opinions, standing),

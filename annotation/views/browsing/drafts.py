@@ -16,7 +16,6 @@ from pipeline.browsing.drafts import delete_draft, start_draft
 from pipeline.models import Draft, Run
 from pipeline.runs.controls import failed
 from pipeline.runs.results import completed
-from pipeline.runs.status import BASELINE_WARNING
 from pipeline.runs.waiting import NO_WORKER, wait_of
 
 DRAFTS_A_PAGE = 20
@@ -64,7 +63,6 @@ def draft(request: HttpRequest, pk: int) -> HttpResponse:
     context |= {
         "is_working": is_working,
         "refusal": job.note if job and job.state == Job.State.FAILED else "",
-        "baseline_warning": BASELINE_WARNING,
     }
     return render(request, "browsing/draft.html", context)
 

@@ -50,11 +50,12 @@ def _screen(
     done = practice.size if is_over else practice.done
     # Practice is of the question itself, whichever protocol follows.
     shown = controls(module, Protocol.INDEPENDENT)
+    inputs = shown_inputs(module, item.inputs, batch.study.scheme.captions)
     context = {
         "batch": batch,
         "module": module,
         "controls": shown,
-        "config": {"controls": shown, "item": {"inputs": shown_inputs(module, item.inputs)}},
+        "config": {"controls": shown, "item": {"inputs": inputs}},
         "practice": practice,
         "done": done,
         "number": done + (answer is None),

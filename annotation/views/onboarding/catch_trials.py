@@ -90,7 +90,7 @@ def find(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     search = find_candidates(study, module, asked["words"], asked["after"] or 0)
     page = Paginator(search.candidates, 15).get_page(request.GET.get("page"))
     drafts = frozen_items(study, {name: [candidate.sentence_id for candidate in page]})
-    inputs = {draft.sentence_id: draft.inputs for draft in drafts}
+    inputs = {d.sentence_id: shown_inputs(module, d.inputs, study.scheme.captions) for d in drafts}
     context = {
         "study": study,
         "module": module,
@@ -126,10 +126,10 @@ def withdraw(request: HttpRequest, pk: int, item_pk: int) -> HttpResponse:
     return redirect("catch_trials", pk)
 
 
-def _card(module: Module, candidate: Candidate, inputs: dict[str, str]) -> dict[str, Any]:
+def _card(module: Module, candidate: Candidate, inputs: list[Any]) -> dict[str, Any]:
     return {
         "candidate": candidate,
-        "inputs": shown_inputs(module, inputs),
+        "inputs": inputs,
         "passes": sum(offer.votes for offer in candidate.offers),
         "offers": [(o, to_cell(o.answer), in_words(module, o.answer)) for o in candidate.offers],
     }

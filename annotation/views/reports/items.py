@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from annotation.judging.next_items import shown_inputs
 from annotation.models import Item, Judgement, Protocol, Study
 from annotation.reports.texts import sentence_texts
 from annotation.stats.audited import audited_answers
@@ -89,7 +90,7 @@ def item_context(study: Study, figures: StudyFigures, item_pk: int) -> dict[str,
         "study": study,
         "item": found,
         "module": module,
-        "inputs": [(name, found.inputs.get(name, "")) for name in module.reads],
+        "inputs": shown_inputs(module, found.inputs, study.scheme.captions),
         "protocols": _protocols(found, figures),
         "audited": audited_answers(figures.tables.about(key), study.reference).get(key),
         "rulings": found.rulings.select_related("by").order_by("-pk"),

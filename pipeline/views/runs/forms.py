@@ -11,11 +11,12 @@ from nlpgen_site.names import LONGEST_NAME
 from pipeline.engines.llm.server import Server
 from pipeline.engines.options import ModelOptions, default_server, model_options
 from pipeline.models import Corpus, Run, TrainedModel
-from pipeline.runs.status import BASELINE_WARNING
 from pipeline.scheme_store import current_version, scheme_names
 from pipeline.schemes.copies import true_summary
 from pipeline.schemes.loading import DEFAULT_SCHEME
+from pipeline.schemes.scheme import BASELINE_WARNING, RULE_WARNINGS
 
+ABOUT_RULES = " ".join(["Needs no GPU.", BASELINE_WARNING, *RULE_WARNINGS.values()])
 EFFORTS = [("", "The server’s default"), ("low", "Low"), ("medium", "Medium"), ("high", "High")]
 
 
@@ -79,7 +80,7 @@ class EngineForm(ServerForm):
         widget=forms.RadioSelect,
         choices=[
             (Run.Engine.LLM, _described("Language model", "Asks a model server, and votes.")),
-            (Run.Engine.RULES, _described("Rule baseline", f"Needs no GPU. {BASELINE_WARNING}")),
+            (Run.Engine.RULES, _described("Rule baseline", ABOUT_RULES)),
             (
                 Run.Engine.TRAINED,
                 _described("Trained model", "Needs no GPU. It has learnt from other labels."),

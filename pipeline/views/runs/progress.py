@@ -12,7 +12,7 @@ from pipeline.runs.claims import held_chunks
 from pipeline.runs.exporting import label_header, label_rows
 from pipeline.runs.jobs import file_stem
 from pipeline.runs.planning import TRIAL_SENTENCES, is_mid_trial
-from pipeline.runs.status import BASELINE_WARNING, status_of
+from pipeline.runs.status import status_of
 from pipeline.runs.trials import project, trial_transcripts
 from pipeline.runs.waiting import wait_of
 from pipeline.tables import csv_response
@@ -65,7 +65,7 @@ def _tags(run: Run) -> dict[str, Any]:
 
 
 def _standing(run: Run) -> dict[str, Any]:
-    context = {"run": run, "status": status_of(run), "baseline_warning": BASELINE_WARNING}
+    context = {"run": run, "status": status_of(run)}
     if is_mid_trial(run):
         context |= {"is_mid_trial": True, "goal": min(run.total, TRIAL_SENTENCES)}
     if run.state == Run.State.RUNNING:
