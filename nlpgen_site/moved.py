@@ -117,6 +117,7 @@ NAMES = {
         "annotation.adjudication.judged_items:items_of"
     ),
     "annotation.judging.sync:Exchange": "annotation.judging.sync:SyncRequest",
+    "annotation.studies.busy_sql:has_blind_work": "nlpgen_site.moved_adapters:has_blind_work",
     "annotation.studies.cells:verdict_in": "annotation.imports.rows:verdict_in",
     "annotation.studies.dealing:Panel": "annotation.studies.dealing:SeatGroup",
     "annotation.studies.judgements:subject_text": "nlpgen_site.moved_adapters:judged_text",

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from annotation.studies.busy_sql import blind_batch_ids
 from nlpgen_site import encodings
 from pipeline.schemes.module import judged_input
 
@@ -12,3 +13,7 @@ def encoding_of(path: Path, name: str) -> str:
 
 def judged_text(inputs: dict[str, str]) -> str:
     return inputs[judged_input(inputs)]
+
+
+def has_blind_work(account_id: int) -> bool:
+    return bool(blind_batch_ids(account_id))

@@ -1,8 +1,10 @@
 """Verification items whose shown answer the PI has confirmed to be wrong."""
 
+from collections import defaultdict
+
 from django.db import transaction
 
-from annotation.models import Batch, Item, Protocol, Study
+from annotation.models import Batch, Item, Judgement, Protocol, Study
 from annotation.onboarding.consent import discloses_catch_trials, latest_consent
 from annotation.studies.catch_mixing import mix_in_catch_trials
 from annotation.studies.closing import hold_open
@@ -32,6 +34,21 @@ def run_for_catch_trials(study: Study) -> Run:
     if study.run is None or why_no_catch_trials(study):
         raise Refusal(why_no_catch_trials(study))
     return study.run
+
+
+def is_caught(verdict: object) -> bool:
+    """“Cannot judge” lets a trial through, as “Correct” does."""
+    return verdict is False
+
+
+def catches_by_trial(study: Study) -> dict[int, list[bool]]:
+    """For each answer to a trial, whether it caught it."""
+    trials = study.items.filter(is_catch=True)
+    answers = Judgement.objects.filter(assignment__item__in=trials, is_current=True)
+    catches = defaultdict(list)
+    for item_id, verdict in answers.values_list("assignment__item", "value"):
+        catches[item_id].append(is_caught(verdict))
+    return catches
 
 
 def texts_in_use(study: Study, module: str) -> set[str]:

@@ -7,6 +7,7 @@ from statistics import median
 from django.db.models import QuerySet
 
 from annotation.models import Batch, Judgement, Participant, Protocol, SetAsideJudgement
+from annotation.onboarding.catch_trials import is_caught
 from annotation.reports.cache import current_figures
 from annotation.stats.annotators import agreement_with_others
 from annotation.stats.figure import Figure, share
@@ -41,7 +42,7 @@ class Tally:
         if active_ms:
             self.times_ms.append(active_ms)
         if is_catch:
-            self.catches.append(value is False)
+            self.catches.append(is_caught(value))
         elif value is None:
             self.cannot_judge += 1
         elif protocol == Protocol.VERIFICATION:

@@ -7,6 +7,7 @@ from itertools import combinations
 
 from annotation.stats.alpha import NO_PAIRS, ONE_VALUE, Level, Unit, alpha
 from annotation.stats.figure import Figure, undefined
+from pipeline.kappa import beyond_chance, pooled_kappa
 
 Pair = tuple[str, str]
 
@@ -33,8 +34,7 @@ def fleiss_kappa(units: Iterable[Unit]) -> Figure:
     observed = raw_agreement(pairable)
     if observed.value is None:
         return observed
-    expected = math.fsum(share**2 for share in prevalence(pairable).values())
-    return _beyond_chance(observed.value, expected, observed.n)
+    return _figure(pooled_kappa(observed.value, prevalence(pairable).values()), observed.n)
 
 
 def cohen_kappas(units: Iterable[Unit]) -> dict[Pair, Figure]:
@@ -73,10 +73,8 @@ def _cohen_kappa(table: Counter[tuple[Hashable, Hashable]]) -> Figure:
         firsts[first] += count
         seconds[second] += count
     observed = sum(table[label, label] for label in firsts) / n
-    return _beyond_chance(observed, sum(firsts[x] * seconds[x] for x in firsts) / n**2, n)
+    return _figure(beyond_chance(observed, sum(firsts[x] * seconds[x] for x in firsts) / n**2), n)
 
 
-def _beyond_chance(observed: float, expected: float, n: int) -> Figure:
-    if expected == 1:
-        return undefined(ONE_VALUE, n)
-    return Figure((observed - expected) / (1 - expected), n)
+def _figure(kappa: float | None, n: int) -> Figure:
+    return undefined(ONE_VALUE, n) if kappa is None else Figure(kappa, n)

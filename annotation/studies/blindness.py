@@ -6,36 +6,27 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotation.models import Batch, Exposure, Item, Protocol
-from annotation.studies.busy_sql import has_blind_work
+from annotation.studies.busy_sql import blind_batch_ids
 from pipeline.bulk import insert_rows
 from pipeline.schemes.scheme import Scheme
 
 
 def waiting_on(batch: Batch) -> list[Batch]:
     """The person's independent batches that must be handed in before this one is sent."""
-    if batch.protocol == Protocol.VERIFICATION and not has_blind_work(batch.participant.account_id):
-        return []
-    unfinished = Batch.objects.filter(
-        participant__account_id=batch.participant.account_id,
-        participant__has_left=False,
-        participant__study__closed_at=None,
-        protocol=Protocol.INDEPENDENT,
-        handed_in_at=None,
-        size__gt=0,
-    )
+    holding_up = Q()
     if batch.protocol == Protocol.INDEPENDENT:
         # A module's inputs, and that it was asked at all, give away the answers before it.
         scheme = batch.study.scheme
         earlier = scheme.depends_on(scheme.module(batch.module))
         if not earlier and batch.round == 1:
             return []
-        unfinished = unfinished.filter(
-            Q(module__in=earlier, round__lte=batch.round)
-            | Q(participant_id=batch.participant_id, round__lt=batch.round)
-        )
+        earlier_round = Q(participant_id=batch.participant_id, round__lt=batch.round)
+        holding_up = Q(module__in=earlier, round__lte=batch.round) | earlier_round
+    if not (unfinished := blind_batch_ids(batch.participant.account_id)):
+        return []
     return [
         other
-        for other in unfinished.order_by("pk")
+        for other in Batch.objects.filter(holding_up, pk__in=unfinished).order_by("pk")
         if other.participant_id == batch.participant_id or _share_a_sentence(batch, other)
     ]
 

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from django.db import connection
 
 
-def has_blind_work(account_id: int) -> bool:
-    return bool(
-        _run(
-            """SELECT 1 FROM annotation_batch batch
-            JOIN annotation_participant person ON person.id = batch.participant_id
-            WHERE person.account_id = %s AND batch.protocol = 'independent'
-                AND batch.handed_in_at IS NULL LIMIT 1""",
-            account_id,
-        )
+def blind_batch_ids(account_id: int) -> list[int]:
+    """The independent batches that the person has yet to hand in, and still can."""
+    return _run(
+        """SELECT batch.id FROM annotation_batch batch
+        JOIN annotation_participant person ON person.id = batch.participant_id
+        JOIN annotation_study study ON study.id = person.study_id
+        WHERE person.account_id = %s AND NOT person.has_left AND study.closed_at IS NULL
+            AND batch.protocol = 'independent' AND batch.handed_in_at IS NULL AND batch.size > 0""",
+        account_id,
     )
 
 

@@ -12,6 +12,14 @@ from nlpgen_site.models import Account
 
 
 @transaction.atomic
+def change_settings(
+    study: Study, by: Account | None, reference: str, hourly_rate: Decimal | None, currency: str
+) -> None:
+    set_reference(study, reference, by)
+    set_rate(study, hourly_rate, currency, by)
+
+
+@transaction.atomic
 def set_reference(study: Study, protocol: str, by: Account | None) -> None:
     hold_open(study)
     if protocol == Protocol.VERIFICATION and study.run_id is None:

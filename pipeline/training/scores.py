@@ -5,15 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from pipeline.kappa import pooled_kappa
+
 
 def agreement(confusion: np.ndarray) -> dict[str, float | None]:
-    """K pools the two coders' marginals, as Siegel and Castellan's and Fleiss's do."""
     total = confusion.sum()
     observed = float(np.trace(confusion) / total)
     pooled = (confusion.sum(axis=0) + confusion.sum(axis=1)) / (2 * total)
-    chance = float(np.square(pooled).sum())
-    kappa = None if np.count_nonzero(pooled) < 2 else (observed - chance) / (1 - chance)
-    return {"kappa": kappa, "accuracy": observed}
+    return {"kappa": pooled_kappa(observed, pooled), "accuracy": observed}
 
 
 def by_label(confusion: np.ndarray, labels: Sequence[str]) -> dict[str, dict[str, Any]]:

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -13,6 +13,7 @@ from annotation.models import Item, Study
 from annotation.onboarding import catch_trials as trials
 from annotation.onboarding import consent
 from annotation.onboarding.catch_candidates import Candidate, find_candidates
+from annotation.stats.figure import share
 from annotation.studies.items import frozen_items
 from annotation.views.forms import cleaned, module_of
 from nlpgen_site.access import account_of, pi_only
@@ -36,18 +37,15 @@ class ConfirmForm(forms.Form):
 @pi_only
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
-    current = Q(assignments__judgements__is_current=True)
-    stored = study.items.filter(is_catch=True).annotate(
-        given=Count("assignments", distinct=True),
-        answers=Count("assignments", current),
-        caught=Count("assignments", current & Q(assignments__judgements__value=False)),
+    found = list(
+        study.items.filter(is_catch=True).annotate(given=Count("assignments")).order_by("pk")
     )
-    found = list(stored.order_by("pk"))
+    catches = trials.catches_by_trial(study)
     modules = [
         (
             m,
             [
-                (t, m.judged_text(t.inputs), in_words(m, t.answer))
+                (t, m.judged_text(t.inputs), in_words(m, t.answer), share(catches[t.pk], ""))
                 for t in found
                 if t.module == m.name
             ],

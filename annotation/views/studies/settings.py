@@ -2,7 +2,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -11,7 +10,7 @@ from annotation.models import Protocol, Study
 from annotation.participants.pay import PAYMENT_HEADER, payment_rows, payments
 from annotation.participants.repeating import repeatable, start_repeat
 from annotation.studies import closing
-from annotation.studies.settings import set_rate, set_reference
+from annotation.studies.settings import change_settings
 from annotation.views.forms import cleaned, posted
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.audit import subject_of
@@ -50,9 +49,8 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     initial = {name: getattr(study, name) for name in SettingsForm.base_fields}
     form = SettingsForm(posted(request), initial=initial)
     if form.is_valid():
-        with refusals_on(form), transaction.atomic():
-            set_reference(study, form.cleaned_data["reference"], by)
-            set_rate(study, form.cleaned_data["hourly_rate"], form.cleaned_data["currency"], by)
+        with refusals_on(form):
+            change_settings(study, by, **form.cleaned_data)
             messages.success(request, "Saved.")
             return redirect("study_settings", pk)
     owed = payments(study)

@@ -4,23 +4,35 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from urllib.parse import urlencode
 
+from django.db import transaction
 from django.urls import reverse
 
 from nlpgen_site.encodings import reading_as
 from nlpgen_site.errors import Refusal
-from nlpgen_site.jobs import Outcome, starter
+from nlpgen_site.jobs import Outcome, start_job, starter
+from nlpgen_site.models import Account, Job
 from nlpgen_site.plurals import counted
 from nlpgen_site.progress import Progress
 from nlpgen_site.uploads import discard_uploads, files_in, kept_uploads
 from pipeline.corpora.storing import LONGEST_SENTENCE
 from pipeline.imports.labels import import_labels
+from pipeline.imports.tables.question import Question
 from pipeline.models import Run
 from pipeline.readers.tables import open_table
-from pipeline.scheme_store import current_version
+from pipeline.scheme_store import add_scheme, current_version, scheme_names
 from pipeline.schemes.columns import reasoning_column
 from pipeline.tables import write_csv
+
+
+@transaction.atomic
+def start_table_job(question: Question, by: Account, **arguments: Any) -> Job:
+    """Stores the question as a scheme. `arguments` are the rest of `table_job`'s."""
+    version, _ = add_scheme(question.scheme(scheme_names()), by)
+    arguments |= {"name": question.title, "scheme": version.name, "readings": question.readings}
+    return start_job(f"Import “{question.title}”", table_job, by, by_id=by.pk, **arguments)
 
 
 def table_job(

@@ -4,19 +4,16 @@ from pathlib import Path
 from typing import Any
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.forms import refusals_on
-from nlpgen_site.jobs import start_job
 from nlpgen_site.models import Job
 from nlpgen_site.uploads import discard_uploads, files_in, keep_uploads, kept_uploads
 from pipeline.imports.tables.columns import Survey, survey
-from pipeline.imports.tables.jobs import table_job
+from pipeline.imports.tables.jobs import start_table_job
 from pipeline.imports.tables.question import unused
-from pipeline.scheme_store import add_scheme, scheme_names
 from pipeline.views.imports.table_form import (
     QuestionForm,
     TableForm,
@@ -79,20 +76,12 @@ def _example(form: QuestionForm) -> dict[str, Any]:
     return cells | {"answer": answer, "meaning": form.meanings.get(answer, "")}
 
 
-@transaction.atomic
 def _start(request: HttpRequest, upload: str, form: QuestionForm) -> Job:
-    question, by = form.as_question(), account_of(request)
-    version, _ = add_scheme(question.scheme(scheme_names()), by)
-    return start_job(
-        f"Import “{question.title}”",
-        table_job,
-        by,
+    return start_table_job(
+        form.as_question(),
+        account_of(request),
         upload=upload,
-        name=question.title,
-        scheme=version.name,
         columns=form.columns(),
-        readings=question.readings,
         model=form.cleaned_data["model"],
-        by_id=by.pk,
         encoding=request.session.get(f"encoding:{upload}", ""),
     )
