@@ -36,6 +36,11 @@ class SchemeVersion(models.Model):
     def summary(self) -> str:
         return true_summary(self.scheme)
 
+    @property
+    def editable(self) -> Scheme:
+        """What an edit or a download starts from. The first release stored untrue summaries."""
+        return self.scheme.model_copy(update={"summary": self.summary})
+
 
 @lru_cache(maxsize=64)
 def scheme_with(digest: str) -> Scheme:

@@ -48,7 +48,7 @@ class Command(command.Command):
             self.stdout.write(f"New runs use {version}." if is_new else f"{version} is unchanged.")
         elif action == "export":
             version = scheme_store.version_of(options["name"], options["number"])
-            write_files(to_files(version.scheme), options["output"], version.name)
+            write_files(to_files(version.editable), options["output"], version.name)
             self.stdout.write(f"Wrote {version} to {options['output']}.")
         else:
             scheme_store.delete_scheme(options["name"], None)

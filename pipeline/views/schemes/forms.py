@@ -42,7 +42,7 @@ class WordingForm(forms.Form):
         self.fields["based_on"] = forms.IntegerField(
             initial=version.version, widget=forms.HiddenInput
         )
-        self._declared = declared = version.scheme.model_dump(mode="json")
+        self._declared = declared = version.editable.model_dump(mode="json")
         self._places: dict[str, tuple[dict[str, Any], str]] = {}
         self.is_copy = version.name in builtin_names()
         about = [self._add(declared, "title"), self._add(declared, "summary", required=False)]

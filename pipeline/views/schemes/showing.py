@@ -52,7 +52,7 @@ def scheme(request: HttpRequest, name: str) -> HttpResponse:
 @pi_only
 def download(request: HttpRequest, name: str) -> FileResponse:
     version = _version(request, name)
-    packed = io.BytesIO(zipped(to_files(version.scheme), name))
+    packed = io.BytesIO(zipped(to_files(version.editable), name))
     return FileResponse(packed, as_attachment=True, filename=f"{name}-{version.version}.zip")
 
 

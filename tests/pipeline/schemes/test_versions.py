@@ -187,3 +187,14 @@ def test_a_stored_copy_keeps_its_version_and_is_shown_without_the_claim(pi_clien
         text = pi_client.get(url).text
         assert EDITED in text
         assert text.count(CLAIM) == ("nlpgenx-framed" in text)
+
+
+def test_a_stored_copy_is_edited_and_handed_out_without_the_claim(pi_client, nlpgen, tmp_path):
+    store(from_files(edited_copy()))
+    nlpgen("scheme", "export", "mine", f"--output={tmp_path / 'mine'}")
+    for text in (
+        pi_client.get("/schemes/mine/wording/").text,
+        downloaded(pi_client, "/schemes/mine/download/")["scheme.toml"],
+        (tmp_path / "mine" / "scheme.toml").read_text(),
+    ):
+        assert EDITED in text and CLAIM not in text
