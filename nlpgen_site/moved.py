@@ -116,7 +116,12 @@ NAMES = {
     "annotation.adjudication.judged_items:said_about": (
         "annotation.adjudication.judged_items:items_of"
     ),
+    "annotation.imports.merging:merge": "annotation.moved_adapters:merge",
     "annotation.judging.sync:Exchange": "annotation.judging.sync:SyncRequest",
+    "annotation.studies.assigning:apply_allocation": "annotation.moved_adapters:apply_allocation",
+    "annotation.studies.batches:batch_for": "annotation.moved_adapters:batch_for",
+    "annotation.studies.batches:participant_for": "annotation.moved_adapters:participant_for",
+    "annotation.studies.batches:seat_in": "annotation.moved_adapters:seat_in",
     "annotation.studies.busy_sql:has_blind_work": "nlpgen_site.moved_adapters:has_blind_work",
     "annotation.studies.cells:verdict_in": "annotation.imports.rows:verdict_in",
     "annotation.studies.dealing:Panel": "annotation.studies.dealing:SeatGroup",

@@ -10,12 +10,11 @@ from django.utils import timezone
 from annotation.imports.rows import Faults, Given
 from annotation.imports.summary import Conflict, OnConflict, Receipt
 from annotation.models import Assignment, Batch, Exposure, Item, Judgement
-from annotation.studies.batches import lock
 from annotation.studies.blindness import exposures_from
 from annotation.studies.cells import answer_in_words, value_in_words
 from annotation.studies.judgements import Entry, Verdict, record_judgements
 from nlpgen_site.chunks import chunked
-from pipeline.pending import Pending, pending_or_now
+from pipeline.pending import Pending
 from pipeline.readers.tables.cells import shortened
 
 _PROGRESS = ("answered", "opened_at", "handed_in_at")
@@ -134,15 +133,6 @@ class Merger:
         is_disputed = self._fates[_Fate.CONFLICT] and self._on_conflict == OnConflict.REPORT
         if not self._was_handed_in:
             batch.handed_in_at = timezone.now() if is_finished and not is_disputed else None
-
-
-def merge(batch: Batch, rows: Sequence[Seated], receipt: Receipt, faults: Faults) -> None:
-    """One batch alone, at once. Call it in a transaction."""
-    lock(batch)
-    merger = Merger(batch, rows, receipt.on_conflict, faults)
-    with pending_or_now(None) as pending:
-        store_merged([merger], pending)
-    merger.report(receipt)
 
 
 def store_merged(mergers: Sequence[Merger], pending: Pending) -> None:

@@ -21,7 +21,7 @@ from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.plurals import counted
-from pipeline.pending import Pending, pending_or_now
+from pipeline.pending import Pending
 
 Who = Mapping[Account, Collection[str]]
 """The modules that each person may judge."""
@@ -162,13 +162,6 @@ def allocate(
         due = catch_trials_due(study, protocol, module, account_id)
         allocation.catch_trials[account_id, module] = due.count()
     return allocation
-
-
-def apply_allocation(study: Study, allocation: Allocation, by: Account | None) -> None:
-    """Call it in the transaction in which the allocation was made, with the batches locked."""
-    accounts = Account.objects.filter(pk__in=list(allocation.loads))
-    with pending_or_now(None) as pending:
-        stage_allocations(study, [allocation], accounts, by, pending)
 
 
 def stage_allocations(

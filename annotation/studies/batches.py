@@ -1,41 +1,20 @@
 """Making, filling, handing in and reopening batches."""
 
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.models import Assignment, Batch, Item, Participant, Study
-from annotation.studies.newcomers import participants_for
+from annotation.models import Assignment, Batch, Item, Study
 from annotation.studies.sides import draw_order
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
-from pipeline.pending import Pending, pending_or_now
+from pipeline.pending import Pending
 
 Share = list[tuple[Item, int]]
 """Each an item and a seat number."""
-
-
-def participant_for(study: Study, account: Account) -> Participant:
-    study.refresh_from_db(fields=["highest_erased_number"])
-    with pending_or_now(None) as pending:
-        return participants_for(study, [account], pending)[account.pk]
-
-
-def batch_for(participant: Participant, protocol: str, module: str, round: int = 1) -> Batch:
-    return participant.batches.get_or_create(protocol=protocol, module=module, round=round)[0]
-
-
-def seat_in(batch: Batch, seats: Iterable[tuple[Item, int]]) -> list[Assignment]:
-    """Gives the batch these seats at once. Call it in a transaction."""
-    share = list(seats)
-    if not share:
-        return []
-    lock(batch)
-    with pending_or_now(None) as pending:
-        return fill_batches({batch: share}, pending)
 
 
 def fill_batches(

@@ -11,9 +11,9 @@ from django.core.management import CommandError
 
 from annotation.adjudication.rulings import rule
 from annotation.models import Item, Participant
+from annotation.moved_adapters import seat_in
 from annotation.participants.excluding import exclude
 from annotation.participants.repeating import start_repeat
-from annotation.studies.batches import seat_in
 from annotation.studies.items import frozen_items
 from annotation.studies.sampling import Unlabelled
 from pipeline.models import Run, Sentence
