@@ -36,6 +36,8 @@ class StratumFacts(BaseModel):
     population: int
     wanted: int
     drawn: int
+    band: int = 0
+    cuts: list[float] = []
 
 
 class StudyFacts(BaseModel):

@@ -113,7 +113,9 @@ class Merger:
             fate = _Fate.ADDED
         elif _says_nothing_new(seated.verdict, Verdict.of(earlier)):
             fate = _Fate.SAME
-        elif _only_adds_comment(seated.verdict, earlier) and not self._was_handed_in:
+        elif _only_adds_comment(seated.verdict, earlier) and not (
+            self._was_handed_in or seated.assignment.is_handed_in
+        ):
             fate = _Fate.COMMENTED
         else:
             fate = _Fate.CONFLICT

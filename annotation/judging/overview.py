@@ -69,7 +69,7 @@ def next_batch(work: list[Work]) -> Listed | None:
 
 def reviewable(batch: Batch, only_flagged: bool) -> QuerySet[Assignment]:
     """Only what has been answered or flagged: listing any other item would be sending it."""
-    seats = batch.assignments.select_related("item").order_by("position")
+    seats = batch.assignments.filter(is_handed_in=False).select_related("item").order_by("position")
     flagged = seats.filter(is_flagged=True)
     current = Prefetch("judgements", Judgement.objects.filter(is_current=True))
     listed = flagged if only_flagged else flagged | seats.filter(is_answered=True)

@@ -130,6 +130,10 @@ def _store(
     verdict = _checked(batch, seat, answer)
     if verdict.value is None and not verdict.comment:
         raise Refusal("Please say why this item cannot be judged.")
+    if current and seat.is_handed_in:
+        if verdict == Verdict.of(current):
+            return None
+        raise Refusal("You handed this answer in before the batch grew, so it stands.")
     if current and not _follows(batch, seat, current, answer):
         if verdict == Verdict.of(current):
             return None

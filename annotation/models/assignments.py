@@ -100,6 +100,8 @@ class Assignment(models.Model):
     is_flagged = models.BooleanField(default=False)
     is_swapped = models.BooleanField(null=True)
     """Whether it shows two compared fields the other way round. None where no order is drawn."""
+    is_handed_in = models.BooleanField(default=False, db_default=False)
+    """It was handed in before its batch got more items, so only reopening lets it change."""
 
     class Meta:
         constraints = [

@@ -20,6 +20,7 @@ class Protocol(models.TextChoices):
 class Study(models.Model):
     class Design(models.TextChoices):
         BALANCED = "balanced", "Balanced over each module’s answers"
+        EFFICIENT = "efficient", "Efficient: by answer and confidence"
         RANDOM = "random", "Simple random"
         PAPERS = "papers", "Whole papers, in reading order"
         IMPORTED = "imported", "Taken from a judgement table"
@@ -100,6 +101,10 @@ class Stratum(models.Model):
     population = models.PositiveIntegerField()
     wanted = models.PositiveIntegerField()
     drawn = models.PositiveIntegerField()
+    """At first. Later items are counted in their `Wave`."""
+    band = models.PositiveSmallIntegerField(default=0)
+    cuts = models.JSONField(default=list)
+    """Where its answer's bands of confidence begin, under the efficient design."""
 
     def __str__(self) -> str:
         return self.module if self.answer is None else f"{self.module} = {self.answer}"
@@ -107,6 +112,43 @@ class Stratum(models.Model):
     @property
     def shortfall(self) -> int:
         return max(0, self.wanted - self.drawn)
+
+
+class Wave(models.Model):
+    """Items that were added to the sample for one question."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="waves", db_index=False)
+    number = models.PositiveIntegerField()
+    """From 2, since the first draw is wave 1."""
+    question = models.CharField(max_length=60)
+    """A module, or the final label."""
+    margin = models.FloatField(null=True)
+    """What it was meant to reach, unless a number of items was asked for."""
+    seed = models.TextField()
+    cells = models.JSONField()
+    """For each cell: its description, its size, and how many of its sentences were added."""
+    items = models.PositiveIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="one_wave")]
+
+    def __str__(self) -> str:
+        return f"wave {self.number}"
+
+
+class SavedConclusion(models.Model):
+    """What was asked, and not what was found: the figures follow the judgements."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="conclusions", db_index=False)
+    name = models.CharField(max_length=LONGEST_NAME)
+    query = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_conclusion")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Item(models.Model):
@@ -122,6 +164,7 @@ class Item(models.Model):
     """The model's. None in a study without a run."""
     reasoning = models.TextField(blank=True)
     in_cohort = models.BooleanField(default=False)
+    wave = models.PositiveIntegerField(default=1, db_default=1)
     seats = models.JSONField(default=dict)
     """How many seats it has, filled or not, under each protocol that is in use."""
     is_catch = models.BooleanField(default=False)

@@ -11,7 +11,11 @@ from django.db.models.functions import Cast
 
 from annotation.models import Judgement, Ruling, Study
 from annotation.stats.cells import is_crossed
+from annotation.stats.estimates.population import Population, banded_modules, with_bands
+from annotation.stats.estimates.sample import NO_RUN
 from annotation.stats.tables import ItemRow, JudgementRow, StratumRow, StudyTables
+from annotation.studies.population import RunColumns
+from nlpgen_site.errors import Refusal
 from pipeline.models import Result, Run
 from pipeline.schemes.signature import decode
 
@@ -39,7 +43,7 @@ def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
     )
     rulings = Ruling.objects.filter(item__study=study).order_by("pk")
     strata = study.strata.order_by("pk")
-    return StudyTables(
+    tables = StudyTables(
         scheme=study.scheme,
         modules=study.modules,
         items=items,
@@ -49,7 +53,10 @@ def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
             for item, protocol, who, value, correction, *rest in judged
             if item in keys
         ],
-        strata=[StratumRow(s.module, s.answer, s.population, s.wanted, s.drawn) for s in strata],
+        strata=[
+            StratumRow(s.module, s.answer, s.population, s.wanted, s.drawn, s.band, s.cuts)
+            for s in strata
+        ],
         signature_counts=all_signature_counts(study.run) if study.run else {},
         rulings={
             keys[i]: answer for i, answer in rulings.values_list("item", "answer") if i in keys
@@ -60,6 +67,19 @@ def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
         is_baseline=bool(study.run and study.run.is_baseline),
         rule_modules=study.run.settings.get("rule_modules", ()) if study.run else (),
     )
+    return with_bands(tables, population_of(study)) if banded_modules(tables) else tables
+
+
+def population_of(study: Study) -> Population:
+    fields = ("sentence__paper__name", "sentence__index", "sentence_id")
+    held = {(paper, index): pk for paper, index, pk in study.items.values_list(*fields)}
+    return columns_of(study).population(held)
+
+
+def columns_of(study: Study) -> RunColumns:
+    if study.run is None:
+        raise Refusal(NO_RUN)
+    return RunColumns(study.run)
 
 
 def all_signature_counts(run: Run) -> Counter[str]:
@@ -80,11 +100,12 @@ def _signature_counts(run_id: int, *version: object) -> Counter[str]:
 
 def _items(study: Study, read: Callable[[str | None], Any]) -> list[ItemRow]:
     place = ("module", "sentence__paper__name", "sentence__index")
-    rows = study.items.values_list(*place, _raw("answer"), _raw("seats"), "is_catch", "pk")
+    marks = ("is_catch", "pk", "in_cohort")
+    rows = study.items.values_list(*place, _raw("answer"), _raw("seats"), *marks)
     # Sorted here, because database collations differ.
     return [
-        ItemRow(module, paper, index, read(answer), read(seats), is_catch, pk)
-        for module, paper, index, answer, seats, is_catch, pk in sorted(rows)
+        ItemRow(module, paper, index, read(answer), read(seats), is_catch, pk, in_cohort=cohort)
+        for module, paper, index, answer, seats, is_catch, pk, cohort in sorted(rows)
     ]
 
 

@@ -70,6 +70,12 @@ def corpus_cautions(figures: StudyFigures) -> list[Caution]:
     return [caution for caution in cautions(figures) if caution.kind in ABOUT_THE_CORPUS]
 
 
+def design_cautions(figures: StudyFigures) -> list[Caution]:
+    """Those about the corpus that follow from the draw, whatever people said."""
+    found = [*_of_study(figures), *_not_drawn_from(figures)]
+    return [caution for caution in found if caution.kind in ABOUT_THE_CORPUS]
+
+
 def _of_study(figures: StudyFigures) -> Iterator[Caution]:
     tables = figures.tables
     if tables.is_simulated:

@@ -18,10 +18,18 @@ class Cells:
     first: Module | None = None
     """The scheme's first module, where its answer decided the chance of being drawn."""
     are_papers: bool = False
+    are_banded: bool = False
 
     def of(self, item: ItemRow) -> Cell:
         answer = item.answer if self.module.is_categorical else WRITTEN
-        return Cell(answer, item.first_answer if self.first else "")
+        part = item.band if self.are_banded else item.first_answer if self.first else ""
+        return Cell(answer, part)
+
+    def numbered(self, cell: Cell) -> Cell:
+        """From one that gives places, as the estimates' arrays do."""
+        answer, part = (int(str(place)) for place in cell)
+        first = [None, *self.first.values][part] if self.first else ""
+        return Cell(self.module.values[answer], part if self.are_banded else first)
 
     def weights(self, judged: Sequence[ItemRow]) -> Weights:
         papers = [item.paper for item in judged] if self.are_papers else ()
@@ -44,6 +52,8 @@ class Cells:
         said = f"said “{_name(self.module, cell.answer)}”" if self.module.options else "answered"
         if self.first and len({other.part for other in self.sizes}) > 1:
             said += f", and “{_name(self.first, cell.part)}” to {self.first.name}"
+        if self.are_banded:
+            said += f", in band {int(str(cell.part)) + 1} of its confidence"
         return f"the model {said}"
 
 
@@ -56,6 +66,9 @@ def is_crossed(scheme: Scheme, design: str, module: Module) -> bool:
 
 def cells_of(tables: StudyTables, module: Module) -> Cells:
     """The corpus is the run's complete sentences, those that a pilot took included."""
+    if banded := tables.band_counts.get(module.name):
+        sized = Counter({Cell(*cell): size for cell, size in banded.items()})
+        return Cells(module, sized, are_banded=True)
     scheme = tables.scheme
     first = scheme.modules[0] if is_crossed(scheme, tables.design, module) else None
     sizes: Counter[Cell] = Counter()

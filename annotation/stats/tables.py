@@ -28,6 +28,9 @@ class ItemRow:
     """Only for links to its page."""
     first_answer: Answer | None = None
     """The model's, to the scheme's first module, where that bears on the item's weight."""
+    band: int = 0
+    """Of the model's confidence, under the efficient design."""
+    in_cohort: bool = False
 
     @property
     def key(self) -> ItemKey:
@@ -61,6 +64,9 @@ class StratumRow:
     population: int
     wanted: int
     drawn: int
+    band: int = 0
+    cuts: Sequence[float] = ()
+    """Where its answer's bands of confidence begin."""
 
 
 @dataclass
@@ -84,6 +90,8 @@ class StudyTables:
     is_baseline: bool = False
     rule_modules: Sequence[str] = ()
     """Those that the rule engine answered, in a run that is otherwise a model's."""
+    band_counts: Mapping[str, Mapping[tuple[Category, int], int]] = field(default_factory=dict)
+    """For a module with bands: how many complete sentences have each answer and band."""
 
     def about(self, key: ItemKey) -> "StudyTables":
         """With only this item."""

@@ -140,6 +140,7 @@ def allocate(
     chance = random.Random(f"{study.seed}:{protocol}")
     held = study.participants.filter(batches__protocol=protocol, batches__round=1)
     loads = Counter(dict(held.values_list("account_id").annotate(Sum("batches__size"))))
+    already = set(loads) if study.waves.exists() else set()
     for unit in dict.fromkeys(study.scheme.unit(name) for name in study.modules):
         people = [account for account, modules in who.items() if set(unit) & set(modules)]
         if who and not people:
@@ -152,7 +153,9 @@ def allocate(
             allocation.resized += _resize(panel, protocol, seats, study.seats)
         barred = barred_pairs(study, protocol, unit, people)
         if barred and refuse_the_spoiled:
-            _refuse_by_name(people, [p for p in panels if p.empty_seats(protocol)], barred)
+            # Someone who already judges it blind only passes over the items that they have seen.
+            newcomers = [account for account in people if account.pk not in already]
+            _refuse_by_name(newcomers, [p for p in panels if p.empty_seats(protocol)], barred)
         allocation.seatings += deal(panels, protocol, (a.pk for a in people), loads, barred, chance)
         allocation.empty_seats += sum(len(p.empty_seats(protocol)) * len(p.items) for p in panels)
         for panel in panels:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping
+from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
@@ -20,8 +21,9 @@ Share = list[tuple[Item, int]]
 def fill_batches(
     shares: Mapping[Batch, Share], pending: Pending, go_last: bool = False
 ) -> list[Assignment]:
-    """A batch that nobody has opened is shuffled whole. In an opened one the new items go last."""
-    moved, added = [], []
+    """A batch that nobody has opened is shuffled whole. In an opened one the new items go last,
+    and what was handed in stays so."""
+    moved, added, finished = [], [], []
     for batch, share in shares.items():
         protocol, round = batch.protocol, batch.round
         module = batch.study.scheme.module(batch.module)
@@ -44,12 +46,17 @@ def fill_batches(
         moved += earlier
         added += new
         batch.size += len(new)
-        batch.was_reopened = batch.was_reopened or batch.handed_in_at is not None
+        if batch.handed_in_at:
+            finished.append(batch.pk)
         batch.handed_in_at = None
+    if finished:
+        pending.then(
+            partial(Assignment.objects.filter(batch__in=finished).update, is_handed_in=True)
+        )
     pending.update(moved, "position")
     # In the order of their items, which two of the table's indexes follow.
     pending.insert_with_ids(sorted(added, key=lambda assignment: assignment.item_id))
-    pending.update(shares, "size", "was_reopened", "handed_in_at")
+    pending.update(shares, "size", "handed_in_at")
     return added
 
 
@@ -94,6 +101,7 @@ def reopen(batch: Batch, by: Account | None) -> None:
         raise Refusal("Their answers stay hidden until they have handed in the later round.")
     batch.handed_in_at, batch.was_reopened = None, True
     batch.save(update_fields=["handed_in_at", "was_reopened"])
+    batch.assignments.filter(is_handed_in=True).update(is_handed_in=False)
     audit.log(by, f"Reopened the batch {batch}", batch.study, batch.participant.account)
 
 

@@ -1,12 +1,14 @@
 """Freezing what annotators will see, so that nothing done to the run later can change it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from annotation.models import Item, Study
 from annotation.models.studies import fingerprint_of
 from nlpgen_site.chunks import chunked
+from pipeline.bulk import listed
 from pipeline.corpora.passages import passages
 from pipeline.corpora.selection import check_fields
+from pipeline.models import Sentence
 from pipeline.runs.results import votes_of
 
 
@@ -43,3 +45,12 @@ def frozen_items(
                 if passage.sentence_id in sentence_ids
             ]
     return items
+
+
+def listed_items(study: Study, items: Iterable[tuple[str, int]]) -> list[tuple[str, str, int]]:
+    """Each module and sentence id as module, paper and index, in that order."""
+    items = list(items)
+    found = Sentence.objects.filter(pk__in=listed({pk for _, pk in items}))
+    places = {pk: place for pk, *place in found.values_list("pk", "paper__name", "index")}
+    rows = [(module, places[pk][0], places[pk][1]) for module, pk in items]
+    return sorted(rows, key=lambda row: (study.modules.index(row[0]), row[1:]))

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 
 from annotation.models import Item, Stratum, Study
 from annotation.studies.items import frozen_items
-from annotation.studies.strata import Candidate, Draw, draw_balanced, draw_chosen, some_of
+from annotation.studies.strata import (
+    Candidate,
+    Draw,
+    draw_balanced,
+    draw_chosen,
+    draw_efficient,
+    some_of,
+)
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -22,6 +29,8 @@ from pipeline.schemes.scheme import Scheme
 MOST_SEATS = 50
 LARGEST_SIZE = 10_000_000
 LARGEST_SEED = 2**63 - 1
+BY_ANSWER = (Study.Design.BALANCED.value, Study.Design.EFFICIENT.value)
+DESIGNS = (*BY_ANSWER, Study.Design.RANDOM.value, Study.Design.PAPERS.value)
 
 
 @dataclass(frozen=True)
@@ -57,6 +66,14 @@ def preview_sample(source: Run | Unlabelled, plan: SamplePlan) -> Draw:
     candidates, paper_of = _candidates(source, plan.leave_out)
     if plan.design == Study.Design.BALANCED:
         return draw_balanced(scheme, candidates, modules, plan.size, plan.seed)
+    if plan.design == Study.Design.EFFICIENT and isinstance(source, Run):
+        from annotation.studies.population import RunColumns
+
+        columns = RunColumns(source)
+        rows = columns.places([pk for pk, _ in candidates])
+        return draw_efficient(
+            scheme, candidates, modules, plan.size, plan.seed, lambda m: columns.confidence(m)[rows]
+        )
     chance = random.Random(plan.seed)
     if plan.design == Study.Design.RANDOM:
         chosen = set(some_of([pk for pk, _ in candidates], plan.size, chance))
@@ -102,6 +119,8 @@ def draw_sample(
             population=stratum.population,
             wanted=stratum.wanted,
             drawn=stratum.drawn,
+            band=stratum.band,
+            cuts=stratum.cuts,
         )
         for stratum in draw.strata
     )
@@ -137,10 +156,13 @@ def _check(source: Run | Unlabelled, plan: SamplePlan, modules: list[str]) -> No
         raise Refusal(f"The size must be from 1 to {LARGEST_SIZE:,}, not {plan.size}.")
     if abs(plan.seed) > LARGEST_SEED:
         raise Refusal(f"The seed must be at most {LARGEST_SEED}.")
+    if plan.design not in DESIGNS:
+        raise Refusal(f"The design is one of {', '.join(DESIGNS)}, not “{plan.design}”.")
+    if plan.design in BY_ANSWER and not isinstance(source, Run):
+        which = "A balanced" if plan.design == Study.Design.BALANCED else "An efficient"
+        raise Refusal(f"{which} sample needs a run’s answers. Draw at random, or whole papers.")
     if plan.design != Study.Design.BALANCED:
         return
-    if not isinstance(source, Run):
-        raise Refusal("A balanced sample needs a run’s answers. Draw at random, or whole papers.")
     widest = max((source.scheme.module(name) for name in modules), key=lambda m: len(m.options))
     if plan.size < len(widest.options):
         raise Refusal(

@@ -2,8 +2,9 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from pipeline.schemes import signature
 from pipeline.schemes.module import Category, Module, holds
@@ -20,6 +21,8 @@ class DrawnStratum:
     population: int
     wanted: int
     sentence_ids: list[int]
+    band: int = 0
+    cuts: list[float] = field(default_factory=list)
 
     @property
     def drawn(self) -> int:
@@ -59,6 +62,38 @@ def draw_balanced(
         if module.name in modules:
             strata += _balanced(scheme, module, candidates, cohort, size, seed)
     return Draw(strata, cohort)
+
+
+def draw_efficient(
+    scheme: Scheme,
+    candidates: Sequence[Candidate],
+    modules: Sequence[str],
+    size: int,
+    seed: int,
+    confidence: Callable[[str], Any],
+) -> Draw:
+    """Each module apart. `confidence` gives a module's, as an array over the candidates."""
+    import numpy as np
+
+    from annotation.stats.estimates.drawing import draw_cells
+
+    strata, ids = [], np.array([pk for pk, _ in candidates])
+    for module in map(scheme.module, modules):
+        place, answers = scheme.module_names.index(module.name), module.values or (None,)
+        codes = {signature.mark(module, "" if a is None else a): c for c, a in enumerate(answers)}
+        said = np.array([codes.get(marks[place], -1) for _, marks in candidates])
+        if not (asked := said >= 0).any():
+            continue
+        sure = confidence(module.name)[asked] if module.is_categorical else None
+        chance = random.Random(f"{seed}:{module.name}")
+        for cell in draw_cells(said[asked], sure, size, "efficient", chance):
+            chosen, answer = ids[asked][cell.drawn].tolist(), answers[cell.answer]
+            strata.append(
+                DrawnStratum(
+                    module.name, answer, len(cell.rows), len(chosen), chosen, cell.band, cell.cuts
+                )
+            )
+    return Draw(strata)
 
 
 def draw_chosen(

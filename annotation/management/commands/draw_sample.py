@@ -2,8 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from annotation.management.item_lists import check_writable, write_items
 from annotation.models import Study
-from annotation.studies.sampling import SamplePlan, Unlabelled, draw_sample
+from annotation.studies.sampling import DESIGNS, SamplePlan, Unlabelled, draw_sample
 from nlpgen_site import command
 from nlpgen_site.command import comma_separated
 from nlpgen_site.errors import Refusal
@@ -11,9 +12,6 @@ from nlpgen_site.lookup import named
 from pipeline.models import Corpus, Run
 from pipeline.scheme_store import current_version, name_or_added
 from pipeline.schemes.loading import DEFAULT_SCHEME
-from pipeline.tables import write_csv
-
-DESIGNS = [Study.Design.BALANCED.value, Study.Design.RANDOM.value, Study.Design.PAPERS.value]
 
 
 class Command(command.Command):
@@ -26,7 +24,11 @@ class Command(command.Command):
         parser.add_argument(
             "--scheme", default=DEFAULT_SCHEME, help="with --corpus: a name, folder or zip"
         )
-        parser.add_argument("--design", choices=DESIGNS, help="balanced, or random with --corpus")
+        parser.add_argument(
+            "--design",
+            choices=DESIGNS,
+            help="efficient suits conclusions (balanced; random with --corpus)",
+        )
         parser.add_argument(
             "--size", type=int, default=200, help="items a module, or whole papers (200)"
         )
@@ -41,9 +43,7 @@ class Command(command.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         if bool(options["run"]) == bool(options["corpus"]):
             raise Refusal("Name either a --run to audit, or a --corpus to annotate with no model.")
-        output = options["output"]
-        if output and (output.is_dir() or not output.parent.is_dir()):
-            raise Refusal(f"{output} cannot be written: it is a folder, or its folder is missing.")
+        check_writable(output := options["output"])
         source = (
             named(Run, options["run"])
             if options["run"]
@@ -61,9 +61,7 @@ class Command(command.Command):
         )
         study = draw_sample(options["study"], source, plan)
         if output:
-            items = study.items.values_list("module", "sentence__paper__name", "sentence__index")
-            rows = sorted(items, key=lambda row: (study.modules.index(row[0]), row[1:]))
-            write_csv(output, ["module", "paper", "index"], rows)
+            write_items(output, study, study.items.values_list("module", "sentence"))
         self._summarise(study)
 
     def _summarise(self, study: Study) -> None:

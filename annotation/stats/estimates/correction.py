@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.stats.estimates.labels import MISSING, Labels
-from annotation.stats.figure import TAILS, Figure, Z
+from annotation.stats.figure import TAILS, Figure, Interval, Z
 
 FEWEST_JUDGED = 5
 FEW_JUDGED = 30
@@ -22,6 +22,8 @@ class Estimate:
     model: float | None
     people: Figure
     corrected: Figure
+    model_interval: Interval | None = None
+    """What the model's labels would give if taken as true. A share of this corpus has none."""
 
 
 @dataclass(frozen=True)

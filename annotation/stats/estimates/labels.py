@@ -59,7 +59,7 @@ class Labels:
 
     @cached_property
     def weights(self) -> Weights:
-        cells, of_rows = self._cells
+        cells, of_rows = self.design_cells
         sizes = dict(zip(cells, np.bincount(of_rows).tolist(), strict=True))
         papers = () if self.papers is None else self.papers[self.judged].tolist()
         return Weights(sizes, [cells[place] for place in of_rows[self.judged].tolist()], papers)
@@ -67,13 +67,13 @@ class Labels:
     @cached_property
     def cell(self) -> NDArray:
         """Each row's place in `weights.cells`."""
-        cells, of_rows = self._cells
+        cells, of_rows = self.design_cells
         return np.array([self.weights.place[cell] for cell in cells], int)[of_rows]
 
     @cached_property
     def is_unknown(self) -> NDArray:
         """Rows of a thin cell, which may have any answer."""
-        cells, of_rows = self._cells
+        cells, of_rows = self.design_cells
         return np.array([cell in self.weights.thin for cell in cells], bool)[of_rows]
 
     @cached_property
@@ -98,7 +98,8 @@ class Labels:
             raise Refusal("The labels are not all numbers, so name an answer.") from None
 
     @cached_property
-    def _cells(self) -> tuple[list[Cell], NDArray]:
+    def design_cells(self) -> tuple[list[Cell], NDArray]:
+        """Before thin ones are joined, with each row's place among them."""
         parts = np.zeros_like(self.model) if self.parts is None else self.parts
         width = len(self.answers) + 1
         keys, of_rows = np.unique(parts.astype(int) * width + self.model + 1, return_inverse=True)

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,13 +43,14 @@ def first_wave(sizes: NDArray, items: int) -> NDArray:
 
 def added(sizes: NDArray, drawn: NDArray, variances: NDArray, items: int) -> NDArray:
     """How many of `items` each cell gets."""
-    places = [place for _, place in zip(range(items), order(sizes, drawn, variances), strict=False)]
+    places = list(islice(order(sizes, drawn, variances, sizes - drawn), items))
     return np.bincount(np.array(places, int), minlength=len(sizes))
 
 
-def order(sizes: NDArray, drawn: NDArray, variances: NDArray) -> Iterator[int]:
+def order(sizes: NDArray, drawn: NDArray, variances: NDArray, free: NDArray) -> Iterator[int]:
     """The cell of each next item: where it cuts the variance most. Thin cells come first."""
-    worth, size, n = (sizes.astype(float) ** 2 * variances).tolist(), sizes.tolist(), drawn.tolist()
+    worth, n = (sizes.astype(float) ** 2 * variances).tolist(), drawn.tolist()
+    size = (drawn + free).tolist()
 
     def entry(place: int) -> tuple[float, float, int]:
         return min(n[place], 2), -worth[place] / (n[place] + 0.5) ** 2, place

@@ -45,10 +45,9 @@ def regression(
     clusters = _clusters(cluster, terms.rows)
     said = labels.model[terms.rows]
     try:
-        alone = fit(terms, outcome[said], is_logistic, (said != MISSING).astype(float))
-        model: list[Any] = alone.coefficients.tolist()
+        model: list[Any] = _plain(terms, outcome[said], said != MISSING, is_logistic, clusters)
     except NoFit:
-        model = [None] * len(terms.names)
+        model = [(None, None)] * len(terms.names)
     is_judged = labels.people[terms.rows] != MISSING
     support = terms.support(is_judged)
     reasons = [too_few(n, where, fewest) if not is_judged.all() else "" for n, where in support]
@@ -65,9 +64,12 @@ def regression(
             for (value, ends), (n, _), reason in zip(found, support, reasons, strict=True)
         ]
 
-    three = zip(model, figures(_people_alone), figures(_corrected), strict=True)
+    three = zip(terms.names, model, figures(_people_alone), figures(_corrected), strict=True)
     return Regression(
-        [(name, Estimate(*found)) for name, found in zip(terms.names, three, strict=True)],
+        [
+            (name, Estimate(value, people, corrected, None if _unbounded(ends or (0, 0)) else ends))
+            for name, (value, ends), people, corrected in three
+        ],
         len(terms.rows),
         None if clusters is None else int(clusters.max()) + 1,
     )
@@ -116,9 +118,18 @@ def _people_alone(
     correction: Correction, terms: Terms, is_logistic: bool, clusters: NDArray | None
 ) -> Found:
     weight = correction.labels.plain_weight[terms.rows]
-    judged = np.flatnonzero(weight)
-    observed = correction.observed[terms.rows[judged]]
-    fitted: Fit = fit(terms.take(judged), observed, is_logistic, weight[judged])
+    return _plain(terms, correction.observed[terms.rows], weight, is_logistic, clusters)
+
+
+def _plain(
+    terms: Terms, outcome: NDArray, weight: NDArray, is_logistic: bool, clusters: NDArray | None
+) -> Found:
+    """The usual fit, of the rows that have a weight."""
+    judged, weight = np.flatnonzero(weight), weight.astype(float)
+    if not len(judged):
+        raise NoFit
+    observed, own = outcome[judged], terms if weight.all() else terms.take(judged)
+    fitted: Fit = fit(own, observed, is_logistic, weight[judged])
     groups = np.arange(len(judged)) if clusters is None else _renumbered(clusters[judged])
     # HC3: a rare predictor's few rows pull the fit to themselves, which hides their errors.
     x, slope = fitted.terms.matrix, fitted.means * (1 - fitted.means) if is_logistic else 1

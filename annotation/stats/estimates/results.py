@@ -27,7 +27,14 @@ def share_rows(labels: Labels, by: Column | None) -> list[Row]:
 
 
 def coefficient_rows(regression: Regression) -> list[Row]:
-    return [{"term": term} | estimate_row(estimate) for term, estimate in regression.terms]
+    return [
+        {"term": term}
+        | estimate_row(estimate)
+        | dict(
+            zip(("model_low", "model_high"), estimate.model_interval or (None,) * 2, strict=True)
+        )
+        for term, estimate in regression.terms
+    ]
 
 
 def score_rows(labels: Labels) -> list[Row]:

@@ -1,0 +1,132 @@
+"""A conclusion as tables, the same on a page, in a terminal and in LaTeX."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from annotation.conclusions.wording import answer_name, outcome_name, sentence, significant
+from annotation.reports.terminal import bullets, columns
+from annotation.reports.wording import marks
+from annotation.stats.estimates.conclusions import Conclusion
+from annotation.stats.estimates.results import Row
+from annotation.stats.study import StudyFigures
+from nlpgen_site.templatetags.formats import UNDEFINED, figure
+from pipeline.latex import Table
+
+ESTIMATES = ("Model alone", "People alone", "Corrected")
+
+
+@dataclass(frozen=True)
+class Presented:
+    conclusion: Conclusion
+    title: str
+    """The question's."""
+    marks: str
+    name: str = "conclusion"
+    """Begins the names of its files and LaTeX labels."""
+
+    @property
+    def sentence(self) -> str:
+        return sentence(self.conclusion)
+
+    @property
+    def tables(self) -> list[Table]:
+        return [self.table(part) for part, rows in reversed(self.conclusion.parts.items()) if rows]
+
+    @property
+    def notes(self) -> list[str]:
+        """Why each missing or rough figure is so, and then what holds for them all."""
+        about: dict[str, list[str]] = {}
+        for rows in self.conclusion.parts.values():
+            for row in rows:
+                name = row.get("term", row.get("group"))
+                if row["note"]:
+                    about.setdefault(row["note"], []).extend([] if name is None else [str(name)])
+        named = [
+            f"{_some(list(dict.fromkeys(names)))}: {note}" if names else note
+            for note, names in about.items()
+        ]
+        return named + self.conclusion.notes
+
+    def table(self, part: str) -> Table:
+        query, rows = self.conclusion.query, self.conclusion.parts[part]
+        keys = [key for key in ("term", "group", "answer") if rows[0].get(key) is not None]
+        group = "System" if part == "win_rates" else query.by
+        names = {"term": query.by if part == "differences" else "Term", "group": group}
+        number = self.number(part)
+        return Table(
+            name=f"{self.name}-{part.replace('_', '-')}",
+            caption=" ".join(
+                filter(None, (f"{self.caption(part)}, with 95% intervals.", self.marks))
+            ),
+            header=[*(names.get(key, "Answer") for key in keys), *ESTIMATES, "Judged"],
+            rows=[
+                [
+                    *(answer_name(row[key]) for key in keys),
+                    _cell(row, "model", "model_", number),
+                    _cell(row, "people", "people_", number),
+                    _cell(row, "estimate", "", number),
+                    f"{row['judged']:,}",
+                ]
+                for row in rows
+            ],
+            text_columns=len(keys),
+            shrinks=True,
+        )
+
+    def caption(self, part: str) -> str:
+        query, what = self.conclusion.query, outcome_name(self.conclusion)
+        unit = ", in points" * bool(query.answer)
+        fit = f"Linear regression of {what}"
+        if query.family == "logistic":
+            fit = f"Logistic regression of “{query.answer}”, in log odds"
+        said = {
+            "shares": "Share of each answer (%)",
+            "label_groups": "Share of each group of labels (%)",
+            "means": "Mean",
+            "differences": f"Difference in {what}{unit}",
+            "trends": f"Change in {what} for each unit of {query.by}{unit}",
+            "win_rates": "Win rate (%), with a tie as half a win",
+            "coefficients": fit,
+        }[part]
+        return f"{self.title}: {said[0].lower()}{said[1:]}"
+
+    def scale(self, part: str) -> int:
+        """Shares, and changes in them, are shown in points."""
+        is_change = part in ("differences", "trends") and self.conclusion.query.answer
+        return 100 if is_change or part in ("shares", "label_groups", "win_rates") else 1
+
+    def number(self, part: str) -> Callable[[float], str]:
+        scale = self.scale(part)
+        is_slope = part in ("trends", "coefficients")
+        written = significant if is_slope else partial(figure, places=1 if scale > 1 else 2)
+        return lambda value: written(scale * value)
+
+    def data(self) -> dict[str, Any]:
+        return {"sentence": self.sentence, "marks": self.marks} | self.conclusion.data()
+
+    def text(self) -> str:
+        tables = [columns(table.caption, table.header, table.rows) for table in self.tables]
+        return "\n\n".join(filter(None, (self.sentence, *tables, bullets(self.notes))))
+
+
+def present(figures: StudyFigures, conclusion: Conclusion, name: str = "conclusion") -> Presented:
+    return Presented(conclusion, title_of(figures, conclusion.query.module), marks(figures), name)
+
+
+def title_of(figures: StudyFigures, question: str) -> str:
+    scheme = figures.tables.scheme
+    return scheme.module(question).title if question in scheme.module_names else "Final label"
+
+
+def _cell(row: Row, name: str, prefix: str, number: Callable[[float], str]) -> str:
+    if row[name] is None:
+        return UNDEFINED
+    low, high = row.get(f"{prefix}low"), row.get(f"{prefix}high")
+    ends = "" if low is None or high is None or low == high else f" [{number(low)}, {number(high)}]"
+    return number(row[name]) + ends
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:6]) + (f" and {len(names) - 6:,} more" if names[6:] else "")

@@ -1,0 +1,32 @@
+"""Giving a grown sample's new items to the people who judge the rest."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from annotation.models import Batch, Protocol, Study
+from annotation.studies.assigning import assign_by_module
+from annotation.studies.seats import seatable
+from nlpgen_site.models import Account
+
+
+@dataclass
+class Seated:
+    seats: int = 0
+    empty: int = 0
+
+
+def seat_as_before(study: Study, by: Account | None = None) -> Seated:
+    """Blind seats go first, since they keep the same person's verification shut."""
+    seated = Seated()
+    batches = Batch.objects.filter(
+        participant__study=study, participant__account__in=seatable(study), round=1, size__gt=0
+    )
+    for protocol in (Protocol.INDEPENDENT.value, Protocol.VERIFICATION.value):
+        who: dict[Account, list[str]] = defaultdict(list)
+        for batch in batches.filter(protocol=protocol).select_related("participant__account"):
+            who[batch.participant.account].append(batch.module)
+        if who:
+            allocation = assign_by_module(study, protocol, who, by=by)
+            seated.seats += len(allocation.seatings)
+            seated.empty += allocation.empty_seats
+    return seated

@@ -1,0 +1,181 @@
+"""A conclusion, or a plan to grow, in one plain sentence."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from annotation.stats.estimates.conclusions import Conclusion
+from annotation.stats.estimates.results import Row
+from nlpgen_site.plurals import counted
+from nlpgen_site.templatetags.formats import figure
+
+if TYPE_CHECKING:
+    from annotation.conclusions.growing import Growth
+
+MOST_NAMED = 4
+
+
+def points(margin: float) -> str:
+    return f"±{100 * margin:.1f}"
+
+
+def growth_sentence(growth: "Growth") -> str:
+    now = "No interval yet" if growth.now is None else f"{points(growth.now)} points now"
+    then = points(growth.expected)
+    if growth.items:
+        short = growth.margin is not None and growth.expected > growth.margin
+        more = counted(growth.items, "more item")
+        return f"{now}; about {more} for {then}{', which is all that is left' * short}."
+    if growth.now is None or growth.expected < growth.now - 0.0005:
+        return f"{now}; about {then} once the items already drawn are judged."
+    is_reached = growth.now <= (growth.margin or 0) or growth.expected <= (growth.margin or 0)
+    return f"{now}; no more items are {'needed' if is_reached else 'left'}."
+
+
+def headline(found: Conclusion) -> str:
+    """The part that answers the most specific thing that was asked."""
+    order = ("coefficients", "win_rates", "trends", "differences")
+    return next((part for part in order if found.parts[part]), overview(found))
+
+
+def overview(found: Conclusion) -> str:
+    query = found.query
+    is_group = any(row["answer"] == query.answer for row in found.parts["label_groups"])
+    return "label_groups" if is_group else "shares" if query.answer else "means"
+
+
+def focus(found: Conclusion, part: str) -> list[Row]:
+    """A part's rows about the chosen answer, without an intercept."""
+    rows = found.parts[part][part == "coefficients" :]
+    return [row for row in rows if answer_name(row.get("answer")) in ("", found.query.answer)]
+
+
+def answer_name(answer: object) -> str:
+    return (
+        ""
+        if answer is None
+        else "Yes"
+        if answer is True
+        else "No"
+        if answer is False
+        else str(answer)
+    )
+
+
+def outcome_name(found: Conclusion) -> str:
+    return f"the share of “{found.query.answer}”" if found.query.answer else "the mean"
+
+
+def sentence(found: Conclusion) -> str:
+    part = headline(found)
+    rows = focus(found, part)
+    if not (known := [row for row in rows if row["estimate"] is not None]):
+        return f"There is no estimate yet. {rows[0]['note']}"
+    if part == "coefficients":
+        said = _of_regression(found, known)
+    elif part in ("differences", "trends"):
+        said = _of_change(found, known[0], part)
+    else:
+        said = _of_levels(found, known, part)
+    if lacking := len(rows) - len(known):
+        said += f"; {lacking:,} of the {len(rows):,} have no estimate"
+    return f"{said[0].upper()}{said[1:]}."
+
+
+def _of_levels(found: Conclusion, rows: Sequence[Row], part: str) -> str:
+    def shown(value: float) -> str:
+        return figure(value, 2) if part == "means" else f"{value:.1%}"
+
+    what = "the win rate" if part == "win_rates" else outcome_name(found)
+    astray = [row for row in rows if _is_outside(row)]
+    if rows[0]["group"] is None:
+        row = rows[0]
+        said = f"allowing for the model’s errors, {what} is {shown(row['estimate'])}"
+        said += f" (95% interval {shown(row['low'])} to {shown(row['high'])})"
+        verdict = "and would have misled" if astray else "which is within that"
+        return f"{said}; the model alone says {shown(row['model'])}, {verdict}"
+    low, high = (pick(rows, key=lambda row: row["estimate"]) for pick in (min, max))
+    ends = [
+        f"{shown(r['estimate'])} ({shown(r['low'])} to {shown(r['high'])}) for {r['group']}"
+        for r in (low, high)
+    ]
+    span = ends[0] if low is high else f"from {ends[0]} to {ends[1]}"
+    said = f"allowing for the model’s errors, {what} is {span}"
+    if not astray:
+        return f"{said}; the model’s own figures are within the intervals"
+    return (
+        f"{said}; the model alone would have misled about {_listed([r['group'] for r in astray])}"
+    )
+
+
+def _of_change(found: Conclusion, row: Row, part: str) -> str:
+    def shown(value: float) -> str:
+        if not found.query.answer:
+            return significant(value)
+        return significant(100 * value) if part == "trends" else figure(100 * value, 1)
+
+    by, unit = found.query.by, " points" * bool(found.query.answer)
+    where = f"for each unit of {by}" if part == "trends" else f"by {by}, {row['term']}"
+    size = f"{shown(row['estimate'])}{unit} {where}; 95% interval {shown(row['low'])}"
+    size += f" to {shown(row['high'])}"
+    what = outcome_name(found)
+    if part == "trends":
+        finding = f"{what} {'rises' if row['estimate'] > 0 else 'falls'}"
+        finding = finding if _is_clear(row) else f"the audit shows no trend in {what}"
+    else:
+        finding = (
+            f"{what} differs" if _is_clear(row) else f"the audit shows no difference in {what}"
+        )
+    if row["model"] is None:
+        return f"{finding} ({size})"
+    verdict = "which is within that"
+    if _is_outside(row):
+        verdict = "and would have misled"
+    elif _is_unconfirmed(row):
+        verdict = "a finding that the audit does not confirm"
+    return f"{finding} ({size}); the model alone says {shown(row['model'])}, {verdict}"
+
+
+def _of_regression(found: Conclusion, rows: Sequence[Row]) -> str:
+    what = f"“{found.query.answer}”" if found.query.answer else "the score"
+    more, less = ("more likely", "less likely") if found.query.answer else ("higher", "lower")
+    effects = [
+        f"{way} with {_listed(terms)}"
+        for way, sign in ((more, 1), (less, -1))
+        if (terms := [r["term"] for r in rows if _is_clear(r) and sign * r["estimate"] > 0])
+    ]
+    said = (
+        f"{what} is {', and '.join(effects)}" if effects else f"no term is shown to bear on {what}"
+    )
+    said = f"allowing for the model’s errors, {said}"
+    if astray := [row["term"] for row in rows if _is_outside(row)]:
+        said += f"; the model alone would have misled about {_listed(astray)}"
+    if claimed := [row["term"] for row in rows if _is_unconfirmed(row) and not _is_outside(row)]:
+        said += f"; the model alone finds an effect of {_listed(claimed)}, which is not confirmed"
+    return said
+
+
+def significant(value: float | None) -> str:
+    """Three decimals, or three digits of a small number: a slope may be for one word in 5,000."""
+    places = 3
+    while value and abs(value) < 10.0 ** (1 - places) and places < 12:
+        places += 1
+    return figure(value, places)
+
+
+def _is_clear(row: Row) -> bool:
+    return bool(row["low"] > 0 or row["high"] < 0)
+
+
+def _is_outside(row: Row) -> bool:
+    return row["model"] is not None and not row["low"] - 1e-9 <= row["model"] <= row["high"] + 1e-9
+
+
+def _is_unconfirmed(row: Row) -> bool:
+    low, high = row["model_low"], row["model_high"]
+    return low is not None and (low > 0 or high < 0) and not _is_clear(row)
+
+
+def _listed(names: Sequence[object]) -> str:
+    shown = list(map(str, names[:MOST_NAMED]))
+    *first, last = shown + [f"{len(names) - MOST_NAMED} more"] * (len(names) > MOST_NAMED)
+    return f"{', '.join(first)} and {last}" if first else last

@@ -1,0 +1,88 @@
+"""What a conclusion rests on, leaves out and assumes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotation.stats.cautions import MANY_UNDECIDED, design_cautions
+from annotation.stats.estimates.labels import MISSING, Column
+from annotation.stats.estimates.sample import AUDITED, Sample
+from annotation.stats.estimates.shares import means
+from annotation.stats.study import StudyFigures
+from nlpgen_site.plurals import counted
+
+FEW_CLUSTERS = 20
+
+
+def on_people(figures: StudyFigures, sample: Sample, people: str) -> Iterator[str]:
+    if people != AUDITED:
+        yield f"People’s answer is the majority under the {people} protocol."
+    elif len(figures.protocols) > 1 or figures.tables.rulings:
+        yield "People’s answer is the audited one: a PI’s ruling, or else a majority."
+    if sample.verified:
+        yield (
+            f"{sample.verified:,} of people’s {len(sample.labels.judged):,} answers come from "
+            "verification, which leans towards the model, so the correction may be too small."
+        )
+
+
+def on_sample(figures: StudyFigures, sample: Sample, outcome: NDArray, name: str) -> Iterator[str]:
+    yield from sample.notes
+    asked = {sample.question, ""}
+    if sample.question not in figures.tables.modules:
+        asked.add(figures.tables.scheme.tree_modules[0].name)
+    yield from (caution.text for caution in design_cautions(figures) if caution.module in asked)
+    weights = sample.labels.weights
+    if weights.thin and len(sample.labels.judged):
+        yield (
+            f"{weights.unknown.sum():,.0f} of {weights.total:,} rows lie in cells with under two "
+            "judged items. The intervals allow them any answer."
+        )
+    if sample.waiting:
+        yield f"Provisional: {counted(len(sample.waiting), 'drawn item')} still to be judged."
+    if sample.undecided:
+        yield (
+            f"People gave no one answer on {counted(len(sample.undecided), 'item')}. Those are "
+            f"left out, and so taken to be like the rest.{_bounds(sample, outcome, name)}"
+        )
+
+
+def on_covariates(columns: Sequence[Column]) -> Iterator[str]:
+    for column in columns:
+        if missing := int((column.codes == MISSING).sum()):
+            yield f"Rows with no {column.name} are left out where it is used: {missing:,}."
+
+
+def on_fit(predictors: Sequence[Column], cluster: Column | None) -> Iterator[str]:
+    yield (
+        "A share or a mean speaks of this corpus. A difference, trend or coefficient speaks of "
+        "texts like these, so its interval also allows for the corpus being a sample."
+    )
+    for column in predictors:
+        if not column.is_numeric:
+            reference = column.levels[column.codes[column.codes != MISSING].min()]
+            yield f"{column.name} is taken as categories, each compared with “{reference}”."
+    if cluster:
+        count = len(np.unique(cluster.codes[cluster.codes != MISSING]))
+        rough = ", which is so few that the intervals are rough" * (count < FEW_CLUSTERS)
+        yield f"The intervals are clustered by {cluster.name}: {counted(count, 'cluster')}{rough}."
+
+
+def _bounds(sample: Sample, outcome: NDArray, name: str) -> str:
+    ends = []
+    for guess in (outcome.argmin(), outcome.argmax()):
+        people = sample.labels.people.copy()
+        people[sample.undecided] = guess
+        ends.append(means(replace(sample.labels, people=people), outcome)[0][1].corrected.value)
+    low, high = ends
+    if low is None or high is None:
+        return ""
+    share = len(sample.undecided) / (len(sample.undecided) + len(sample.labels.judged))
+    # A few undecided items can stand for much of the corpus.
+    if max(share, (high - low) / np.ptp(outcome)) <= MANY_UNDECIDED:
+        return ""
+    if not name:
+        return f" If they are not, the mean could be from {low:.2f} to {high:.2f}."
+    return f" If they are not, the share of “{name}” could be from {low:.1%} to {high:.1%}."

@@ -1,0 +1,202 @@
+"""What a study's people said about one question, set into the corpus that it was drawn from."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotation.stats.audited import audited_answers
+from annotation.stats.cells import is_crossed
+from annotation.stats.estimates.labels import MISSING, Labels
+from annotation.stats.estimates.population import Population
+from annotation.stats.study import StudyFigures
+from annotation.stats.tables import PROTOCOLS, VERIFICATION, ItemKey, StudyTables
+from nlpgen_site.errors import Refusal
+from nlpgen_site.plurals import counted
+from pipeline.schemes.columns import FINAL_LABEL
+from pipeline.schemes.module import Answer, Module
+from pipeline.schemes.scheme import Scheme
+
+AUDITED = "audited"
+NO_RUN = "A conclusion corrects a model’s labels, and this study has no run."
+
+
+@dataclass
+class Sample:
+    question: str
+    """A module's name, or `FINAL_LABEL`."""
+    labels: Labels
+    rows: NDArray
+    """The place in the population of each row of `labels`."""
+    waiting: list[int] = field(default_factory=list)
+    """Rows that were drawn, and still have seats to fill."""
+    undecided: list[int] = field(default_factory=list)
+    verified: int = 0
+    """How many of people's answers came from verification."""
+    notes: list[str] = field(default_factory=list)
+
+
+def questions_of(scheme: Scheme, modules: Sequence[str]) -> list[str]:
+    """Those that a study of `modules` can draw conclusions about."""
+    names = [name for name in modules if scheme.module(name).is_categorical]
+    is_whole = scheme.tree_modules and all(m.name in modules for m in scheme.tree_modules)
+    return [FINAL_LABEL, *names] if is_whole and FINAL_LABEL not in names else names
+
+
+def checked_question(scheme: Scheme, modules: Sequence[str], name: str) -> str:
+    """With no name, the first."""
+    if not (known := questions_of(scheme, modules)):
+        raise Refusal("This study has no yes/no, choice or ordinal question.")
+    if name and name not in known:
+        raise Refusal(f"This study has no estimates for “{name}”. It has: {', '.join(known)}.")
+    return name or known[0]
+
+
+def is_final_label(scheme: Scheme, question: str) -> bool:
+    return question == FINAL_LABEL and FINAL_LABEL not in scheme.module_names
+
+
+def sample_of(
+    figures: StudyFigures, population: Population, question: str, reference: str, people: str
+) -> Sample:
+    """`people` is `AUDITED`, or the protocol whose majority counts."""
+    if people != AUDITED and people not in figures.protocols:
+        raise Refusal(f"Nobody has been assigned to the {people} protocol in this study.")
+    said = _PeoplesAnswers(figures, reference, people)
+    if is_final_label(figures.tables.scheme, question):
+        return _of_final_label(figures.tables, population, said)
+    return _of_module(figures.tables, population, figures.tables.scheme.module(question), said)
+
+
+class _PeoplesAnswers:
+    def __init__(self, figures: StudyFigures, reference: str, people: str) -> None:
+        audited = audited_answers(figures.tables, reference)
+        self.answers: dict[ItemKey, Answer | None] = {
+            key: found.answer if people == AUDITED else getattr(found, people)
+            for key, found in audited.items()
+        }
+        self.verified = {
+            key
+            for key, found in audited.items()
+            if (found.source if people == AUDITED else people) == VERIFICATION
+        }
+        panels = [
+            panel
+            for protocol in (PROTOCOLS if people == AUDITED else [people])
+            for of_module in figures.panels[protocol].values()
+            for panel in of_module
+        ]
+        self.rejected = {panel.item.key for panel in panels if panel.accepted is False}
+        self.finished = {panel.item.key for panel in panels}
+        self.finished -= {panel.item.key for panel in panels if panel.filled < panel.seats}
+
+
+def _of_module(
+    tables: StudyTables, population: Population, module: Module, said: _PeoplesAnswers
+) -> Sample:
+    scheme = tables.scheme
+    model = population.answers(scheme, module)
+    if is_crossed(scheme, tables.design, module):
+        parts = population.answers(scheme, scheme.modules[0]) + 1
+    else:
+        parts = population.bands(tables, module)
+    is_random = tables.design in ("random", "papers")
+    sample = _empty(tables, population, module.name, module.values, model, parts, is_random)
+    keys = [key for key in said.answers if key[0] == module.name]
+    places = _places(population, sample.rows, [key[1:] for key in keys])
+    unnamed = 0
+    for key, row in zip(keys, places, strict=True):
+        if row == MISSING:
+            continue
+        if (answer := said.answers[key]) is not None:
+            sample.labels.people[row] = module.values.index(answer)
+            sample.verified += key in said.verified
+        elif key in said.finished:
+            sample.undecided.append(row)
+            unnamed += key in said.rejected
+        else:
+            sample.waiting.append(row)
+    if module.when:
+        sample.notes.append("It speaks of the sentences of which the model was asked this.")
+    if unnamed:
+        sample.notes.append(
+            f"On {counted(unnamed, 'item')}, people rejected the model’s answer and agreed on no "
+            "other. Leaving those out flatters the model: rule on them under Adjudication."
+        )
+    if outside := places.count(MISSING):
+        sample.notes.append(f"Items that the run did not finish are left out: {outside:,}.")
+    return sample
+
+
+def _of_final_label(tables: StudyTables, population: Population, said: _PeoplesAnswers) -> Sample:
+    scheme, model = tables.scheme, population.final_labels(tables.scheme)
+    asked = {m.name: population.answers(scheme, m) for m in scheme.tree_modules}
+    # A study made elsewhere names no cohort, so its cohort is whatever has the whole tree.
+    is_imported = tables.design == "imported"
+    drawn = {i.sentence for i in tables.items if (i.in_cohort or is_imported) and not i.is_catch}
+    trees = {
+        sentence: [(name, *sentence) for name in asked if asked[name][row] != MISSING]
+        for sentence in sorted(drawn)
+        if (row := population.rows.get(sentence)) is not None and model[row] != MISSING
+    }
+    lacking = [key for keys in trees.values() for key in keys if key not in said.answers]
+    # A module that took only part of the cohort chose that part by its own answer.
+    chose = [] if is_imported else sorted({name for name, *_ in lacking})
+    parts = np.zeros(len(model), int)
+    for module in (scheme.modules[0], *map(scheme.module, chose)):
+        joint = parts * (len(module.values) + 1) + population.answers(scheme, module) + 1
+        parts = np.unique(joint, return_inverse=True)[1]
+    is_random = tables.design not in ("balanced", "imported")
+    sample = _empty(tables, population, FINAL_LABEL, scheme.label_names, model, parts, is_random)
+    for key in lacking:
+        trees.pop(key[1:], None)
+    doubted: Counter[str] = Counter()
+    places = _places(population, sample.rows, list(trees))
+    for (sentence, keys), row in zip(trees.items(), places, strict=True):
+        given = {key[0]: answer for key in keys if (answer := said.answers[key]) is not None}
+        if len(given) == len(keys) and (label := scheme.label({**given, **scheme.tree.when})):
+            sample.labels.people[row] = scheme.label_names.index(label)
+            sample.verified += not said.verified.isdisjoint(keys)
+            premises = (*scheme.tree.when, *(module.name for module in scheme.providers.values()))
+            doubted.update(name for name in premises if (name, *sentence) in said.rejected)
+        else:
+            (sample.undecided if said.finished.issuperset(keys) else sample.waiting).append(row)
+    sample.notes += _about_the_tree(scheme, doubted, bool(trees))
+    return sample
+
+
+def _about_the_tree(scheme: Scheme, doubted: Mapping[str, int], has_cohort: bool) -> Iterator[str]:
+    if not has_cohort:
+        yield "No sentence was drawn for the whole tree. Grow the sample for the final label."
+    if scheme.tree.when:
+        yield "It speaks of the sentences to which the model gave a label."
+    for name, count in sorted(doubted.items()):
+        yield (
+            f"On {counted(count, 'sentence')}, people rejected the model’s answer to {name}. "
+            "They still count, though their other answers took that answer as given."
+        )
+
+
+def _empty(
+    tables: StudyTables,
+    population: Population,
+    question: str,
+    answers: Sequence[object],
+    model: NDArray,
+    parts: NDArray,
+    is_random: bool,
+) -> Sample:
+    if not len(rows := np.flatnonzero(model != MISSING)):
+        raise Refusal(f"The run has no finished sentence with an answer for {question}.")
+    papers = population.papers[rows] if tables.design == "papers" else None
+    nobody = np.full(len(rows), MISSING)
+    labels = Labels(answers, model[rows], nobody, None if is_random else parts[rows], papers)
+    return Sample(question, labels, rows)
+
+
+def _places(population: Population, rows: NDArray, sentences: Sequence[tuple]) -> list[int]:
+    places = np.full(len(population.papers) + 1, MISSING)
+    places[rows] = np.arange(len(rows))
+    return places[[population.rows.get(key, MISSING) for key in sentences]].tolist()
