@@ -70,6 +70,17 @@ def awkward_corpora(population: int = 4000) -> Iterator[tuple[str, str, Simulate
         yield f"Ten whole papers, {title} in accuracy", "papers", corpus
 
 
+def corpora_with_bad_papers(papers: int = 400) -> Iterator[tuple[str, str, SimulatedCorpus]]:
+    """The model is right on 30% of a bad paper, and on 97% of another. A draw may miss them all."""
+    chance = np.random.default_rng(0)
+    of_sentences = np.repeat(np.arange(papers), 20)
+    said = chance.random(len(of_sentences)) < 0.4
+    is_right = chance.random(len(said)) < np.where(of_sentences < papers / 10, 0.3, 0.97)
+    for drawn in (5, 10, 20, 30, 50):
+        corpus = SimulatedCorpus([said], is_right, of_sentences, drawn)
+        yield f"{drawn} whole papers, where a tenth are bad", "papers", corpus
+
+
 def alpha_coverage(accuracy: float, share: float, studies: int) -> float:
     """Three people each give an item's true answer with the chance `accuracy`."""
     chance = random.Random(0)
@@ -97,7 +108,7 @@ def main() -> None:
         corpus, corrected = corpus_coverage(accuracy, share, studies).values()
         agreement = alpha_coverage(accuracy, share, studies // 2)
         print(f"{accuracy:8}  {share:5}  {corpus:15.1%}  {corrected:15.1%}  {agreement:5.1%}")
-    for title, design, simulated in awkward_corpora():
+    for title, design, simulated in (*awkward_corpora(), *corpora_with_bad_papers()):
         corpus, corrected = coverage(simulated, studies, design).values()
         print(f"{title:55}  {corpus:6.1%}  {corrected:6.1%}")
 

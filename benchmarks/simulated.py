@@ -14,14 +14,16 @@ from pipeline.schemes.module import Kind, Module
 from pipeline.schemes.scheme import Scheme
 from pipeline.schemes.signature import encode
 
-PAPERS = 10
-
 
 class SimulatedCorpus:
     """Yes/no modules that are always asked. Only the last is judged."""
 
     def __init__(
-        self, answers: Sequence[ArrayLike], is_right: ArrayLike, papers: ArrayLike = 0
+        self,
+        answers: Sequence[ArrayLike],
+        is_right: ArrayLike,
+        papers: ArrayLike = 0,
+        papers_drawn: int = 10,
     ) -> None:
         modules = [
             Module(name=f"q{n}", kind=Kind.YES_NO, title="Q", question="Is it?", instructions="")
@@ -31,6 +33,7 @@ class SimulatedCorpus:
         self.module = modules[-1]
         self.answers, self.is_right = np.transpose(answers).tolist(), np.asarray(is_right).tolist()
         self.papers = np.broadcast_to(papers, len(self.answers))
+        self.papers_drawn = papers_drawn
         self.accuracy = float(np.mean(is_right))
         self.share = float(np.mean(np.equal(answers[-1], is_right)))
         names = self.scheme.module_names
@@ -42,7 +45,7 @@ class SimulatedCorpus:
         if design == "balanced":
             return draw_balanced(self.scheme, self.candidates, modules, size, seed)
         if design == "papers":
-            papers = some_of(np.unique(self.papers).tolist(), PAPERS, chance)
+            papers = some_of(np.unique(self.papers).tolist(), self.papers_drawn, chance)
             chosen = np.flatnonzero(np.isin(self.papers, papers)).tolist()
         else:
             chosen = some_of(list(range(len(self.answers))), size, chance)

@@ -10,6 +10,7 @@ from annotation.stats.tables import INDEPENDENT, VERIFICATION, StudyTables
 from pipeline.schemes.module import Kind
 
 FEW_ITEMS = 30
+FEW_PAPERS = 30
 SKEWED_SHARE = 0.85
 HIGH_ACCURACY = 0.9
 LOW_ALPHA = 0.4
@@ -27,6 +28,7 @@ TITLES = {
     "not_blind": "Blindness not enforced",
     "verification_only": "No blind figures",
     "few_items": "Few items",
+    "few_papers": "Few papers",
     "thin_cells": "Part of the corpus is unchecked",
     "not_drawn_from": "Sentences that could not be drawn",
     "short_stratum": "Short stratum",
@@ -37,7 +39,7 @@ TITLES = {
     "whole_papers": "Whole papers",
 }
 """The kinds of warning, gravest first."""
-ABOUT_THE_CORPUS = ("thin_cells", "not_drawn_from", "undecided", "imported")
+ABOUT_THE_CORPUS = ("few_papers", "thin_cells", "not_drawn_from", "undecided", "imported")
 """These stand wherever a figure for the corpus does."""
 
 
@@ -102,6 +104,19 @@ def _of_study(figures: StudyFigures) -> Iterator[Caution]:
             "whole_papers",
             "The intervals of figures about the sample treat a paper’s sentences as independent, "
             "so they may be too narrow. Those for the corpus allow for the papers.",
+        )
+        yield from _few_papers(tables)
+
+
+def _few_papers(tables: StudyTables) -> Iterator[Caution]:
+    papers = len({item.paper for item in tables.items if not item.is_catch})
+    is_whole_corpus = tables.strata and all(s.drawn >= s.population for s in tables.strata)
+    if papers < FEW_PAPERS and not is_whole_corpus:
+        yield Caution(
+            "few_papers",
+            f"The sample has only {papers} of the {FEW_PAPERS} papers that figures for the corpus "
+            "need. If the model fails on the odd paper, so few may well include none of those: "
+            "the accuracy is then too high, and its interval too narrow.",
         )
 
 

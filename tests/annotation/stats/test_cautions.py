@@ -23,7 +23,6 @@ def test_a_sound_study_has_no_warning():
         ("simulated", "No person", {"is_simulated": True}),
         ("baseline", "rule engine", {"is_baseline": True}),
         ("imported", "drawn at random", {"design": "imported"}),
-        ("whole_papers", "too narrow", {"design": "papers"}),
         ("short_stratum", "“No”, there were 30", {"strata": [StratumRow("q", False, 30, 99, 30)]}),
     ],
 )
@@ -31,6 +30,23 @@ def test_how_the_study_was_made(kind, words, study):
     found = warned(sound(), **study)
     assert list(found) == [kind]
     assert words in found[kind]
+
+
+@pytest.mark.parametrize(
+    ("papers", "population", "kinds"),
+    [
+        (29, 61, ["few_papers", "whole_papers"]),
+        (30, 61, ["whole_papers"]),
+        (29, 60, ["whole_papers"]),
+    ],
+)
+def test_whole_papers_that_are_few_and_not_the_whole_corpus(papers, population, kinds):
+    case = Case().add(True, "...", "...", times=60)
+    for item in case.items:
+        item.paper = f"p{item.index % papers}"
+    found = warned(case, design="papers", strata=[StratumRow("q", None, population, 60, 60)])
+    assert [kind for kind in found if "papers" in kind] == kinds
+    assert "too narrow" in found["whole_papers"]
 
 
 def test_few_items_in_all_or_of_one_answer():
