@@ -13,7 +13,7 @@ from nlpgen_site.progress import Progress
 from pipeline.readers.archives import Allowance, Unpacked
 from pipeline.readers.tables import ColumnMapping, MissingColumns
 
-SUFFIXES = (".csv", ".tsv", ".jsonl", ".xlsx", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet", ".xlsx", ".xls", ".ods")
 """The last two cannot be read, and must be refused by name rather than passed over."""
 
 

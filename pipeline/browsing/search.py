@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from nlpgen_site.errors import Refusal
 from pipeline.browsing.word_search import Term
+from pipeline.corpora.covariates import papers_with
 from pipeline.models import Result, Run
 from pipeline.runs.controls import failed
 from pipeline.runs.results import where
@@ -28,6 +29,8 @@ class Search:
     """By the name of a paper's field."""
     tied: bool = False
     failed: bool = False
+    covariates: dict[str, str] = field(default_factory=dict)
+    """The value that each must have, by heading. An empty one finds those that lack it."""
 
     def results(self, run: Run) -> QuerySet[Result]:
         found = where(failed(run) if self.failed else run.results.all(), run.scheme, self.answers)
@@ -39,6 +42,8 @@ class Search:
             found = found.filter(sentence__section=self.section)
         if self.paper_facts:
             found = found.filter(sentence__paper__in=run.corpus.papers.filter(**self.paper_facts))
+        if self.covariates:
+            found = found.filter(sentence__paper__in=papers_with(run.corpus, self.covariates))
         return found.filter(*(term.condition("sentence__text") for term in self.terms))
 
     def sentence_ids(self, run: Run) -> QuerySet[Result, int]:

@@ -37,6 +37,8 @@ class IncomingSentence:
     text: str
     votes: Callable[[], Votes] = dict
     """Fetched when needed, as a long paper's reasoning need not fit in memory."""
+    fields: str | None = None
+    """As JSON."""
 
 
 @dataclass(slots=True)
@@ -110,6 +112,7 @@ class NewSentence(NamedTuple):
     part: int
     paragraph: int
     text: str
+    fields: str | None = None
 
 
 def store_paper(paper: Paper, sentences: Sequence["ExtractedSentence"]) -> None:
@@ -176,14 +179,14 @@ def _placed(
         elif sentence.heading.casefold() != heading:
             heading, part = sentence.heading.casefold(), len(outline)
             outline.append([] if heading in ("", Section.OTHER) else [sentence.heading])
-        new.append(NewSentence(sentence.index, section, part, part, sentence.text))
+        new.append(NewSentence(sentence.index, section, part, part, sentence.text, sentence.fields))
     return outline, new
 
 
 def _insert(sentences_by_paper: Mapping[int, Sequence[NewSentence]]) -> None:
     insert_rows(
         Sentence,
-        ("paper_id", "index", "section", "part", "paragraph", "text"),
+        ("paper_id", "index", "section", "part", "paragraph", "text", "fields"),
         [(pk, *fields) for pk, sentences in sentences_by_paper.items() for fields in sentences],
     )
 

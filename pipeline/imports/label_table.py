@@ -17,6 +17,7 @@ from pipeline.schemes.columns import (
     BASELINE,
     FINAL_LABEL,
     LABELLED_BY,
+    field_column,
     reasoning_column,
     rule_modules_in,
 )
@@ -37,7 +38,8 @@ def required_columns(scheme: Scheme) -> list[str]:
 
 def optional_columns(scheme: Scheme) -> list[str]:
     names = scheme.module_names
-    return [*names, *map(reasoning_column, names), FINAL_LABEL, LABELLED_BY]
+    fields = [field.caption for field in scheme.fields if field.caption not in names]
+    return [*names, *map(reasoning_column, names), FINAL_LABEL, LABELLED_BY, *fields]
 
 
 class LabelTable:
@@ -75,7 +77,7 @@ class LabelTable:
         for row in table:
             answers, label = self._answers(row)
             cast = [(name, given, row[reasoning[name]]) for name, given in answers.items()]
-            self._staging.add(row, orjson.dumps(cast))
+            self._staging.add(row, orjson.dumps(cast), self._fields(row))
             if (stated := row[FINAL_LABEL]) and stated != label:
                 relabelled += 1
             self._labelled_by.add(row[LABELLED_BY].casefold())
@@ -95,6 +97,19 @@ class LabelTable:
 
     def papers(self) -> Iterator[IncomingPaper]:
         return self._staging.papers(_votes)
+
+    def _fields(self, row: Row) -> str | None:
+        """Each under its caption, as they are exported. A lone field is the text itself."""
+        fields, places = self._scheme.fields, self._table.places
+        if len(fields) == 1:
+            return orjson.dumps({fields[0].name: row.indented("text")}).decode()
+        texts = {
+            field.name: row.indented(heading)
+            for field in fields
+            for heading in (field.caption, field_column(field.caption))
+            if heading in places
+        }
+        return orjson.dumps(texts).decode() if fields and len(texts) == len(fields) else None
 
     def _answers(self, row: Row) -> tuple[dict[str, Answer], str]:
         # Rows repeat a few combinations of choices, so the scheme is walked once for each.

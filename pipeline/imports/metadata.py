@@ -1,7 +1,8 @@
-"""Adds titles, venues, years, tracks and citation counts to a corpus's papers."""
+"""Adds titles, venues, years, tracks, citation counts and covariates to a corpus's papers."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from django.db import transaction
@@ -13,13 +14,16 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.plurals import counted
 from nlpgen_site.progress import Progress, silent
+from pipeline.corpora.locks import turn_at
 from pipeline.models import Corpus, Paper
+from pipeline.pending import pending_or_now
 from pipeline.readers.layouts import paper_name
 from pipeline.readers.tables import ColumnMapping, MissingColumns, Row, Table, open_table
 from pipeline.readers.tables.cells import shortened
 from pipeline.text.cleaning import clean
 
 DETAILS = ("title", "venue", "year", "track", "citations")
+PAPERS_A_TRANSACTION = 200
 _NO_NUMBER = {"", "na", "n/a", "#n/a", "nan", "none", "null", "-", "–", "—"}
 Details = dict[str, str | int | bool | None]
 
@@ -30,19 +34,30 @@ class MetadataSummary:
     matched: int = 0
     without_row: int = 0
     unmatched: list[str] = field(default_factory=list)
+    covariates: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         verb = "Dry run, nothing stored: would update" if self.is_dry_run else "Updated"
         return (
             f"{verb} {counted(self.matched, 'paper')}. Not in the corpus: {len(self.unmatched):,}. "
             f"In the corpus but not in the table: {self.without_row:,}."
+            + (f" Covariates: {', '.join(self.covariates)}." if self.covariates else "")
         )
 
 
 def open_metadata(path: Path, mapping: ColumnMapping | None = None) -> Table:
-    table = open_table(path, ["paper"], DETAILS, mapping)
-    if not set(DETAILS).intersection(table.columns):
-        raise MissingColumns(table.name, [f"any of {', '.join(DETAILS)}"], table.columns)
+    """Any column beyond the usual ones is a covariate. `id` will do for `paper`."""
+    try:
+        table = open_table(path, ["paper"], DETAILS, mapping)
+    except MissingColumns as missing:
+        try:
+            table = open_table(path, ["paper"], DETAILS, {"paper": "id", **(mapping or {})})
+        except MissingColumns:
+            raise missing from None
+    table.refuse_repeated_headings()
+    if len(table.columns) < 2:
+        wanted = f"any of {', '.join(DETAILS)}, or a covariate"
+        raise MissingColumns(table.name, [wanted], table.columns)
     return table
 
 
@@ -58,6 +73,7 @@ def import_metadata(
     """An empty cell leaves what is there. A bad value stores nothing."""
     table, finder = open_metadata(path, mapping), _PaperFinder(corpus)
     changes: dict[int, Details] = defaultdict(dict)
+    covariates: dict[int, Details] = defaultdict(dict)
     unmatched: dict[str, None] = {}
     for row in table:
         progress(row.number, None, "rows checked")
@@ -65,18 +81,26 @@ def import_metadata(
         if (pk := finder.find(name)) is None:
             unmatched[name] = None
             continue
-        for detail, value in details.items():
-            if (earlier := changes[pk].setdefault(detail, value)) != value:
-                raise row.refuse(
-                    f"{detail} is {shortened(str(value))}, but an earlier row for “{name}” "
-                    f"says {shortened(str(earlier))}."
-                )
-        changes.setdefault(pk, {})
+        _add(changes[pk], details, row)
+        _add(
+            covariates[pk], {heading: row[heading] for heading in table.spare if row[heading]}, row
+        )
     if not changes and not unmatched:
         raise Refusal(f"{table.name} has a header but no rows.")
     if not dry_run and changes:
-        _store(corpus, changes, by)
-    return MetadataSummary(dry_run, len(changes), finder.count - len(changes), list(unmatched))
+        with turn_at(corpus.name, progress):
+            _store(corpus, changes, covariates, table.spare, by, progress)
+    without_row = finder.count - len(changes)
+    return MetadataSummary(dry_run, len(changes), without_row, list(unmatched), table.spare)
+
+
+def _add(known: Details, given: Details, row: Row) -> None:
+    for detail, value in given.items():
+        if (earlier := known.setdefault(detail, value)) != value:
+            raise row.refuse(
+                f"{detail} is {shortened(str(value))}, but an earlier row for “{row['paper']}” "
+                f"says {shortened(str(earlier))}."
+            )
 
 
 def _details(row: Row) -> Details:
@@ -92,14 +116,33 @@ def _details(row: Row) -> Details:
     return details
 
 
-def _store(corpus: Corpus, changes: dict[int, Details], by: Account | None) -> None:
-    for chunk in chunked(changes.items(), 200):
-        with transaction.atomic():
-            for pk, details in chunk:
-                Paper.objects.filter(pk=pk).update(**details)
+def _store(
+    corpus: Corpus,
+    changes: dict[int, Details],
+    covariates: dict[int, Details],
+    headings: list[str],
+    by: Account | None,
+    progress: Progress,
+) -> None:
+    for number, ids in enumerate(chunked(changes, PAPERS_A_TRANSACTION)):
+        progress(number * PAPERS_A_TRANSACTION, len(changes), "Storing")
+        papers = Paper.objects.filter(pk__in=[pk for pk in ids if covariates[pk]])
+        with pending_or_now(None) as pending:
+            pending.update(map(partial(_with, covariates), papers.only("covariates")), "covariates")
+            for pk in filter(changes.get, ids):
+                pending.then(partial(Paper.objects.filter(pk=pk).update, **changes[pk]))
     with transaction.atomic():
+        corpus.refresh_from_db()
+        corpus.covariates = list(dict.fromkeys([*corpus.covariates, *headings]))
+        corpus.revision += 1
+        corpus.save(update_fields=["covariates", "revision"])
         corpus.runs.update(revision=F("revision") + 1)
         log(by, f"Imported metadata for {counted(len(changes), 'paper')} of “{corpus}”", corpus)
+
+
+def _with(covariates: dict[int, Details], paper: Paper) -> Paper:
+    paper.covariates = (paper.covariates or {}) | covariates[paper.pk]
+    return paper
 
 
 class _PaperFinder:

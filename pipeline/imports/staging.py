@@ -55,7 +55,7 @@ class Staging:
         # With no name, SQLite keeps the file where even a crash leaves nothing behind.
         self._db = sqlite3.connect("")
         self._db.executescript(
-            "CREATE TABLE sentence (row, paper, place, heading, text, start, size);"
+            "CREATE TABLE sentence (row, paper, place, heading, text, start, size, fields);"
             "CREATE UNIQUE INDEX in_order ON sentence (paper, place);"
         )
         # Reasoning is many times the size of the rest, and would slow every query.
@@ -69,16 +69,25 @@ class Staging:
         self._db.close()
         self._answers.close()
 
-    def add(self, row: Row, answers: bytes = b"") -> None:
+    def add(self, row: Row, answers: bytes = b"", named_texts: str | None = None) -> None:
         text = row.filled("text")
         if len(text) > LONGEST_SENTENCE:
             raise row.refuse(f"the text is longer than {LONGEST_SENTENCE:,} characters.")
         name = self._paper_of(row, text)
         paper = self._numbers.setdefault(name, len(self._numbers))
         index = row.integer("index") if self._is_indexed else self._sizes[name]
-        fields = (row.number, paper, index, row["section"], text, self._end, len(answers))
+        fields = (
+            row.number,
+            paper,
+            index,
+            row["section"],
+            text,
+            self._end,
+            len(answers),
+            named_texts,
+        )
         try:
-            self._db.execute("INSERT INTO sentence VALUES (?, ?, ?, ?, ?, ?, ?)", fields)
+            self._db.execute("INSERT INTO sentence VALUES (?, ?, ?, ?, ?, ?, ?, ?)", fields)
         except sqlite3.IntegrityError:
             find = (
                 "SELECT row, heading, text, start, size FROM sentence WHERE (paper, place) = (?, ?)"
@@ -107,8 +116,8 @@ class Staging:
         rows = self._db.execute("SELECT * FROM sentence ORDER BY paper, place")
         for name, (_, group) in zip(self._numbers, groupby(rows, itemgetter(1)), strict=True):
             sentences = [
-                IncomingSentence(row, index, heading, text, partial(votes, start, size))
-                for row, _, index, heading, text, start, size in group
+                IncomingSentence(row, index, heading, text, partial(votes, start, size), fields)
+                for row, _, index, heading, text, start, size, fields in group
             ]
             yield IncomingPaper(name, self._origin, sentences)
 

@@ -69,6 +69,12 @@ class Paper(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("paper", args=[self.pk])
 
+    @property
+    def covariate_pairs(self) -> list[tuple[str, str]]:
+        """In the order that they came in, which PostgreSQL does not keep."""
+        own = self.covariates or {}
+        return [(heading, own[heading]) for heading in self.corpus.covariates if heading in own]
+
 
 class Sentence(models.Model):
     paper = models.ForeignKey(Paper, models.CASCADE, related_name="sentences", db_index=False)

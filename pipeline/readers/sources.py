@@ -13,7 +13,7 @@ from pipeline.readers.formats import is_pdf
 from pipeline.readers.source import Source
 from pipeline.text.cleaning import clean
 
-_TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods"}
 _HEADER_LINES = 10
 _LINES_SUFFIXES = {".jsonl", ".ndjson"}
 _OFFICE_SUFFIXES = {".docx", ".odt", ".pptx", ".epub"}

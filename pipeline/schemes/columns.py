@@ -12,6 +12,15 @@ def reasoning_column(module: str) -> str:
     return f"{module}_reasoning"
 
 
+def confidence_column(module: str) -> str:
+    return f"{module}_confidence"
+
+
+def field_column(caption: str) -> str:
+    """For a field whose caption is already a column's heading."""
+    return f"{caption} (field)"
+
+
 def partly_by_rules(modules: Sequence[str]) -> str:
     return _PARTLY_RULES + ", ".join(modules)
 

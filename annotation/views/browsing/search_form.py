@@ -25,6 +25,8 @@ class SearchForm(forms.Form):
     year = forms.IntegerField(required=False, min_value=0, max_value=32767, widget=forms.Select)
     track = forms.CharField(required=False, strip=False, widget=forms.Select)
     paper = forms.CharField(label="Paper’s name", required=False)
+    covariate = forms.ChoiceField(required=False)
+    value = forms.CharField(label="Its value", required=False)
     tied = forms.BooleanField(label="With a tied vote", required=False)
     failed = forms.BooleanField(label="Failed", required=False)
 
@@ -32,6 +34,7 @@ class SearchForm(forms.Form):
         super().__init__(data)
         self.run, self.answers = run, data.getlist("answer")
         self.unit = "text" if holds_loose_texts(run.corpus) else "sentence"
+        self.fields["covariate"].choices = [ANY, *((h, h) for h in run.corpus.covariates)]  # type: ignore[attr-defined]
         self.search: Search | None = None
         if self.is_valid():
             with refusals_on(self):
@@ -63,6 +66,8 @@ class SearchForm(forms.Form):
         scheme, paper = self.run.scheme, given["paper"]
         if paper and not self.run.corpus.papers.filter(name=paper).exists():
             raise Refusal(f"The corpus “{self.run.corpus}” has no paper called “{paper[:100]}”.")
+        if given["value"] and not given["covariate"]:
+            raise Refusal("Choose the covariate that should have this value.")
         return Search(
             terms=terms_in(given["q"]),
             labels=labels_in(scheme, given["label"]) if given["label"] else (),
@@ -75,4 +80,5 @@ class SearchForm(forms.Form):
             },
             tied=given["tied"],
             failed=given["failed"],
+            covariates={given["covariate"]: given["value"]} if given["covariate"] else {},
         )

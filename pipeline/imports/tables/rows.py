@@ -99,7 +99,7 @@ class StagedRows:
         self.covariates = plan.covariates(table.columns)
         self.size = 0
         self.people: list[PersonLabel] = []
-        self.notes: list[str] = []
+        self.notes = list(table.notes)
         self.digest = ""
         """Tells whether an unfinished import was of these very rows."""
         self._file = tempfile.TemporaryFile(buffering=1 << 18)  # noqa: SIM115

@@ -3,7 +3,7 @@ from typing import Any
 
 from nlpgen_site import command
 from nlpgen_site.lookup import named
-from pipeline.corpora.exporting import SENTENCE_COLUMNS, sentence_rows
+from pipeline.corpora.exporting import sentence_table
 from pipeline.models import Corpus
 from pipeline.tables import write_csv
 
@@ -17,5 +17,5 @@ class Command(command.Command):
 
     def handle(self, **options: Any) -> None:
         corpus = named(Corpus, options["corpus"])
-        write_csv(options["output"], SENTENCE_COLUMNS, sentence_rows(corpus))
+        write_csv(options["output"], *sentence_table(corpus))
         self.stderr.write(f"Wrote {options['output']}.", style_func=str)

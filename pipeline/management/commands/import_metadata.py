@@ -11,7 +11,9 @@ from pipeline.models import Corpus
 
 
 class Command(ImportCommand):
-    help = "Imports a table of paper and any of title, venue, year, track and citations."
+    help = (
+        "Imports a table of paper and any of title, venue, year, track, citations and covariates."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, metavar="FILE")

@@ -1,14 +1,7 @@
 """The one reader of every table, whatever its format."""
 
-from pipeline.readers.tables.table import (
-    ColumnMapping,
-    MissingColumns,
-    Row,
-    Table,
-    open_table,
-    open_whole,
-    table_of,
-)
+from pipeline.readers.tables.table import ColumnMapping, MissingColumns, Row, Table, open_table
+from pipeline.readers.tables.whole import open_whole, table_of
 
 __all__ = [
     "ColumnMapping",

@@ -40,6 +40,11 @@ def _records(
         )
         try:
             for number, cells in enumerate(rows, 1):
+                if delimiter == "\t" and not is_glance and _holds_rows(cells):
+                    raise Refusal(
+                        f"{name}, row {number}: a quotation mark would merge the next lines into "
+                        "this row, though each looks like a row. Save the table as CSV or .xlsx."
+                    )
                 yield number, cells
         except csv.Error as error:
             cause = (
@@ -48,6 +53,13 @@ def _records(
                 else "a quotation mark is not closed, or one inside a cell is not doubled"
             )
             raise Refusal(f"{name}, row {number + 1}: {cause}.") from None
+
+
+def _holds_rows(cells: list[str]) -> bool:
+    """Whether a quoted cell spans lines that each have as many tabs as a row has."""
+    lines = "\t".join(cells).split("\n")
+    tabs = len(cells) - 1
+    return tabs > 0 and len(lines) > 1 and all(line.count("\t") == tabs for line in lines if line)
 
 
 def _quotes_are_paired(path: Path, encoding: str, is_glance: bool) -> bool:

@@ -59,6 +59,7 @@ def _first_rows(grid: Grid) -> list[Header]:
 
 def _first_full_row(rows: list[Header]) -> Header:
     """A title or note fills fewer cells than the rows of the table below it."""
-    widths = [sum(map(bool, row.keys)) for row in rows]
+    # pandas and R leave the heading of their row numbers empty.
+    widths = [sum(map(bool, row.keys)) + (not row.keys[0] and all(row.keys[1:])) for row in rows]
     usual = sorted(widths)[len(widths) // 2]
     return next(row for row, width in zip(rows, widths, strict=True) if width >= min(usual, 3))

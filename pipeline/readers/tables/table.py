@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -9,8 +9,12 @@ from pipeline.readers.tables.cells import cleaned, column_key, shortened, whole_
 from pipeline.readers.tables.delimited import delimited_grids
 from pipeline.readers.tables.grid import Grid
 from pipeline.readers.tables.header import Header, find_header
-from pipeline.readers.tables.json_lines import is_json_lines, is_json_list, json_lines_grid
-from pipeline.readers.tables.values import cell_text, values_grid
+from pipeline.readers.tables.json_lines import (
+    is_json_lines,
+    is_json_list,
+    json_lines_grid,
+    json_list_grid,
+)
 
 LARGEST_INTEGER = 2**31 - 1
 ColumnMapping = Mapping[str, str]
@@ -74,6 +78,8 @@ class Table:
         self.places = _places(header, keys, name)
         self.spare = [column for column in self.places if column not in keys]
         """The headings that nobody asked for."""
+        self.notes: list[str] = []
+        """What was assumed about its layout."""
         self._header = header
 
     @property
@@ -81,10 +87,13 @@ class Table:
         """Those asked for, under our names for them, and any others under their own headings."""
         return list(self.places)
 
-    @property
-    def headings(self) -> list[str]:
-        """As the file has them, empty and repeated ones included."""
-        return self._header.cells
+    def refuse_repeated_headings(self) -> None:
+        """For an import that keeps every column."""
+        for heading, count in Counter(filter(None, self._header.cells)).items():
+            if count > 1:
+                raise Refusal(
+                    f"{self.name}: {count} columns are called “{heading}”. Rename all but one."
+                )
 
     def __iter__(self) -> Iterator[Row]:
         header = self._header
@@ -113,13 +122,14 @@ def open_table(
     mapping: ColumnMapping | None = None,
     name: str | None = None,
 ) -> Table:
-    """A CSV, TSV, JSON Lines or .xlsx file, told by its content. `name` is its name in messages."""
+    """Its format is told by its content. `name` is its name in messages."""
     path, mapping = Path(path), mapping or {}
     name = name or path.name
     keys = {column: column_key(mapping.get(column, column)) for column in (*required, *optional)}
     if unknown := [column for column in mapping if column not in keys]:
         raise Refusal(f"This import has no column “{unknown[0]}”. It reads: {', '.join(keys)}.")
-    header = find_header(_grids(path, name), [keys[c] for c in required], keys.values(), name)
+    grids = grids_of(path, name, set(keys.values()))
+    header = find_header(grids, [keys[c] for c in required], keys.values(), name)
     table = Table(name, header, keys)
     wanted = dict.fromkeys([*required, *filter(mapping.get, mapping)])
     if missing := [column for column in wanted if column not in table.places]:
@@ -128,31 +138,12 @@ def open_table(
     return table
 
 
-def open_whole(path: Path, expected: Collection[str] = ()) -> Table:
-    """Every column under its own heading. The `expected` headings help to find the header."""
-    keys = set(map(column_key, expected))
-    return _whole(path.name, find_header(_grids(path, path.name), keys, keys, path.name))
-
-
-def table_of(
-    name: str, headings: Sequence[object], rows: Callable[[], Iterable[Iterable[object]]]
-) -> Table:
-    """Of rows in memory, such as a DataFrame's. `rows` is called for each reading."""
-    cells = [cell_text(heading).strip() for heading in headings]
-    return _whole(name, Header(values_grid(headings, rows), 0, cells, list(map(column_key, cells))))
-
-
-def _whole(name: str, header: Header) -> Table:
-    for heading, count in Counter(filter(None, header.cells)).items():
-        if count > 1:
-            raise Refusal(f"{name}: {count} columns are called “{heading}”. Rename all but one.")
-    return Table(name, header, {})
-
-
 def _places(header: Header, keys: dict[str, str], name: str) -> dict[str, int]:
     places: dict[str, int] = {}
     for place, (heading, key) in enumerate(zip(header.cells, header.keys, strict=True)):
         ours = [column for column, wanted in keys.items() if key and wanted == key]
+        if len(ours) > 1 and heading in ours:  # Both “text” and “Text” are asked for.
+            ours = [heading] if all(column in header.cells for column in ours) else ours
         if any(column in places for column in ours):
             raise Refusal(f"{name}, row {header.number}: two columns are called “{heading}”.")
         places.update(dict.fromkeys(ours, place))
@@ -161,7 +152,8 @@ def _places(header: Header, keys: dict[str, str], name: str) -> dict[str, int]:
     return places
 
 
-def _grids(path: Path, name: str) -> list[Grid]:
+def grids_of(path: Path, name: str, wanted: Collection[str]) -> list[Grid]:
+    """A nested value whose key is `wanted` stays in one cell."""
     if not path.is_file():
         raise Refusal(f"{path} is a folder, not a table." if path.is_dir() else f"No file {path}.")
     with path.open("rb") as file:
@@ -170,6 +162,10 @@ def _grids(path: Path, name: str) -> list[Grid]:
         from pipeline.readers.tables.workbook import workbook_grids
 
         return workbook_grids(path, name)
+    if start == b"PAR1":
+        from pipeline.readers.tables.parquet import parquet_grid
+
+        return [parquet_grid(path, name, wanted)]
     if start == b"\xd0\xcf\x11\xe0":
         raise Refusal(f"{name} is an old .xls file or has a password. Save it as .xlsx or CSV.")
     encoding = encoding_of(path.open("rb"), name)
@@ -177,7 +173,7 @@ def _grids(path: Path, name: str) -> list[Grid]:
         if any("\0" in block for block in iter(lambda: text.read(1 << 20), "")):
             raise Refusal(f"{name} holds a NUL character. Save it as CSV in UTF-8, or as .xlsx.")
     if is_json_lines(path, encoding):
-        return [json_lines_grid(path, encoding, name)]
+        return [json_lines_grid(path, encoding, name, wanted)]
     if is_json_list(path, encoding):
-        raise Refusal(f"{name} is one JSON list. Save it with an object on each line, or as CSV.")
+        return [json_list_grid(path, encoding, name, wanted)]
     return delimited_grids(path, encoding, name)

@@ -33,6 +33,8 @@ def cell_text(value: Any) -> str:
 def _written(value: Any) -> str:
     if isinstance(value, list | tuple | dict):
         return json.dumps(value, ensure_ascii=False, default=cell_text)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
     if value is None or str(value) in ("nan", "NaT", "<NA>"):
         return ""
     if isinstance(value, datetime):

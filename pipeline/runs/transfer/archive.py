@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, StrictBool
+from pydantic import BaseModel, Field, FiniteFloat, StrictBool
 
 from pipeline.models import Run, Section
 
@@ -26,6 +26,8 @@ class Manifest(BaseModel):
     name: str
     corpus: str
     keywords: dict[str, Section]
+    covariates: list[str] = []
+    cluster: str = ""
     papers: Count
     scheme: dict[str, Any]
     engine: Run.Engine
@@ -50,6 +52,7 @@ class SentenceLine(BaseModel):
     fields: dict[str, str] | None = None
     passes: dict[str, list[PassFields]] | None
     """By module. None where the sentence has no result."""
+    confidence: dict[str, FiniteFloat] | None = None
 
 
 class PaperFacts(BaseModel):
@@ -70,6 +73,7 @@ class PaperFacts(BaseModel):
     doi: str
     arxiv_id: str
     anthology_id: str
+    covariates: dict[str, str] | None = None
 
 
 class PaperLine(BaseModel):

@@ -62,6 +62,8 @@ def _manifest(run: Run, papers: int) -> Manifest:
         name=run.name,
         corpus=run.corpus.name,
         keywords=run.corpus.keywords,
+        covariates=run.corpus.covariates,
+        cluster=run.corpus.cluster,
         papers=papers,
         scheme=run.scheme.model_dump(mode="json"),
         engine=Run.Engine(run.engine),
@@ -77,9 +79,12 @@ def _paper_line(run: Run, paper: Paper) -> tuple[dict[str, Any], set[str]]:
     columns = ("pk", "index", "section", "part", "paragraph", "text", "fields")
     sentences: list[Any] = list(paper.sentences.order_by("index").values(*columns))
     labelled = run.results.filter(sentence__in=paper.sentences.values("pk"))
-    votes = votes_of(run, labelled.values_list("sentence_id", flat=True))
+    confidences = dict(labelled.values_list("sentence_id", "confidence"))
+    votes = votes_of(run, confidences)
     references = set()
     for sentence in sentences:
+        if confidence := confidences.get(sentence["pk"]):
+            sentence["confidence"] = confidence
         cast = votes.get(sentence.pop("pk"))
         sentence["passes"] = None if cast is None else _passes(cast)
         references |= {p.reply_key for vote in (cast or {}).values() for p in vote.passes}

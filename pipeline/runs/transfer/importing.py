@@ -16,7 +16,7 @@ from pipeline.engines.llm.store import store_replies
 from pipeline.engines.options import model_options
 from pipeline.models import Corpus, Paper, Run, Sentence
 from pipeline.runs.planning import unlabelled
-from pipeline.runs.results import store_results
+from pipeline.runs.results import ResultWriter
 from pipeline.runs.transfer.archive import COUNTERS, PaperLine
 from pipeline.runs.transfer.reading import RunArchive
 from pipeline.scheme_store import store
@@ -87,8 +87,10 @@ def _begin(
 ) -> Run:
     manifest = archive.manifest
     if corpus.pk is None:
-        corpus.keywords = manifest.keywords
-        corpus.save()
+        corpus.keywords, corpus.cluster = manifest.keywords, manifest.cluster
+    corpus.covariates = list(dict.fromkeys([*corpus.covariates, *manifest.covariates]))
+    corpus.revision += 1
+    corpus.save()
     run = earlier or Run.objects.create(
         name=name,
         corpus=corpus,
@@ -124,7 +126,7 @@ def _store(archive: RunArchive, run: Run, line: PaperLine) -> None:
         )
         here = set(paper.sentences.values_list("index", flat=True))
         Sentence.objects.bulk_create(
-            Sentence(paper=paper, **sentence.model_dump(exclude={"passes"}))
+            Sentence(paper=paper, **sentence.model_dump(exclude={"passes", "confidence"}))
             for sentence in line.sentences
             if sentence.index not in here
         )
@@ -136,4 +138,5 @@ def _store(archive: RunArchive, run: Run, line: PaperLine) -> None:
             if is_complete:
                 del votes[pk]
         if votes:
-            store_results(run, votes)
+            confidences = {ids[s.index]: s.confidence for s in chunk if s.confidence}
+            ResultWriter(run).store(votes.items(), confidences=confidences)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.jobs import start_job
 from pipeline.corpora.counts import section_counts
-from pipeline.corpora.exporting import SENTENCE_COLUMNS, sentence_rows
+from pipeline.corpora.exporting import sentence_table
 from pipeline.deleting import check_unused, deletion_job, set_archived
 from pipeline.models import Corpus, Sentence
 from pipeline.tables import csv_response
@@ -66,7 +66,7 @@ def corpus(request: HttpRequest, pk: int) -> HttpResponse:
 @pi_only
 def sentences(request: HttpRequest, pk: int) -> HttpResponseBase:
     corpus = get_object_or_404(Corpus, pk=pk)
-    return csv_response(f"{corpus}-sentences.csv", SENTENCE_COLUMNS, sentence_rows(corpus))
+    return csv_response(f"{corpus}-sentences.csv", *sentence_table(corpus))
 
 
 @pi_only

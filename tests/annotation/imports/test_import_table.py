@@ -4,6 +4,7 @@ import json
 import pandas as pd
 import pytest
 from django.core.management import CommandError
+from django.urls import reverse
 
 from annotation.imports.tables import import_table
 from annotation.models import Judgement, Study
@@ -198,3 +199,50 @@ def test_rows_can_come_from_a_data_frame(db):
     made = import_table(table, plan_from(table, options))
     assert made.runs[0].scheme.modules[0].values == ("1", "2", "3")
     assert sorted(value for *_, value in judged()) == ["1", "2"]
+
+
+def exported(nlpgen, tmp_path, *options):
+    nlpgen(*options, "--output", tmp_path / "out.csv")
+    with (tmp_path / "out.csv").open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("texts", [["Text"], ["text"], ["text", "Parent post"]])
+def test_fields_and_covariates_come_back_under_their_headings(load, nlpgen, tmp_path, texts):
+    rows = [
+        [*texts, "gpt", "sure", "section", "Year"],
+        [*(f"=First {heading}." for heading in texts), "good", "0.25", "sport", "2020"],
+        [*(f"Second {heading}." for heading in texts), "bad", "", "", "2021"],
+    ]
+    load(rows, *(f"--text={heading}" for heading in texts), "--label=gpt", "--confidence=sure")
+    first, second = exported(nlpgen, tmp_path, "export_labels", "--run", "N")
+    assert second[texts[-1]] == f"Second {texts[-1]}."
+    wanted = {"Year": "2020", "section (covariate)": "sport", "label_confidence": "0.25"}
+    assert wanted.items() <= first.items()
+
+    nlpgen("import_labels", tmp_path / "out.csv", "--corpus", "C", "--run", "R", "--scheme", "n")
+    nlpgen("export_run", "--run", "N", "--output", tmp_path / "n.zip")
+    nlpgen("import_run", tmp_path / "n.zip", "--corpus", "D", "--run", "S")
+    fields = Sentence.objects.order_by("pk").values_list("fields", flat=True)
+    assert list(fields.filter(paper__corpus__name="C")) == list(fields)[:2]
+    assert exported(nlpgen, tmp_path, "export_labels", "--run", "S") == [first, second]
+    assert exported(nlpgen, tmp_path, "export_sentences", "--corpus", "N")[1]["Year"] == "2021"
+
+
+@pytest.mark.parametrize("heading", ["2020", 'a "b".c', "größe %s"])
+def test_covariates_can_be_added_and_searched(load, nlpgen, pi_client, tmp_path, heading):
+    load(REQUESTS, *USUAL)
+    with (tmp_path / "more.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([["id", heading, "thread"], ["a", "1", ""], ["b", "null", "t9"]])
+    assert "Covariates: " in nlpgen("import_metadata", tmp_path / "more.csv", "--corpus", "N")
+    corpus, run = Corpus.objects.get(), Run.objects.get()
+    assert (corpus.covariates[-1], corpus.revision) == (heading, 1)
+
+    def found(covariate, value):
+        url = reverse("found_sentences", args=[run.pk])
+        response = pi_client.get(url, {"covariate": covariate, "value": value})
+        lines = b"".join(response.streaming_content).decode().splitlines()
+        return "".join(line[0] for line in lines[1:])
+
+    assert [found(heading, value) for value in ("1", "null", "")] == ["a", "b", "cdf"]
+    assert [found("thread", value) for value in ("t1", "t9")] == ["a", "b"]
