@@ -81,7 +81,7 @@ class Weights:
     def means(self, values: ArrayLike, said: Mapping[Any, float] | None = None) -> NDArray:
         """A cell with no judged item keeps what the model `said` there, or else takes the mean."""
         sums, seen = self.sums(values), self.judged > 0
-        overall = sums @ self.weight / self.size[seen].sum()
+        overall = sums @ self.weight / max(self.size[seen].sum(), 1)
         guesses = np.array([(said or {}).get(cell.answer, overall) for cell in self.cells], float)
         return np.divide(sums, self.judged, guesses, where=seen)
 

@@ -102,7 +102,7 @@ def conclude(
     is_fitted = any(parts[name] for name in ("differences", "trends", "coefficients"))
     found.notes = [
         *notes.on_people(figures, sample, query.people),
-        *notes.on_sample(figures, sample, outcome, query.answer),
+        *notes.on_sample(figures, sample, len(population.papers), outcome, query.answer),
         *notes.on_covariates([c for c in columns.values() if c is not cluster or c is by]),
         *(notes.on_fit(predictors, cluster) if is_fitted else ()),
         *([outcomes.scale_note] if outcomes.scale_note else ()),

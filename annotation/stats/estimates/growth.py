@@ -49,7 +49,7 @@ class Outlook:
     def margin_with(self, items: int) -> float:
         """Once they, and those that are waiting, have been judged."""
         judged = self._judged + (self._waiting + self.added(items)) * self._decides
-        return self._planned(judged) * self._factor
+        return float(self._planned(judged) * self._factor)
 
     def items_for(self, margin: float) -> int:
         """All that are left, if those cannot reach it."""

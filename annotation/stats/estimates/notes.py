@@ -28,12 +28,14 @@ def on_people(figures: StudyFigures, sample: Sample, people: str) -> Iterator[st
         )
 
 
-def on_sample(figures: StudyFigures, sample: Sample, outcome: NDArray, name: str) -> Iterator[str]:
+def on_sample(figures: StudyFigures, sample: Sample, complete: int, outcome: NDArray, name: str) -> Iterator[str]:
     yield from sample.notes
     asked = {sample.question, ""}
     if sample.question not in figures.tables.modules:
         asked.add(figures.tables.scheme.tree_modules[0].name)
     yield from (caution.text for caution in design_cautions(figures) if caution.module in asked)
+    if unfinished := sum(figures.tables.signature_counts.values()) - complete:
+        yield f"Rows that the model did not finish labelling are left out: {unfinished:,}."
     weights = sample.labels.weights
     if weights.thin and len(sample.labels.judged):
         yield (

@@ -41,12 +41,14 @@ class Sample:
 def questions_of(scheme: Scheme, modules: Sequence[str]) -> list[str]:
     """Those that a study of `modules` can draw conclusions about."""
     names = [name for name in modules if scheme.module(name).is_categorical]
-    is_whole = scheme.tree_modules and all(m.name in modules for m in scheme.tree_modules)
+    is_whole = scheme.tree_modules[1:] and all(m.name in modules for m in scheme.tree_modules)
     return [FINAL_LABEL, *names] if is_whole and FINAL_LABEL not in names else names
 
 
 def checked_question(scheme: Scheme, modules: Sequence[str], name: str) -> str:
-    """With no name, the first."""
+    """With no name, the first. A tree of one module is no more than that module."""
+    if is_final_label(scheme, name) and len(scheme.tree_modules) == 1:
+        name = scheme.tree_modules[0].name
     if not (known := questions_of(scheme, modules)):
         raise Refusal("This study has no yes/no, choice or ordinal question.")
     if name and name not in known:
