@@ -125,6 +125,7 @@ NAMES = {
     "annotation.studies.busy_sql:has_blind_work": "nlpgen_site.moved_adapters:has_blind_work",
     "annotation.studies.cells:verdict_in": "annotation.imports.rows:verdict_in",
     "annotation.studies.dealing:Panel": "annotation.studies.dealing:SeatGroup",
+    "annotation.studies.dealing:panels_of": "annotation.studies.dealing:seat_groups",
     "annotation.studies.judgements:subject_text": "nlpgen_site.moved_adapters:judged_text",
     "annotation.views.imports.forms:ExportForm": "annotation.views.exports.exporting:ExportForm",
     "annotation.views.imports.forms:UploadForm": "annotation.views.forms:UploadForm",

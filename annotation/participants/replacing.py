@@ -18,7 +18,7 @@ from annotation.studies.assigning import (
 )
 from annotation.studies.batches import lock
 from annotation.studies.closing import hold_participant
-from annotation.studies.dealing import SeatGroup, Seating, deal, panels_of
+from annotation.studies.dealing import SeatGroup, Seating, deal, seat_groups
 from annotation.studies.newcomers import accounts_for
 from annotation.studies.seats import check_seatable, held_seats
 from annotation.studies.snapshot import Snapshot, until_settled
@@ -158,8 +158,8 @@ def _not_refilled(study: Study, unfinished: Unfinished) -> Unfinished:
     """An excluded person's seats count as empty, so others may have been given them already."""
     vacant: Unfinished = {}
     for (protocol, unit), by_sentence in unfinished.items():
-        short = [panel for panel in panels_of(study, protocol, unit) if panel.empty_seats(protocol)]
-        item_ids = {item.pk for panel in short for item in panel.items}
+        short = [g for g in seat_groups(study, protocol, unit) if g.empty_seats(protocol)]
+        item_ids = {item.pk for group in short for item in group.items}
         vacant[protocol, unit] = {
             sentence_id: wanted
             for sentence_id, seats in by_sentence.items()

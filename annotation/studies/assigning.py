@@ -12,7 +12,7 @@ from annotation.models import Batch, Item, Participant, Protocol, Study
 from annotation.studies.batches import Share, fill_batches
 from annotation.studies.blindness import spoiled
 from annotation.studies.catch_mixing import catch_trials_due, mix_in_catch_trials
-from annotation.studies.dealing import SeatGroup, Seating, deal, panels_of
+from annotation.studies.dealing import SeatGroup, Seating, deal, seat_groups
 from annotation.studies.newcomers import accounts_for, participants_for, save_new
 from annotation.studies.sampling import check_seats
 from annotation.studies.seats import check_seatable
@@ -145,22 +145,22 @@ def allocate(
         people = [account for account, modules in who.items() if set(unit) & set(modules)]
         if who and not people:
             continue
-        panels = panels_of(study, protocol, unit)
+        groups = seat_groups(study, protocol, unit)
         if not who:
             # Seats alone put no protocol into use.
-            panels = [panel for panel in panels if protocol in panel.items[0].seats]
-        for panel in panels:
-            allocation.resized += _resize(panel, protocol, seats, study.seats)
+            groups = [group for group in groups if protocol in group.items[0].seats]
+        for group in groups:
+            allocation.resized += _resize(group, protocol, seats, study.seats)
         barred = barred_pairs(study, protocol, unit, people)
         if barred and refuse_the_spoiled:
             # Someone who already judges it blind only passes over the items that they have seen.
             newcomers = [account for account in people if account.pk not in already]
-            _refuse_by_name(newcomers, [p for p in panels if p.empty_seats(protocol)], barred)
-        allocation.seatings += deal(panels, protocol, (a.pk for a in people), loads, barred, chance)
-        allocation.empty_seats += sum(len(p.empty_seats(protocol)) * len(p.items) for p in panels)
-        for panel in panels:
-            allocation.most_seats = max(allocation.most_seats, panel.items[0].seats[protocol])
-            allocation.most_heads = max(allocation.most_heads, panel.heads)
+            _refuse_by_name(newcomers, [g for g in groups if g.empty_seats(protocol)], barred)
+        allocation.seatings += deal(groups, protocol, (a.pk for a in people), loads, barred, chance)
+        allocation.empty_seats += sum(len(g.empty_seats(protocol)) * len(g.items) for g in groups)
+        for group in groups:
+            allocation.most_seats = max(allocation.most_seats, group.items[0].seats[protocol])
+            allocation.most_heads = max(allocation.most_heads, group.heads)
     for account_id, module in {(s.account_id, s.item.module) for s in allocation.seatings}:
         due = catch_trials_due(study, protocol, module, account_id)
         allocation.catch_trials[account_id, module] = due.count()
@@ -246,12 +246,12 @@ def _check(study: Study, protocol: str, who: Who, seats: int | None) -> None:
         raise Refusal(f"This study has no module “{module}”. It has: {', '.join(study.modules)}.")
 
 
-def _resize(panel: SeatGroup, protocol: str, seats: int | None, default: int) -> list[Item]:
+def _resize(group: SeatGroup, protocol: str, seats: int | None, default: int) -> list[Item]:
     """Sets the items' seats under `protocol`, and gives those that changed."""
-    if seats is not None and seats < panel.heads:
+    if seats is not None and seats < group.heads:
         raise Refusal(f"Some items already have more than {seats} people under {protocol}.")
     changed = []
-    for item in panel.items:
+    for item in group.items:
         wanted = seats or item.seats.get(protocol, default)
         if wanted != item.seats.get(protocol):
             item.seats = {**item.seats, protocol: wanted}
@@ -281,9 +281,9 @@ def _refuse_by_name(
     names = {
         str(account)
         for account in people
-        for panel in on_offer
-        if account.pk not in panel.seated.values()
-        and any((account.pk, item.pk) in barred for item in panel.items)
+        for group in on_offer
+        if account.pk not in group.seated.values()
+        and any((account.pk, item.pk) in barred for item in group.items)
     }
     if names:
         raise Refusal(

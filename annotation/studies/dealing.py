@@ -38,8 +38,8 @@ class Seating:
     seat: int
 
 
-def panels_of(study: Study, protocol: str, modules: Collection[str]) -> list[SeatGroup]:
-    """The panels of these modules' items, each with its present holders."""
+def seat_groups(study: Study, protocol: str, modules: Collection[str]) -> list[SeatGroup]:
+    """The groups of these modules' items, each with its present holders."""
     holders: dict[int, dict[int, int]] = defaultdict(dict)
     held = held_seats(study).filter(item__module__in=modules, protocol=protocol)
     for item_id, seat, account_id in held.values_list(
@@ -48,14 +48,14 @@ def panels_of(study: Study, protocol: str, modules: Collection[str]) -> list[Sea
         holders[item_id][seat] = account_id
     uncounted = set(excluded(study).values_list("account", flat=True))
     items = study.items.filter(module__in=modules, is_catch=False)
-    panels: dict[tuple[int, frozenset[int]], SeatGroup] = {}
+    groups: dict[tuple[int, frozenset[int]], SeatGroup] = {}
     for item in items.only("study", "module", "sentence", "seats").order_by("pk"):
-        # An imported pair may have other people in each half, and is then two panels.
+        # An imported pair may have other people in each half, and is then two groups.
         key = item.sentence_id, frozenset(holders[item.pk].values())
-        panel = panels.setdefault(key, SeatGroup([], excluded=uncounted))
-        panel.items.append(item)
-        panel.seated |= holders[item.pk]
-    return list(panels.values())
+        group = groups.setdefault(key, SeatGroup([], excluded=uncounted))
+        group.items.append(item)
+        group.seated |= holders[item.pk]
+    return list(groups.values())
 
 
 def deal(
@@ -72,23 +72,23 @@ def deal(
     """
     here = Counter[int]()
     by_sentence = defaultdict[int, set[int]](set)
-    for panel in panels:
-        here.update(dict.fromkeys(panel.seated.values(), len(panel.items)))
-        by_sentence[panel.items[0].sentence_id].update(panel.seated.values())
+    for group in panels:
+        here.update(dict.fromkeys(group.seated.values(), len(group.items)))
+        by_sentence[group.items[0].sentence_id].update(group.seated.values())
     people = sorted(people)
-    # The heavier panels go first, which leaves the lighter ones to even things out.
-    for panel in sorted(panels, key=lambda panel: (-len(panel.items), chance.random())):
+    # The heavier groups go first, which leaves the lighter ones to even things out.
+    for group in sorted(panels, key=lambda group: (-len(group.items), chance.random())):
         free = [
             person
             for person in people
-            if person not in panel.seated.values()
-            and not any((person, item.pk) in barred for item in panel.items)
+            if person not in group.seated.values()
+            and not any((person, item.pk) in barred for item in group.items)
         ]
-        on_other_half = by_sentence[panel.items[0].sentence_id]
+        on_other_half = by_sentence[group.items[0].sentence_id]
         free.sort(key=lambda p: (p not in on_other_half, here[p], loads[p], chance.random()))
-        for seat, person in zip(panel.empty_seats(protocol), free, strict=False):
-            panel.seated[seat] = person
+        for seat, person in zip(group.empty_seats(protocol), free, strict=False):
+            group.seated[seat] = person
             on_other_half.add(person)
-            here[person] += len(panel.items)
-            loads[person] += len(panel.items)
-            yield from (Seating(person, item, seat) for item in panel.items)
+            here[person] += len(group.items)
+            loads[person] += len(group.items)
+            yield from (Seating(person, item, seat) for item in group.items)

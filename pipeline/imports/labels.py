@@ -44,7 +44,7 @@ from pipeline.text.cleaning import clean
 
 SOURCE = "imported_from"
 UNFINISHED = Run.LABELS_UNFINISHED
-_Batch = tuple[list[IncomingPaper], dict[str, KnownPaper]]
+_NewPapers = tuple[list[IncomingPaper], dict[str, KnownPaper]]
 
 
 class Destination:
@@ -306,7 +306,7 @@ def _import_zoned(
         destination.finish(is_baseline=False)
 
 
-def _to_store(paper: IncomingPaper, destination: Destination, summary: Summary) -> list[_Batch]:
+def _to_store(paper: IncomingPaper, destination: Destination, summary: Summary) -> list[_NewPapers]:
     """Nothing in a dry run, or if the paper is refused, which `summary` then says."""
     try:
         new = list(_what_is_new([paper], destination, summary))
@@ -318,7 +318,7 @@ def _to_store(paper: IncomingPaper, destination: Destination, summary: Summary) 
 
 def _what_is_new(
     papers: Iterable[IncomingPaper], destination: Destination, summary: Summary
-) -> Iterator[_Batch]:
+) -> Iterator[_NewPapers]:
     """Batches of the sentences that the run lacks, with what the corpus has of their papers."""
     for batch in in_batches(papers):
         known = known_papers(destination.corpus, (paper.name for paper in batch))
