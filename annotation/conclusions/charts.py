@@ -3,7 +3,14 @@
 import textwrap
 
 from annotation.conclusions.presenting import ESTIMATES, Presented
-from annotation.conclusions.wording import answer_name, focus, headline, outcome_name, overview
+from annotation.conclusions.wording import (
+    answer_name,
+    focus,
+    headline,
+    outcome_name,
+    overview,
+    scale_of,
+)
 from pipeline.charts import COLOURS, MUTED, Chart, new_chart
 
 MOST_ROWS = 24
@@ -32,7 +39,7 @@ def conclusion_chart(shown: Presented) -> Chart | None:
         kept = sorted(range(len(rows)), key=lambda place: -rows[place]["judged"])[:MOST_ROWS]
         rows = [rows[place] for place in sorted(kept)]
     chart = new_chart(1.2 + INCHES_A_ROW * len(rows), note=textwrap.fill(note.strip(), 110))
-    axes, scale = chart.subplots(), shown.scale(part)
+    axes, scale = chart.subplots(), scale_of(found, part)
     for shift, legend, (key, prefix, colour, marker, filling) in zip(
         (-0.22, 0, 0.22), ESTIMATES, STYLES, strict=True
     ):

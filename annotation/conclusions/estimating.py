@@ -4,7 +4,8 @@ from annotation.conclusions.presenting import Presented, present
 from annotation.models import SavedConclusion, Study
 from annotation.reports.cache import current_figures
 from annotation.reports.loading import population_of
-from annotation.stats.estimates.conclusions import Query, conclude
+from annotation.stats.estimates.conclusions import conclude
+from annotation.stats.estimates.query import Query
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from annotation.conclusions.wording import answer_name, outcome_name, sentence, significant
+from annotation.conclusions.wording import answer_name, outcome_name, sentence, written
 from annotation.reports.terminal import bullets, columns
 from annotation.reports.wording import marks
-from annotation.stats.estimates.conclusions import Conclusion
+from annotation.stats.estimates.conclusions import FITTED, Conclusion
 from annotation.stats.estimates.results import Row
 from annotation.stats.study import StudyFigures
-from nlpgen_site.templatetags.formats import UNDEFINED, figure
+from nlpgen_site.templatetags.formats import UNDEFINED
 from pipeline.latex import Table
 
 ESTIMATES = ("Model alone", "People alone", "Corrected")
@@ -29,6 +29,18 @@ class Presented:
     @property
     def sentence(self) -> str:
         return sentence(self.conclusion)
+
+    @property
+    def method(self) -> str:
+        found, query = self.conclusion, self.conclusion.query
+        whose = "audited" if query.people == "audited" else f"{query.people} majority"
+        fit = f", in a {query.family} regression on {', '.join(query.predictors)}"
+        is_fitted = any(found.parts[part] for part in FITTED)
+        return (
+            f"For “{self.title}”, {found.judged:,} {whose} answers stand for {found.size:,} rows"
+            f"{fit * bool(query.predictors)}"
+            f"{f', clustered by {query.cluster}' * bool(is_fitted and query.cluster)}."
+        )
 
     @property
     def tables(self) -> list[Table]:
@@ -54,7 +66,7 @@ class Presented:
         keys = [key for key in ("term", "group", "answer") if rows[0].get(key) is not None]
         group = "System" if part == "win_rates" else query.by
         names = {"term": query.by if part == "differences" else "Term", "group": group}
-        number = self.number(part)
+        number = partial(written, self.conclusion, part)
         return Table(
             name=f"{self.name}-{part.replace('_', '-')}",
             caption=" ".join(
@@ -92,17 +104,6 @@ class Presented:
         }[part]
         return f"{self.title}: {said[0].lower()}{said[1:]}"
 
-    def scale(self, part: str) -> int:
-        """Shares, and changes in them, are shown in points."""
-        is_change = part in ("differences", "trends") and self.conclusion.query.answer
-        return 100 if is_change or part in ("shares", "label_groups", "win_rates") else 1
-
-    def number(self, part: str) -> Callable[[float], str]:
-        scale = self.scale(part)
-        is_slope = part in ("trends", "coefficients")
-        written = significant if is_slope else partial(figure, places=1 if scale > 1 else 2)
-        return lambda value: written(scale * value)
-
     def data(self) -> dict[str, Any]:
         return {"sentence": self.sentence, "marks": self.marks} | self.conclusion.data()
 
@@ -120,12 +121,16 @@ def title_of(figures: StudyFigures, question: str) -> str:
     return scheme.module(question).title if question in scheme.module_names else "Final label"
 
 
-def _cell(row: Row, name: str, prefix: str, number: Callable[[float], str]) -> str:
+def _cell(row: Row, name: str, prefix: str, number: Callable[[Row, float], str]) -> str:
     if row[name] is None:
         return UNDEFINED
     low, high = row.get(f"{prefix}low"), row.get(f"{prefix}high")
-    ends = "" if low is None or high is None or low == high else f" [{number(low)}, {number(high)}]"
-    return number(row[name]) + ends
+    ends = (
+        ""
+        if low is None or high is None or low == high
+        else f" [{number(row, low)}, {number(row, high)}]"
+    )
+    return number(row, row[name]) + ends
 
 
 def _some(names: list[str]) -> str:

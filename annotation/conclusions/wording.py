@@ -109,29 +109,28 @@ def _of_levels(found: Conclusion, rows: Sequence[Row], part: str) -> str:
 
 def _of_change(found: Conclusion, row: Row, part: str) -> str:
     def shown(value: float) -> str:
-        if not found.query.answer:
-            return significant(value)
-        return significant(100 * value) if part == "trends" else figure(100 * value, 1)
+        return written(found, part, row, value)
 
-    by, unit = found.query.by, " points" * bool(found.query.answer)
-    where = f"for each unit of {by}" if part == "trends" else f"by {by}, {row['term']}"
-    size = f"{shown(row['estimate'])}{unit} {where}; 95% interval {shown(row['low'])}"
-    size += f" to {shown(row['high'])}"
-    what = outcome_name(found)
+    by, what, is_up = found.query.by, outcome_name(found), row["estimate"] > 0
+    size = shown(row["estimate"]) + " points" * bool(found.query.answer)
     if part == "trends":
-        finding = f"{what} {'rises' if row['estimate'] > 0 else 'falls'}"
-        finding = finding if _is_clear(row) else f"the audit shows no trend in {what}"
+        size += f" for each unit of {by}"
+        finding = f"{what} {'rises' if is_up else 'falls'} with {by}"
+        doubt = f"{what} changes with {by}"
     else:
-        finding = (
-            f"{what} differs" if _is_clear(row) else f"the audit shows no difference in {what}"
-        )
+        size = f"difference {size}"
+        one, other = f"where {by} is {row['groups'][0]}", f"where it is {row['groups'][1]}"
+        finding = f"{what} is {'higher' if is_up else 'lower'} {one} than {other}"
+        doubt = f"{what} {one} differs from that {other}"
+    size += f"; 95% interval {shown(row['low'])} to {shown(row['high'])}"
+    finding = finding if _is_clear(row) else f"the audit cannot tell whether {doubt}"
     if row["model"] is None:
         return f"{finding} ({size})"
     verdict = "which is within that"
     if _is_outside(row):
         verdict = "and would have misled"
     elif _is_unconfirmed(row):
-        verdict = "a finding that the audit does not confirm"
+        verdict = "and would have called it clear"
     return f"{finding} ({size}); the model alone says {shown(row['model'])}, {verdict}"
 
 
@@ -144,7 +143,9 @@ def _of_regression(found: Conclusion, rows: Sequence[Row]) -> str:
         if (terms := [r["term"] for r in rows if _is_clear(r) and sign * r["estimate"] > 0])
     ]
     said = (
-        f"{what} is {', and '.join(effects)}" if effects else f"no term is shown to bear on {what}"
+        f"{what} is {', and '.join(effects)}"
+        if effects
+        else f"no term has a clear effect on {what}"
     )
     said = f"allowing for the model’s errors, {said}"
     if astray := [row["term"] for row in rows if _is_outside(row)]:
@@ -154,12 +155,20 @@ def _of_regression(found: Conclusion, rows: Sequence[Row]) -> str:
     return said
 
 
-def significant(value: float | None) -> str:
-    """Three decimals, or three digits of a small number: a slope may be for one word in 5,000."""
-    places = 3
-    while value and abs(value) < 10.0 ** (1 - places) and places < 12:
-        places += 1
-    return figure(value, places)
+def scale_of(found: Conclusion, part: str) -> int:
+    """Shares, and changes in them, are shown in points."""
+    is_change = part in ("differences", "trends") and found.query.answer
+    return 100 if is_change or part in ("shares", "label_groups", "win_rates") else 1
+
+
+def written(found: Conclusion, part: str, row: Row, value: float) -> str:
+    """One of a row's numbers. A small slope, such as that for one word, gets more decimals."""
+    scale = scale_of(found, part)
+    if part not in ("trends", "coefficients"):
+        return figure(scale * value, 1 if scale > 1 else 2)
+    size = scale * max(abs(row[key] or 0) for key in ("model", "estimate", "low", "high"))
+    places = next((p for p in range(2, 12) if not 0 < size < 10.0 ** (1 - p)), 12)
+    return figure(scale * value, places)
 
 
 def _is_clear(row: Row) -> bool:

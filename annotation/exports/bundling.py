@@ -8,8 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
+from annotation.conclusions.charts import conclusion_chart
+from annotation.conclusions.presenting import Presented
 from annotation.exports import layout
 from annotation.exports.card import TABLES, people_note
+from annotation.exports.conclusions import conclusions_data, figures_and_conclusions
+from annotation.exports.covariates import covariate_sheets
 from annotation.exports.documents import documents
 from annotation.exports.formats import write_parquet, write_workbook
 from annotation.exports.items import audited_sheet, items_sheet
@@ -22,12 +26,15 @@ from annotation.models import Study
 from annotation.reports.charts import study_charts
 from annotation.reports.loading import tables_of
 from annotation.reports.wording import marks
+from annotation.stats.estimates.population import banded_modules
 from annotation.stats.report import report
 from annotation.stats.study import StudyFigures
+from annotation.stats.tables import StudyTables
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress, silent
+from pipeline.charts import rendered
 from pipeline.engines.llm.prompts import prompt
 from pipeline.tables import write_csv
 
@@ -61,14 +68,15 @@ def export_study(
     # Beside the target, because the system's temporary folder may be held in memory.
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as name:
         scratch = Path(name)
-        figures, sheets = _contents(study, options, scratch / "labels", progress)
-        facts = provenance_of(study, figures.tables, sheets, options)
-        folder = scratch / "set"
+        tables, sheets = _contents(study, options, scratch, progress)
+        facts = provenance_of(study, tables, sheets, options)
+        folder, named = scratch / "set", {sheet.name: sheet for sheet in sheets}
         progress(0, None, "Working out the figures")
-        for file, content in _small_files(study, facts, figures).items():
+        figures, found = figures_and_conclusions(tables, facts, lambda name: named[name].cells())
+        for file, content in _small_files(study, facts, figures, found).items():
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             (folder / file).write_bytes(content.encode() if isinstance(content, str) else content)
-        _write_tables(folder, sheets, _about(facts, figures), progress)
+        _write_tables(folder, sheets, _about(facts, figures, found), progress)
         _pack(folder, scratch / "set.zip", progress)
         (scratch / "set.zip").replace(path)
     audit.log(by, f"Exported the audited set. {people_note(options)}", study)
@@ -76,44 +84,53 @@ def export_study(
 
 
 def _contents(
-    study: Study, options: layout.Options, spool: Path, progress: Progress
-) -> tuple[StudyFigures, list[Sheet]]:
-    tables = tables_of(study, pseudonymous=not options.names)
-    sheets = [
+    study: Study, options: layout.Options, scratch: Path, progress: Progress
+) -> tuple[StudyTables, list[Sheet]]:
+    tables, of_corpus = tables_of(study, pseudonymous=not options.names), []
+    if study.run:
+        banded, spool = banded_modules(tables), scratch / "labels"
+        labels = LabelSnapshot(study.run, spool, options.reasoning, progress, banded)
+        tables = replace(tables, signature_counts=labels.signature_counts)
+        found = StudyFigures(tables, with_intervals=False).labels
+        of_corpus.append(labels.sheet({f.name: f.reliability.value for f in found}, Marks(study)))
+    return tables, [
         *judgement_sheets(study, tables, options),
         items_sheet(study, tables),
         audited_sheet(study, tables, options),
+        *of_corpus,
+        *covariate_sheets(study.corpus, scratch / "covariates"),
     ]
-    if study.run is None:
-        return StudyFigures(tables), sheets
-    labels = LabelSnapshot(study.run, spool, options.reasoning, progress)
-    figures = StudyFigures(replace(tables, signature_counts=labels.signature_counts))
-    reliabilities = {label.name: label.reliability.value for label in figures.labels}
-    return figures, [*sheets, labels.sheet(reliabilities, Marks(study))]
 
 
 def _small_files(
-    study: Study, facts: layout.Provenance, figures: StudyFigures
+    study: Study, facts: layout.Provenance, figures: StudyFigures, found: list[Presented]
 ) -> dict[str, str | bytes]:
+    charts = {shown.name: chart for shown in found if (chart := conclusion_chart(shown))}
     return {
+        **({layout.CONCLUSIONS: _json(conclusions_data(facts, found))} if found else {}),
+        **{f"charts/{name}.pdf": rendered(chart, "pdf") for name, chart in charts.items()},
         layout.PROVENANCE: facts.model_dump_json(indent=2),
         layout.SCHEME: study.scheme_version.definition,
-        layout.REPORT: json.dumps(report(figures), indent=2, ensure_ascii=False, allow_nan=False),
+        layout.REPORT: _json(report(figures)),
         **{
             f"prompts/{module.name}.md": prompt(
                 module, {n: f"<{n}>" for n in module.reads}, fields=study.scheme.fields
             )
             for module in figures.tables.scheme.modules
         },
-        **documents(facts, figures),
+        **documents(facts, figures, found),
         **{f"charts/{name}.pdf": chart for name, chart in study_charts(figures).items()},
     }
 
 
-def _about(facts: layout.Provenance, figures: StudyFigures) -> list[str]:
+def _json(data: object) -> str:
+    return json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False)
+
+
+def _about(facts: layout.Provenance, figures: StudyFigures, found: list[Presented]) -> list[str]:
     return [
         f"Audited set: {facts.study.name}. {marks(figures)}",
-        " ".join(methods_sentences(facts, figures)),
+        " ".join(methods_sentences(facts, figures, found)),
         *(f"{name.capitalize()}: {TABLES[name]}" for name in facts.rows),
         people_note(facts.options),
         "This workbook is for reading. It shortens very long texts; the Parquet files do not.",

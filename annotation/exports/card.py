@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from annotation.conclusions.presenting import Presented
 from annotation.exports import layout
 from annotation.exports.methods import methods_sentences
 from annotation.reports.wording import marks
@@ -18,7 +19,8 @@ TABLES = {
     layout.ITEMS: "Each question as it was shown. Only verifiers saw the model’s answer and "
     "reasoning.",
     layout.AUDITED: "Each item’s audited answer and its source, beside the PI’s ruling and each "
-    "protocol’s majority.",
+    "protocol’s majority. Its weight is how many of the corpus’s rows it stands for.",
+    layout.COVARIATES: "What else is known of each paper or text. No model or annotator saw it.",
     layout.LABELS: "Every sentence that the run labelled. Its reliability is R(L), the estimated "
     "chance that verifiers would accept every answer behind its final label.",
 }
@@ -35,24 +37,35 @@ _PROMPTS_UNUSED = "The prompts are the scheme’s own. No model was given them h
 _MARKUP = re.compile(r"[\\`*<>\[\]|&]|(?<!\w)_|_(?!\w)")
 
 
-def dataset_card(facts: layout.Provenance, figures: StudyFigures, tables: Sequence[Table]) -> str:
+def dataset_card(
+    facts: layout.Provenance,
+    figures: StudyFigures,
+    tables: Sequence[Table],
+    conclusions: Sequence[Presented] = (),
+) -> str:
     own = [(f"{name}.csv", f"{size:,}", TABLES.get(name, "")) for name, size in facts.rows.items()]
     licences = [(name or "Not recorded", f"{n:,}") for name, n in facts.licences.items()]
     warnings = [
         "- " + plain(f"{caution.module}: {caution.text}" if caution.module else caution.text)
         for caution in cautions(figures)
     ]
+    warnings += [
+        "- " + plain(f"{saved.name}: {note}")
+        for saved, shown in zip(facts.conclusions, conclusions, strict=False)
+        for note in shown.notes
+    ]
+    others = [(layout.CONCLUSIONS, "The conclusions’ figures")] * bool(conclusions)
     parts = (
         _front_matter(facts),
         f"# Audited set: {plain(facts.study.name)}",
         f"**{marks(figures)}**" if marks(figures) else "",
-        "\n".join(map(plain, methods_sentences(facts, figures))),
+        "\n".join(map(plain, methods_sentences(facts, figures, conclusions))),
         "## Tables",
         _table(("File", "Rows", "Holds"), own),
         "Each is also in `parquet/`, with the exact text. In a CSV, a cell that a spreadsheet "
         "would run as a formula has an apostrophe before it.",
         '```python\nfrom datasets import load_dataset\n\nload_dataset("FOLDER", "audited")\n```',
-        _table(("Other files", "Hold"), _OTHER_FILES),
+        _table(("Other files", "Hold"), [*others, *_OTHER_FILES]),
         "" if facts.run and facts.run.engine == "llm" else _PROMPTS_UNUSED,
         "To check the hashes and work out the figures again, run `nlpgen verify_export FILE.zip`.",
         "## Figures",

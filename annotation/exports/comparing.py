@@ -18,7 +18,7 @@ from nlpgen_site.plurals import counted
 from pipeline.readers.tables.cells import shortened
 
 TOLERANCE = 1e-9
-_WORDING = ("warnings", "undefined")
+_WORDING = ("warnings", "undefined", "sentence", "marks", "notes", "note")
 _NUMBER = re.compile(r"−?\d(?:[\d,.]*\d)?")
 _INTERVAL = re.compile(r"\\?\[[^],]*, [^]]*\]")
 Place = tuple[str, ...]
@@ -38,7 +38,7 @@ class Findings:
 def statistics_version() -> str:
     """Changes with the code behind the figures and their wording, and with NumPy's seeded draws."""
     digest = hashlib.sha256(f"{version('nlpgen')} {version('numpy')}".encode())
-    for package in ("stats", "reports", "exports"):
+    for package in ("stats", "reports", "conclusions", "exports"):
         for source in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
             digest.update(source.read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:16]
@@ -53,21 +53,39 @@ def compare_report(stored: dict, fresh: dict, is_same_code: bool, findings: Find
             for name in fresh[part]
             if not isinstance(said, dict) or not said.get(name)
         ]
+    _compare(layout.REPORT, stored, fresh, is_same_code, findings)
+
+
+def compare_conclusions(stored: dict, fresh: dict, is_same_code: bool, findings: Findings) -> None:
+    if list(stored) != list(fresh):
+        findings.differences.append(
+            f"{layout.CONCLUSIONS} and {layout.PROVENANCE} name different conclusions."
+        )
+    # In lists, since a PI may call a conclusion "notes".
+    said, found = ({"conclusions": list(named.values())} for named in (stored, fresh))
+    _compare(layout.CONCLUSIONS, said, found, is_same_code, findings)
+
+
+def _is_interval(place: Place) -> bool:
+    return "intervals" in place or place[-1].rpartition("_")[2] in ("low", "high")
+
+
+def _compare(file: str, stored: dict, fresh: dict, is_same_code: bool, findings: Findings) -> None:
     unchecked = () if is_same_code else _WORDING
     recomputed = dict(_leaves(json.loads(json.dumps(fresh)), unchecked))
     written = dict(_leaves(stored, unchecked))
     if is_same_code and (lacking := [place for place in recomputed if place not in written]):
         findings.differences.append(
-            f"{layout.REPORT} lacks {counted(len(lacking), 'value')}, from {'.'.join(lacking[0])}."
+            f"{file} lacks {counted(len(lacking), 'value')}, from {'.'.join(lacking[0])}."
         )
     unconfirmed = []
     for place, said in written.items():
         name, found = ".".join(place), recomputed.get(place)
-        difference = f"{name} is {_shown(said)} in {layout.REPORT}, "
+        difference = f"{name} is {_shown(said)} in {file}, "
         difference += f"but the tables give {_shown(found)}."
         if _same(said, found):
             findings.figures += not isinstance(said, str)
-        elif is_same_code or (place in recomputed and "intervals" not in place):
+        elif is_same_code or (place in recomputed and not _is_interval(place)):
             findings.differences.append(difference)
         else:
             unconfirmed.append(difference)
@@ -159,7 +177,7 @@ def _leaves(value: Any, skipped: tuple[str, ...], place: Place = ()) -> Iterator
 
 def _same(said: Any, found: Any) -> bool:
     if isinstance(said, int | float) and isinstance(found, int | float):
-        return math.isclose(said, found, rel_tol=0, abs_tol=TOLERANCE)
+        return math.isclose(said, found, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
     return bool(said == found)
 
 

@@ -1,19 +1,26 @@
 """The files that put a study's figures into words. The check writes them again to compare."""
 
+from collections.abc import Sequence
+
+from annotation.conclusions.presenting import Presented
 from annotation.exports import layout
 from annotation.exports.card import dataset_card, plain
 from annotation.exports.methods import methods_sentences
 from annotation.reports.fragment_tables import marked_fragment_tables
 from annotation.reports.paper_tables import interval_tables, paper_tables
+from annotation.reports.score_tables import score_tables
 from annotation.stats.study import StudyFigures
 from pipeline.latex import escape, latex_document, latex_table
 
 
-def documents(facts: layout.Provenance, figures: StudyFigures) -> dict[str, str]:
+def documents(
+    facts: layout.Provenance, figures: StudyFigures, conclusions: Sequence[Presented] = ()
+) -> dict[str, str]:
     tables = [*paper_tables(figures), *interval_tables(figures), *marked_fragment_tables(figures)]
-    methods = methods_sentences(facts, figures)
+    tables += [*score_tables(figures), *(t for shown in conclusions for t in shown.tables)]
+    methods = methods_sentences(facts, figures, conclusions)
     return {
-        layout.CARD: dataset_card(facts, figures, tables),
+        layout.CARD: dataset_card(facts, figures, tables, conclusions),
         layout.METHODS: "".join(f"{plain(sentence)}\n" for sentence in methods),
         "methods.tex": "".join(f"{escape(sentence)}\n" for sentence in methods),
         **{f"tables/{table.name}.tex": latex_table(table) for table in tables},

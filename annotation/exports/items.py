@@ -6,13 +6,14 @@ from typing import Any
 from annotation.exports.layout import AUDITED, ITEMS, Options
 from annotation.exports.sheets import Marks, Row, Sheet
 from annotation.models import Item, Ruling, Study
-from annotation.stats.audited import Audited, audited_answers
+from annotation.stats.audited import Audited, audited_answers, item_weights
 from annotation.stats.tables import PROTOCOLS, ItemRow, StudyTables
 from nlpgen_site.chunks import chunked
 from pipeline.schemes.answers import to_cell
 
 _KEY: dict[str, type] = {"module": str, "paper": str, "index": int}
 AUDIT_COLUMNS = ("model_answer", "audited_answer", "source", "ruling", *PROTOCOLS)
+WEIGHT = "weight"
 
 
 def items_sheet(study: Study, tables: StudyTables) -> Sheet:
@@ -20,14 +21,15 @@ def items_sheet(study: Study, tables: StudyTables) -> Sheet:
     inputs = list(dict.fromkeys(n for m in tables.modules for n in tables.scheme.module(m).reads))
 
     def rows() -> Iterator[Row]:
-        for item, (shown, reasoning, in_cohort) in _with(items, "inputs", "reasoning", "in_cohort"):
+        for item, (shown, reasoning, wave) in _with(items, "inputs", "reasoning", "wave"):
             yield [
                 *item.key,
                 *(shown.get(name) or None for name in inputs),
                 to_cell(item.answer) or None,
                 reasoning or None,
-                in_cohort,
+                item.in_cohort,
                 *(item.seats.get(protocol, 0) for protocol in PROTOCOLS),
+                wave,
                 *marks.of(item.paper, item.module),
             ]
 
@@ -38,6 +40,7 @@ def items_sheet(study: Study, tables: StudyTables) -> Sheet:
         "model_reasoning": str,
         "in_cohort": bool,
         **{f"{protocol}_seats": int for protocol in PROTOCOLS},
+        "wave": int,
         **marks.columns,
     }
     return Sheet(ITEMS, columns, len(items), rows)
@@ -45,6 +48,7 @@ def items_sheet(study: Study, tables: StudyTables) -> Sheet:
 
 def audited_sheet(study: Study, tables: StudyTables, options: Options) -> Sheet:
     marks, audited = Marks(study), audited_answers(tables, study.reference)
+    weights = item_weights(tables, audited)
     rulings = Ruling.objects.filter(item__study=study).order_by("pk")
     notes = dict(rulings.values_list("item", "note"))
 
@@ -55,11 +59,13 @@ def audited_sheet(study: Study, tables: StudyTables, options: Options) -> Sheet:
                 text,
                 *(cell or None for cell in audit_cells(audited[item.key])),
                 *([notes.get(item.id) or None] if options.comments else []),
+                weights.get(item.key),
                 *marks.of(item.paper, item.module),
             ]
 
     texts = ["text", *AUDIT_COLUMNS, *(["ruling_note"] if options.comments else [])]
-    return Sheet(AUDITED, _KEY | dict.fromkeys(texts, str) | marks.columns, len(audited), rows)
+    columns = _KEY | dict.fromkeys(texts, str) | {WEIGHT: float} | marks.columns
+    return Sheet(AUDITED, columns, len(audited), rows)
 
 
 def audit_cells(found: Audited) -> list[str]:

@@ -9,11 +9,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, StrictBool
 
+from annotation.stats.estimates.query import Query
+
 FORMAT = 2
 MANIFEST, PROVENANCE, SCHEME = "manifest.json", "provenance.json", "scheme.json"
 REPORT, CARD, METHODS, WORKBOOK = "report.json", "README.md", "methods.md", "audited_set.xlsx"
 JUDGEMENTS, ITEMS, AUDITED = "judgements", "items", "audited"
-LABELS, UNCOUNTED = "labels", "uncounted"
+LABELS, UNCOUNTED, COVARIATES = "labels", "uncounted", "covariates"
+CONCLUSIONS = "conclusions.json"
 
 
 def csv_name(table: str) -> str:
@@ -38,6 +41,21 @@ class StratumFacts(BaseModel):
     drawn: int
     band: int = 0
     cuts: list[float] = []
+
+
+class WaveFacts(BaseModel):
+    number: int
+    question: str
+    margin: float | None
+    seed: str
+    items: int
+    cells: list[dict[str, Any]]
+    created_at: datetime
+
+
+class ConclusionFacts(BaseModel):
+    name: str
+    query: Query
 
 
 class StudyFacts(BaseModel):
@@ -120,6 +138,10 @@ class Provenance(BaseModel):
     scheme: SchemeFacts
     run: RunFacts | None
     strata: list[StratumFacts]
+    waves: list[WaveFacts] = []
+    """Those after the first draw, which `strata` describes."""
+    covariates: list[str] = []
+    conclusions: list[ConclusionFacts] = []
     exclusions: list[Exclusion]
     participation: ParticipationFacts | None = None
     """An export that lacks it gives the study's settings in place of its records."""

@@ -1,7 +1,8 @@
 """A methods paragraph that states only what the study's records show."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from annotation.conclusions.presenting import Presented
 from annotation.exports.layout import LABELS, ParticipationFacts, Provenance, RunFacts
 from annotation.reports.order_text import order_sentences
 from annotation.stats.study import StudyFigures
@@ -15,7 +16,9 @@ _TASKS = {
 }
 
 
-def methods_sentences(facts: Provenance, figures: StudyFigures) -> list[str]:
+def methods_sentences(
+    facts: Provenance, figures: StudyFigures, conclusions: Sequence[Presented] = ()
+) -> list[str]:
     sentences = (
         *_labelling(facts, figures),
         *_sample(facts, figures),
@@ -23,6 +26,8 @@ def methods_sentences(facts: Provenance, figures: StudyFigures) -> list[str]:
         *order_sentences(figures.order),
         *_participation(facts, figures),
         *_measures(facts, figures),
+        *_conclusions(conclusions),
+        f"The figures were worked out with NLPGen {facts.versions.get('nlpgen', '')}.",
     )
     return [" ".join(sentence.split()) for sentence in sentences]
 
@@ -71,6 +76,9 @@ def _sample(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     items = [item for item in figures.tables.items if not item.is_catch]
     how = {
         "balanced": f"balanced over each module’s answers (up to {study.size} items a module)",
+        "efficient": "stratified by the model’s answer"
+        f"{' and its confidence' * any(stratum.cuts for stratum in facts.strata)}, "
+        f"in proportion to the strata’s sizes ({study.size} items a module, or all there were)",
         "random": "drawn at random",
         "papers": f"made of {counted(len({item.paper for item in items}), 'whole paper')}, "
         "drawn at random and judged in reading order",
@@ -85,6 +93,16 @@ def _sample(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
         f"{counted(len({item.sentence for item in items}), _unit(facts))}, for "
         f"{counted(len(study.modules), 'module')}."
     )
+    for wave in facts.waves:
+        aim = f", to reach a margin of ±{100 * wave.margin:.1f} points" if wave.margin else ""
+        where = (
+            "within the strata where they cut the variance most" if wave.cells else "from the rest"
+        )
+        where = "as further whole papers" if study.design == "papers" else where
+        yield (
+            f"That includes wave {wave.number}: {counted(wave.items, 'item')} for {wave.question}, "
+            f"drawn at random {where}{aim}."
+        )
     if short := sum(stratum.drawn < stratum.wanted for stratum in facts.strata):
         yield f"Strata that were too small ({short} of {len(facts.strata)}) were taken whole."
     if study.leaves_out:
@@ -203,7 +221,16 @@ def _measures(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
                 ranges.append(f"{name} was {low if low == high else f'from {low} to {high}'}")
         if ranges:
             yield f"Over the modules, under the {protocol} protocol, {_listed(ranges)}."
-    yield f"The figures were worked out with NLPGen {facts.versions.get('nlpgen', '')}."
+
+
+def _conclusions(conclusions: Sequence[Presented]) -> Iterator[str]:
+    if conclusions:
+        yield (
+            "Conclusions about the corpus correct the model’s labels by the audit’s weighted "
+            "residuals (design-based supervised learning; Egami et al. 2023)."
+        )
+    for shown in conclusions:
+        yield f"{shown.method} {shown.sentence}"
 
 
 def _listed(names: Iterable[str]) -> str:

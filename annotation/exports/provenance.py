@@ -25,7 +25,7 @@ LIBRARIES = ("nlpgen", "krippendorff", "numpy", "scipy", "spacy", "pyarrow")
 def provenance_of(
     study: Study, tables: StudyTables, sheets: Iterable[Sheet], options: layout.Options
 ) -> layout.Provenance:
-    scheme = study.scheme_version
+    scheme, sheets = study.scheme_version, list(sheets)
     licences = Counter(study.corpus.papers.values_list("licence", flat=True))
     people = participation_of(study)
     return layout.Provenance(
@@ -35,6 +35,15 @@ def provenance_of(
         scheme=layout.SchemeFacts(name=scheme.name, version=scheme.version, digest=scheme.digest),
         run=_run(study.run) if study.run else None,
         strata=[layout.StratumFacts(**asdict(stratum)) for stratum in tables.strata],
+        waves=[
+            layout.WaveFacts.model_validate(wave, from_attributes=True)
+            for wave in study.waves.order_by("number")
+        ],
+        covariates=[n for s in sheets if s.name == layout.COVARIATES for n in list(s.columns)[1:]],
+        conclusions=[
+            layout.ConclusionFacts.model_validate(saved, from_attributes=True)
+            for saved in study.conclusions.order_by("pk")
+        ],
         exclusions=_exclusions(study, options),
         participation=people,
         licences=dict(sorted(licences.items())),

@@ -70,7 +70,7 @@ def read_rows(files: Files, table: str, read: Callable[[Cells], Read]) -> Iterat
     with files.open(name) as file:
         lines = csv.reader(io.TextIOWrapper(file, "utf-8-sig", newline=""))
         try:
-            header = next(lines, [])
+            header = list(map(_unguarded, next(lines, [])))
             for cells in lines:
                 number += 1
                 if len(cells) != len(header):
@@ -111,7 +111,8 @@ def _unguarded(cell: str) -> str:
 def _item(scheme: Scheme, row: Cells) -> ItemRow:
     seats = {protocol: int(row[f"{protocol}_seats"]) for protocol in PROTOCOLS}
     answer = _answer(scheme.module(row["module"]), row["model_answer"])
-    return ItemRow(*key_of(row), answer, {p: count for p, count in seats.items() if count})
+    used = {protocol: count for protocol, count in seats.items() if count}
+    return ItemRow(*key_of(row), answer, used, in_cohort=_truth(row["in_cohort"]))
 
 
 def _ruling(scheme: Scheme, row: Cells) -> tuple[ItemKey, Answer | None]:

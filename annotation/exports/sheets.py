@@ -1,6 +1,6 @@
 """A table of the audited set, and the marks that its rows carry."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from annotation.models import Study
@@ -17,6 +17,12 @@ class Sheet:
     size: int
     rows: Callable[[], Iterable[Row]]
     """Streams the same rows each time that it is called."""
+
+    def cells(self) -> Iterator[dict[str, str]]:
+        """The rows as they will be read back."""
+        for row in self.rows():
+            texts = ("" if cell is None else str(cell) for cell in row)
+            yield dict(zip(self.columns, texts, strict=True))
 
 
 class Marks:

@@ -12,10 +12,10 @@ from pyarrow.parquet import ParquetFile
 from annotation.exports import layout
 from annotation.exports.archive import Files
 from annotation.exports.comparing import TOLERANCE
-from annotation.exports.items import AUDIT_COLUMNS, audit_cells
+from annotation.exports.items import AUDIT_COLUMNS, WEIGHT, audit_cells
 from annotation.exports.labels import RELIABILITY, own_column
 from annotation.exports.reading import Cells, key_of, read_rows, signature_of
-from annotation.stats.audited import audited_answers
+from annotation.stats.audited import audited_answers, item_weights
 from annotation.stats.study import StudyFigures
 from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress
@@ -41,12 +41,15 @@ def check_parquet(files: Files, table: str, size: int, progress: Progress) -> No
 
 def check_audited(files: Files, figures: StudyFigures, reference: str) -> None:
     audited = audited_answers(figures.tables, reference)
+    weights = item_weights(figures.tables, audited)
 
     def check(row: Cells) -> None:
         if (found := audited.pop(key_of(row), None)) is None:
             raise Refusal(f"its item is repeated, or is not in {layout.csv_name(layout.ITEMS)}.")
         for column, cell in zip(AUDIT_COLUMNS, audit_cells(found), strict=True):
             _expect(column, row[column], cell)
+        if WEIGHT in row:
+            _expect_number(WEIGHT, row[WEIGHT], weights.get(found.item.key))
 
     list(read_rows(files, layout.AUDITED, check))
     if audited:
@@ -64,11 +67,14 @@ def check_labels(files: Files, figures: StudyFigures) -> None:
 
     def check(row: Cells) -> None:
         _expect(final, row[final], label_of(signature_of(scheme, row)))
-        said, found = row[reliability], reliabilities.get(row[final])
-        if not said or found is None or not abs(float(said) - found) <= TOLERANCE:
-            _expect(reliability, said, "" if found is None else str(found))
+        _expect_number(reliability, row[reliability], reliabilities.get(row[final]))
 
     list(read_rows(files, layout.LABELS, check))
+
+
+def _expect_number(column: str, said: str, found: float | None) -> None:
+    if not said or found is None or not abs(float(said) - found) <= TOLERANCE:
+        _expect(column, said, "" if found is None else str(found))
 
 
 def _expect(column: str, said: str, found: str) -> None:

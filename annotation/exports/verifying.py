@@ -10,14 +10,16 @@ from annotation.exports import layout
 from annotation.exports.archive import Files, hash_differences, manifest_of, opened
 from annotation.exports.comparing import (
     Findings,
+    compare_conclusions,
     compare_document,
     compare_numbers,
     compare_report,
     list_corrections,
     statistics_version,
 )
+from annotation.exports.conclusions import conclusions_data, figures_and_conclusions
 from annotation.exports.documents import documents
-from annotation.exports.reading import tables_in
+from annotation.exports.reading import read_rows, tables_in
 from annotation.exports.table_checks import check_audited, check_labels, check_parquet
 from annotation.reports.wording import marks
 from annotation.stats.report import report
@@ -55,7 +57,9 @@ def _check_contents(files: Files, findings: Findings, progress: Progress) -> Non
     progress(0, None, "Working out the figures")
     if not 1 <= facts.estimator <= ESTIMATOR:
         raise Refusal(f"This NLPGen lacks estimator {facts.estimator}, which made it. Upgrade.")
-    figures = StudyFigures(tables_in(files, facts), estimator=facts.estimator)
+    figures, found = figures_and_conclusions(
+        tables_in(files, facts), facts, lambda table: read_rows(files, table, dict)
+    )
     is_same_code = facts.versions.get("statistics") == statistics_version()
     findings.notes += filter(None, [marks(figures)])
     if not is_same_code:
@@ -70,14 +74,18 @@ def _check_contents(files: Files, findings: Findings, progress: Progress) -> Non
     as_made = report(figures)
     with _noting(findings):
         compare_report(files.parsed(layout.REPORT, dict), as_made, is_same_code, findings)
+    if found or layout.CONCLUSIONS in files.names:
+        with _noting(findings):
+            stored, fresh = files.parsed(layout.CONCLUSIONS, dict), conclusions_data(facts, found)
+            compare_conclusions(stored, fresh, is_same_code, findings)
     if facts.estimator < ESTIMATOR:
         list_corrections(as_made, report(StudyFigures(figures.tables)), findings)
-    for name, fresh in documents(facts, figures).items():
+    for name, text in documents(facts, figures, found).items():
         with _noting(findings):
             if is_same_code:
-                compare_document(name, files.text(name), fresh, findings)
+                compare_document(name, files.text(name), text, findings)
             elif name in files.names:
-                compare_numbers(name, files.text(name), fresh, findings)
+                compare_numbers(name, files.text(name), text, findings)
 
 
 @contextmanager

@@ -5,64 +5,103 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotation', '0006_order_of_compared_fields'),
+        ("annotation", "0006_order_of_compared_fields"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='assignment',
-            name='is_handed_in',
+            model_name="assignment",
+            name="is_handed_in",
             field=models.BooleanField(db_default=False, default=False),
         ),
         migrations.AddField(
-            model_name='item',
-            name='wave',
+            model_name="item",
+            name="wave",
             field=models.PositiveIntegerField(db_default=1, default=1),
         ),
         migrations.AddField(
-            model_name='stratum',
-            name='band',
+            model_name="stratum",
+            name="band",
             field=models.PositiveSmallIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='stratum',
-            name='cuts',
+            model_name="stratum",
+            name="cuts",
             field=models.JSONField(default=list),
         ),
         migrations.AlterField(
-            model_name='study',
-            name='design',
-            field=models.CharField(choices=[('balanced', 'Balanced over each module’s answers'), ('efficient', 'Efficient: by answer and confidence'), ('random', 'Simple random'), ('papers', 'Whole papers, in reading order'), ('imported', 'Taken from a judgement table')], default='balanced', max_length=10),
+            model_name="study",
+            name="design",
+            field=models.CharField(
+                choices=[
+                    ("balanced", "Balanced over each module’s answers"),
+                    ("efficient", "Efficient: by answer and confidence"),
+                    ("random", "Simple random"),
+                    ("papers", "Whole papers, in reading order"),
+                    ("imported", "Taken from a judgement table"),
+                ],
+                default="balanced",
+                max_length=10,
+            ),
         ),
         migrations.CreateModel(
-            name='SavedConclusion',
+            name="SavedConclusion",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=120)),
-                ('query', models.JSONField()),
-                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='conclusions', to='annotation.study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=120)),
+                ("query", models.JSONField()),
+                (
+                    "study",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="conclusions",
+                        to="annotation.study",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('study', 'name'), name='one_conclusion')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("study", "name"), name="one_conclusion")
+                ],
             },
         ),
         migrations.CreateModel(
-            name='Wave',
+            name="Wave",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('question', models.CharField(max_length=60)),
-                ('margin', models.FloatField(null=True)),
-                ('seed', models.TextField()),
-                ('cells', models.JSONField()),
-                ('items', models.PositiveIntegerField()),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='waves', to='annotation.study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("question", models.CharField(max_length=60)),
+                ("margin", models.FloatField(null=True)),
+                ("seed", models.TextField()),
+                ("cells", models.JSONField()),
+                ("items", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="waves",
+                        to="annotation.study",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('study', 'number'), name='one_wave')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("study", "number"), name="one_wave")
+                ],
             },
         ),
     ]

@@ -5,6 +5,7 @@ import textwrap
 from annotation.reports.fragment_tables import fragment_tables
 from annotation.reports.kappa_text import kappa_text
 from annotation.reports.order_text import order_table
+from annotation.reports.score_tables import score_tables
 from annotation.reports.terminal import WIDTH, bullets, columns
 from annotation.reports.wording import marks, p_value, with_bounds
 from annotation.stats.alt_test import EPSILON
@@ -38,6 +39,7 @@ def report_text(
         _labels(figures),
         _end_to_end(figures),
         _corpus(figures),
+        *(columns(table.caption, table.header, table.rows) for table in score_tables(figures)),
         _anchoring(figures),
         order_table(figures.order),
         _alt_tests(figures),

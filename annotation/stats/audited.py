@@ -1,7 +1,9 @@
 """Each item's audited answer: the PI's ruling, else one protocol's majority, else the other's."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from annotation.stats.cells import cells_of
 from annotation.stats.panels import Panel, panels_of
 from annotation.stats.tables import (
     INDEPENDENT,
@@ -53,3 +55,17 @@ def audited_answers(tables: StudyTables, reference: str = VERIFICATION) -> dict[
             found.get(INDEPENDENT),
         )
     return audited
+
+
+def item_weights(tables: StudyTables, audited: Mapping[ItemKey, Audited]) -> dict[ItemKey, float]:
+    """For each item with an audited answer: how many of the corpus's sentences it stands for."""
+    found: dict[ItemKey, float] = {}
+    for name in tables.modules:
+        items = [a.item for a in audited.values() if a.item.module == name and a.answer is not None]
+        weights = cells_of(tables, tables.scheme.module(name)).weights(items)
+        each = weights.weight[weights.of_items].tolist()
+        if not weights.total:
+            size = sum(stratum.population for stratum in tables.strata if stratum.module == name)
+            each = [size / len(items) for _ in items if size]
+        found |= zip((item.key for item in items), each, strict=False)
+    return found

@@ -5,11 +5,16 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from annotation.stats import agreement
 from annotation.stats.alpha import Level, Unit, alpha
 from annotation.stats.alt_test import AltTest, alt_test
 from annotation.stats.cells import Cells
 from annotation.stats.corpus import corpus_accuracy, corrected_share
+from annotation.stats.estimates.correction import FEWEST_JUDGED
+from annotation.stats.estimates.labels import MISSING
+from annotation.stats.estimates.scores import Scores, scores
 from annotation.stats.figure import Figure, Interval, share, undefined
 from annotation.stats.panels import Panel
 from annotation.stats.weights import Weights, corpus_share
@@ -101,6 +106,20 @@ class ModuleFigures:
             return corrected_share(self.by_answer, self.populations)
         yes = [panel.majority is True for panel in self.decided]
         return corpus_share(self.weights, yes, {True: 1, False: 0})
+
+    @cached_property
+    def scores(self) -> Scores | None:
+        """For the corpus. None until enough items have a majority's answer."""
+        if not (self.cells and self.module.is_categorical and self.has_model):
+            return None
+        judged, values = [p for p in self.panels if p.majority is not None], self.module.values
+        weights = self.cells.weights([panel.item for panel in judged])
+        if weights.why_undefined or len(judged) < min(FEWEST_JUDGED, weights.total):
+            return None
+        places: dict[object, int] = {value: place for place, value in enumerate(values)}
+        said = [places.get(cell.answer, MISSING) for cell in weights.cells]
+        people = np.array([places[panel.majority] for panel in judged])
+        return scores(weights, said, people, len(values), self.with_intervals)
 
     @cached_property
     def decided(self) -> list[Panel]:

@@ -8,6 +8,7 @@ from annotation.stats.agreement import Pair
 from annotation.stats.alt_test import EPSILON, AltTest
 from annotation.stats.anchoring import Anchoring
 from annotation.stats.cautions import cautions
+from annotation.stats.estimates.scores import Scores
 from annotation.stats.figure import Figure
 from annotation.stats.fragments.figures import Groups, fragment_figures
 from annotation.stats.fragments.report import fragments_data
@@ -99,9 +100,28 @@ def _module(figures: ModuleFigures) -> Data:
         "alpha_without": {name: alpha.value for name, alpha in figures.alphas_without.items()},
         "majority": {str(answer): flat(share=f) for answer, f in figures.majority_shares.items()},
     }
+    if figures.scores:
+        data["scores"] = _scores(figures.scores, list(map(str, figures.module.values)))
     if figures.protocol == INDEPENDENT:
         data["alt_test"] = alt_test_data(figures.alt_test(EPSILON))
     return data
+
+
+def _scores(found: Scores, answers: list[str]) -> Data:
+    each = zip(answers, found.precision, found.recall, found.f1, strict=True)
+    return {
+        **flat(
+            macro_f1=found.macro_f1,
+            baseline_accuracy=found.baseline_accuracy,
+            baseline_macro_f1=found.baseline_macro_f1,
+        ),
+        "commonest": answers[found.commonest],
+        "by_answer": {answer: flat(precision=p, recall=r, f1=f1) for answer, p, r, f1 in each},
+        "confusion": {
+            said: {answer: flat(share=f) for answer, f in zip(answers, row, strict=True)}
+            for said, row in zip(answers, found.confusion, strict=True)
+        },
+    }
 
 
 def _label(label: LabelFigures) -> Data:

@@ -17,7 +17,7 @@ from pipeline.models import Result, Run, Trace
 from pipeline.schemes import signature
 from pipeline.schemes.module import Answer, Conditions
 from pipeline.schemes.scheme import Scheme
-from pipeline.schemes.voting import Pass, Votes, vote
+from pipeline.schemes.voting import Pass, Vote, Votes, vote
 
 _KEY = ("run_id", "sentence_id")
 _RESULT_COLUMNS = ("signature", "written", "label", "is_complete", "has_tie", "failure")
@@ -60,6 +60,7 @@ class ResultWriter:
         stand_ins: dict[str, Any] = answers | dict.fromkeys(written, signature.WRITTEN)
         marks, label, missing = self._verdict(tuple(stand_ins), tuple(stand_ins.values()))
         failed = votes[missing[0]].passes if missing and missing[0] in votes else []
+        confidence = confidence or {name: 0 for name in answers if _is_split(votes[name])}
         return (
             self._run.pk,
             sentence_id,
@@ -127,6 +128,11 @@ def where(results: QuerySet[Result], scheme: Scheme, conditions: Conditions) -> 
             **{f"mark_{place}": signature.mark(scheme.module(name), answer)}
         )
     return results
+
+
+def _is_split(cast: Vote) -> bool:
+    """That passes differed is all the confidence that a model's own run has."""
+    return len(cast.passes) > 1 and any(p.answer not in (None, cast.answer) for p in cast.passes)
 
 
 def _insert_traces(rows: Sequence[tuple[object, ...]]) -> None:

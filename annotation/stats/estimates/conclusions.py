@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict
 
 from annotation.stats.estimates import notes
 from annotation.stats.estimates.labels import Column, spelling
 from annotation.stats.estimates.population import PAPER, Population
+from annotation.stats.estimates.query import Query
 from annotation.stats.estimates.regression import difference, regression
 from annotation.stats.estimates.results import Row, coefficient_rows, estimate_row, share_rows
 from annotation.stats.estimates.sample import Sample, checked_question, is_final_label, sample_of
@@ -23,30 +23,7 @@ from pipeline.schemes.module import Kind, Module
 MOST_GROUPS = 300
 MOST_TREND_GROUPS = 40
 PARTS = ("shares", "label_groups", "means", "differences", "trends", "win_rates", "coefficients")
-
-
-class Query(BaseModel):
-    """It is stored, and exported. What is left empty is filled in by `conclude`."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    module: str = ""
-    answer: str = ""
-    """The outcome of a difference, trend or regression. Empty for a scale, it is its value."""
-    by: str = ""
-    groups: tuple[str, ...] = ()
-    """Two values of `by` to compare."""
-    predictors: tuple[str, ...] = ()
-    categorical: tuple[str, ...] = ()
-    """Covariates whose numbers are only names."""
-    family: Literal["", "linear", "logistic"] = ""
-    cluster: str | None = None
-    """Empty for none."""
-    systems: tuple[str, ...] = ()
-    """The covariates that say which system wrote each side of a pair."""
-    sides: tuple[str, ...] = ()
-    """The answers that prefer the first side and the second."""
-    people: Literal["audited", "verification", "independent"] = "audited"
+FITTED = ("differences", "trends", "coefficients")
 
 
 @dataclass
@@ -90,7 +67,8 @@ def conclude(
     if outcomes.is_scale:
         parts["means"] = _rows(means(labels, outcomes.named(""), grouping))
     if by and (pair := _pair(query.groups, by, groups)):
-        parts["differences"] = coefficient_rows(difference(labels, outcome, by, pair, cluster))
+        [row] = coefficient_rows(difference(labels, outcome, by, pair, cluster))
+        parts["differences"] = [row | {"groups": pair}]
     if by and by.is_numeric and len(groups) > 2:
         parts["trends"] = coefficient_rows(regression(labels, outcome, [by], False, cluster))[1:]
     if query.systems:
@@ -99,7 +77,7 @@ def conclude(
     if predictors := [columns[name] for name in query.predictors]:
         fitted = regression(labels, outcome, predictors, query.family == "logistic", cluster)
         parts["coefficients"] = coefficient_rows(fitted)
-    is_fitted = any(parts[name] for name in ("differences", "trends", "coefficients"))
+    is_fitted = any(parts[name] for name in FITTED)
     found.notes = [
         *notes.on_people(figures, sample, query.people),
         *notes.on_sample(figures, sample, len(population.papers), outcome, query.answer),

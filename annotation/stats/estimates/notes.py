@@ -28,7 +28,9 @@ def on_people(figures: StudyFigures, sample: Sample, people: str) -> Iterator[st
         )
 
 
-def on_sample(figures: StudyFigures, sample: Sample, complete: int, outcome: NDArray, name: str) -> Iterator[str]:
+def on_sample(
+    figures: StudyFigures, sample: Sample, complete: int, outcome: NDArray, name: str
+) -> Iterator[str]:
     yield from sample.notes
     asked = {sample.question, ""}
     if sample.question not in figures.tables.modules:
