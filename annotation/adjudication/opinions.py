@@ -6,6 +6,7 @@ from annotation.models import Assignment, Item, Judgement, Participant, Protocol
 from annotation.stats.panels import implied_answer
 from annotation.stats.tables import ItemRow, JudgementRow
 from annotation.studies.cells import answer_in_words, value_in_words
+from annotation.studies.sides import named_answer
 from pipeline.schemes.answers import comparable, in_words
 from pipeline.schemes.module import Answer, Module
 
@@ -56,7 +57,7 @@ def choices_for(item: Item, opinions: list[Opinion], ruling: Answer | None) -> l
     return [
         Choice(
             typed=typed,
-            words=in_words(module, answer),
+            words=named_answer(item.study.scheme, module, answer),
             backers=sum(comparable(module, other) == comparable(module, answer) for other in given),
             is_models=answer == item.answer,
             is_ruled=answer == ruling,

@@ -8,6 +8,7 @@ from annotation.exports.sheets import Marks, Row, Sheet
 from annotation.models import Item, Ruling, Study
 from annotation.stats.audited import Audited, audited_answers, item_weights
 from annotation.stats.tables import PROTOCOLS, ItemRow, StudyTables
+from annotation.studies.cells import field_column
 from nlpgen_site.chunks import chunked
 from pipeline.schemes.answers import to_cell
 
@@ -35,7 +36,7 @@ def items_sheet(study: Study, tables: StudyTables) -> Sheet:
 
     columns = {
         **_KEY,
-        **{f"shown_{name}": str for name in inputs},
+        **{field_column(name): str for name in inputs},
         "model_answer": str,
         "model_reasoning": str,
         "in_cohort": bool,
@@ -51,19 +52,22 @@ def audited_sheet(study: Study, tables: StudyTables, options: Options) -> Sheet:
     weights = item_weights(tables, audited)
     rulings = Ruling.objects.filter(item__study=study).order_by("pk")
     notes = dict(rulings.values_list("item", "note"))
+    items, fields = [found.item for found in audited.values()], tables.scheme.fields_by_name
 
     def rows() -> Iterator[Row]:
-        for item, (text,) in _with([found.item for found in audited.values()], "sentence__text"):
+        for item, (text, own) in _with(items, "sentence__text", "sentence__fields"):
             yield [
                 *item.key,
                 text,
+                *((own or {}).get(name) or None for name in fields),
                 *(cell or None for cell in audit_cells(audited[item.key])),
                 *([notes.get(item.id) or None] if options.comments else []),
                 weights.get(item.key),
                 *marks.of(item.paper, item.module),
             ]
 
-    texts = ["text", *AUDIT_COLUMNS, *(["ruling_note"] if options.comments else [])]
+    texts = ["text", *map(field_column, fields), *AUDIT_COLUMNS]
+    texts += ["ruling_note"] if options.comments else []
     columns = _KEY | dict.fromkeys(texts, str) | {WEIGHT: float} | marks.columns
     return Sheet(AUDITED, columns, len(audited), rows)
 

@@ -1,10 +1,13 @@
 """The buttons and keys with which a module is answered."""
 
 import string
+from collections.abc import Mapping
 from typing import Any
 
 from annotation.models import Protocol
+from annotation.studies.sides import sides_of
 from pipeline.schemes.module import Kind, Module
+from pipeline.schemes.scheme import Scheme
 
 _VERDICTS = [
     {"value": True, "name": "Correct", "words": "", "keys": ["1", "c"]},
@@ -15,8 +18,8 @@ _SPARE_COMMENT_KEY = "c"
 _OWN_DIGITS = {*string.digits, "10"}
 
 
-def controls(module: Module, protocol: str) -> dict[str, Any]:
-    options = _options(module)
+def controls(module: Module, protocol: str, scheme: Scheme | None = None) -> dict[str, Any]:
+    options = _options(module, sides_of(scheme, module) if scheme else {})
     is_verifying = protocol == Protocol.VERIFICATION
     buttons = _VERDICTS if is_verifying else options
     dimensions = _dimensions(module)
@@ -35,21 +38,26 @@ def controls(module: Module, protocol: str) -> dict[str, Any]:
     }
 
 
-def _options(module: Module) -> list[dict[str, Any]]:
-    options = []
+def _options(module: Module, sides: Mapping[Any, str]) -> list[dict[str, Any]]:
+    """An answer that names a side stands on that side, and the two get the first keys."""
+    options, listed = [], list(module.options)
+    if sides and module.kind is Kind.CHOICE:
+        listed = [*map(module.option, sides), *(o for o in listed if o.value not in sides)]
     # On a scale from 0, the key 1 must not answer 0.
     is_numbered = all(option.name in _OWN_DIGITS for option in module.options)
-    for number, option in enumerate(module.options, 1):
+    for number, option in enumerate(listed, 1):
         keys = [option.key.lower()] if option.key else []
         digit = option.name if is_numbered else str(number)
         if len(digit) == 1 and digit not in (other.key for other in module.options):
             keys.append(digit)
         if module.kind is Kind.YES_NO:
             keys.append(option.name[0].lower())
-        options.append(
-            {"value": option.value, "name": option.name, "words": option.words, "keys": keys}
-        )
-    return options
+        words = option.words or sides.get(option.value, "")
+        options.append({"value": option.value, "name": option.name, "words": words, "keys": keys})
+    if not sides:
+        return options
+    first, second = sides
+    return sorted(options, key=lambda one: (one["value"] == second) - (one["value"] == first))
 
 
 def _dimensions(module: Module) -> list[dict[str, Any]]:

@@ -6,11 +6,12 @@ from typing import Any
 from annotation.models import Assignment, Batch, Judgement, Protocol, Study
 from annotation.studies.blindness import record_sent
 from annotation.studies.busy_sql import unanswered_positions
-from annotation.studies.sides import mirrored, seen_inputs
+from annotation.studies.sides import mirrored, named_answer, seen_inputs
+from nlpgen_site.markup import direction, rendered
+from pipeline.browsing.texts import arranged, shown_text
 from pipeline.models import Sentence
-from pipeline.schemes.answers import in_words
 from pipeline.schemes.module import Module, judged_input
-from pipeline.schemes.scheme import CAPTIONS
+from pipeline.schemes.scheme import CAPTIONS, Scheme
 
 AHEAD = 20
 """Enough unanswered items to work through a tunnel."""
@@ -35,18 +36,16 @@ def window(
 
 
 def shown_inputs(
-    module: Module, inputs: Mapping[str, str], captions: Mapping[str, str] = CAPTIONS
+    module: Module, inputs: Mapping[str, str], scheme: Scheme | None = None
 ) -> list[dict[str, Any]]:
     """The module's inputs in its own order, with the one that it asks about marked."""
-    return [
-        {
-            "title": _title(module, name, captions),
-            "text": inputs[name],
-            "isSubject": name == judged_input(module.reads),
-        }
+    captions, fields = (scheme.captions, scheme.fields_by_name) if scheme else (CAPTIONS, {})
+    texts = {
+        name: shown_text(_title(module, name, captions), inputs[name], fields.get(name))
+        | {"isSubject": name == judged_input(module.reads)}
         for name in module.reads
-        if inputs[name]
-    ]
+    }
+    return arranged(texts, module.compares.fields if module.compares else ())
 
 
 def _title(module: Module, name: str, captions: Mapping[str, str]) -> str:
@@ -90,7 +89,7 @@ def _shown(batch: Batch, seat: Assignment, judgement: Judgement | None) -> dict[
     shown = {
         "key": seat.key,
         "position": seat.position,
-        "inputs": shown_inputs(module, seen_inputs(module, seat), batch.study.scheme.captions),
+        "inputs": shown_inputs(module, seen_inputs(module, seat), batch.study.scheme),
         "flagged": seat.is_flagged,
         **own_answer(judgement, module, seat.is_swapped),
     }
@@ -99,7 +98,9 @@ def _shown(batch: Batch, seat: Assignment, judgement: Judgement | None) -> dict[
     if batch.protocol == Protocol.VERIFICATION:
         shown["model"] = {
             "value": seat.item.answer,
-            "words": in_words(module, seat.item.answer),
+            "words": named_answer(batch.study.scheme, module, seat.item.answer),
             "reasoning": seat.item.reasoning,
+            "html": rendered(seat.item.reasoning),
+            "dir": direction(seat.item.reasoning),
         }
     return shown

@@ -87,7 +87,7 @@ def review_row(module: Module, seat: Assignment) -> dict[str, object]:
     judgement = next(iter(seat.judgements.all()), None)
     return {
         "number": seat.position + 1,
-        "text": module.judged_text(seen_inputs(module, seat)),
+        "text": seat.batch.study.scheme.whole_text(module, seen_inputs(module, seat)),
         "is_flagged": seat.is_flagged,
         "answer": _in_words(module, seat, judgement) if judgement else "",
         "comment": judgement.comment if judgement else "",

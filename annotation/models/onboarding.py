@@ -46,7 +46,8 @@ class PracticeItem(models.Model):
 
     @property
     def text(self) -> str:
-        return self.study.scheme.module(self.module).judged_text(self.inputs)
+        scheme = self.study.scheme
+        return scheme.whole_text(scheme.module(self.module), self.inputs)
 
 
 class PracticeAnswer(models.Model):

@@ -1,18 +1,20 @@
 """The items that annotators practise on. None may be a sentence of the sample."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import Count, Q
 
 from annotation.models import PracticeAnswer, PracticeAttempt, PracticeItem, Study
+from annotation.studies.cells import field_column, typed_answer
 from annotation.studies.closing import hold_open
+from annotation.studies.sides import swapped
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.plurals import counted
 from pipeline.schemes.answers import checked
-from pipeline.schemes.module import Module
+from pipeline.schemes.module import SURROUNDINGS, Module
 from pipeline.schemes.scheme import Practice
 from pipeline.text.squash import squash
 
@@ -22,13 +24,20 @@ class Drafter:
 
     def __init__(self, study: Study) -> None:
         self.study = study
-        texts = set()
+        scheme, texts = study.scheme, set()
         for name, sentence, inputs in study.items.values_list("module", "sentence__text", "inputs"):
-            texts |= {sentence, study.scheme.module(name).judged_text(inputs)}
+            module = scheme.module(name)
+            both_ways = (inputs, swapped(module, inputs))
+            texts |= {sentence, *(scheme.whole_text(module, shown) for shown in both_ways)}
         self._sampled = set(map(squash, texts))
 
     def is_sampled(self, text: str) -> bool:
         return squash(text) in self._sampled
+
+    def gives_away(self, given: Practice) -> bool:
+        scheme = self.study.scheme
+        module = scheme.module(given.module)
+        return self.is_sampled(scheme.whole_text(module, scheme.practice_inputs(given)))
 
     def module_called(self, name: str) -> Module:
         """By its name or its title, as a table may spell either."""
@@ -38,16 +47,32 @@ class Drafter:
         known = ", ".join(self.study.modules)
         raise Refusal(f"This study has no module “{name}”. It has: {known}.")
 
+    def draft_typed(self, module: Module, typed: Mapping[str, str]) -> PracticeItem:
+        """From a form or a table's row, which has each field under its `field_column`."""
+        scheme = self.study.scheme
+        given = Practice(
+            module=module.name,
+            sentence=typed.get("sentence", ""),
+            context=typed.get("context", ""),
+            fields={f.name: typed[field_column(f.name)] for f in scheme.fields_read(module)},
+            answer=typed["answer"],
+            explanation=typed["explanation"],
+        )
+        text = module.judged_text(scheme.practice_inputs(given))
+        answer = typed_answer(module, typed["answer"], text)
+        return self.draft(given.model_copy(update={"answer": answer}), typed.get("heading", ""))
+
     def draft(self, given: Practice, heading: str = "") -> PracticeItem:
         scheme = self.study.scheme
-        if self.is_sampled(given.sentence):
-            raise Refusal("That sentence is in the sample, so practising on it would give it away.")
-        module = scheme.module(given.module)
+        if self.gives_away(given):
+            what = "item" if given.fields else "sentence"
+            raise Refusal(f"That {what} is in the sample, so practising on it would give it away.")
+        module, inputs = scheme.module(given.module), scheme.practice_inputs(given, heading)
         return PracticeItem(
             study=self.study,
             module=module.name,
-            inputs=scheme.inputs(module, {}, given.sentence, given.context, heading),
-            answer=checked(module, given.answer, given.sentence),
+            inputs=inputs,
+            answer=checked(module, given.answer, module.judged_text(inputs)),
             explanation=given.explanation,
         )
 
@@ -71,7 +96,7 @@ def copy_scheme_practice(study: Study, by: Account | None) -> int:
     drafts = [
         drafter.draft(given)
         for given in study.scheme.practice
-        if given.module in study.modules and not drafter.is_sampled(given.sentence)
+        if given.module in study.modules and not drafter.gives_away(given)
     ]
     if not drafts:
         raise Refusal("The scheme has no practice items for this study. Add some of your own.")
@@ -138,6 +163,15 @@ def _finished(study: Study, module: str) -> dict[tuple[int, int], PracticeAttemp
         )
         for who, number, given, right in goes.order_by("attempt")
         if given == size
+    }
+
+
+def typed_texts(item: PracticeItem) -> dict[str, str]:
+    """Its texts as `draft_typed` takes them."""
+    fields = item.study.scheme.fields_by_name
+    return {
+        field_column(name) if name in fields else name if name in SURROUNDINGS else "sentence": text
+        for name, text in item.inputs.items()
     }
 
 

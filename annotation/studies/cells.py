@@ -8,6 +8,11 @@ from pipeline.schemes.module import Answer, Module
 CORRECT, INCORRECT, CANNOT_JUDGE = "Correct", "Incorrect", "Cannot judge"
 
 
+def field_column(name: str) -> str:
+    """A field may well be called “answer” or “text”, as a table's own columns are."""
+    return f"shown_{name}"
+
+
 def value_as_cell(module: Module, value: Answer | None) -> str:
     """As a judgement table holds it."""
     return _unlike_options(module, "cannot_judge") if value is None else to_cell(value)

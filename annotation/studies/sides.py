@@ -8,7 +8,10 @@ import random
 from typing import Any
 
 from annotation.models import Assignment, Protocol
-from pipeline.schemes.module import Module
+from pipeline.schemes.answers import in_words
+from pipeline.schemes.module import Answer, Module
+from pipeline.schemes.scheme import Scheme
+from pipeline.text.squash import squash
 
 
 def has_random_order(module: Module, protocol: str) -> bool:
@@ -22,11 +25,31 @@ def draw_order(module: Module, protocol: str) -> bool | None:
 
 
 def seen_inputs(module: Module, seat: Assignment) -> dict[str, str]:
-    inputs = seat.item.inputs
-    if not (seat.is_swapped and module.compares):
+    return swapped(module, seat.item.inputs) if seat.is_swapped else seat.item.inputs
+
+
+def swapped(module: Module, inputs: dict[str, str]) -> dict[str, str]:
+    if not module.compares:
         return inputs
     first, second = module.compares.fields
     return inputs | {first: inputs[second], second: inputs[first]}
+
+
+def sides_of(scheme: Scheme, module: Module) -> dict[Any, str]:
+    """The two answers that name a field, each with its caption where that says more."""
+    if not module.compares:
+        return {}
+    captions = (scheme.captions[name] for name in module.compares.fields)
+    return {
+        answer: "" if squash(caption) == squash(answer) else caption
+        for answer, caption in zip(module.compares.answers, captions, strict=False)
+    }
+
+
+def named_answer(scheme: Scheme, module: Module, answer: Answer) -> str:
+    words = in_words(module, answer)
+    side = sides_of(scheme, module).get(words)
+    return f"{words}: {side}" if side else words
 
 
 def mirrored(module: Module, is_swapped: bool | None, value: Any) -> Any:

@@ -43,7 +43,7 @@ def module_of(study: Study, name: str) -> Module:
 
 
 def lines(rows: int) -> forms.Textarea:
-    return forms.Textarea({"rows": rows})
+    return forms.Textarea({"rows": rows, "dir": "auto"})
 
 
 def answer_field(module: Module, label: str) -> forms.Field:

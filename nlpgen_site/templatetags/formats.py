@@ -3,10 +3,14 @@
 from functools import lru_cache
 
 from django import template
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from nlpgen_site.markup import direction, rendered
+
 register = template.Library()
+register.filter(direction)
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 UNDEFINED = "—"
 
@@ -20,6 +24,13 @@ def markdown(text: str) -> SafeString:
         if token.type in ("heading_open", "heading_close"):
             token.tag = "h3"
     return mark_safe(_markdown.renderer.render(tokens, _markdown.options, {}))
+
+
+@register.filter
+def reasoning(text: str) -> SafeString:
+    """Models write Markdown."""
+    html = mark_safe(rendered(text))
+    return format_html('<div class="markdown" dir="{}">{}</div>', direction(text), html)
 
 
 @register.filter

@@ -16,6 +16,8 @@ class Line:
     """None where the run has not taken the sentence."""
     answers: Answers
     stretches: list[Stretch]
+    captioned: Sequence[tuple[str, str]] = ()
+    """Each field's caption and text, where it has several and they are coloured as one."""
 
     @property
     def is_marked(self) -> bool:
@@ -24,7 +26,10 @@ class Line:
 
 def line_of(sentence: Sentence, result: Result | None, colouring: Colouring) -> Line:
     answers = answers_of(colouring.scheme, result) if result else {}
-    return Line(sentence, result, answers, colouring.stretches(sentence.text, answers))
+    stretches, fields = colouring.stretches(sentence.text, answers), sentence.fields or {}
+    captioned = [(f.caption, fields[f.name]) for f in colouring.scheme.fields if fields.get(f.name)]
+    is_whole = len(captioned) > 1 and not any(isinstance(a, list) for a in answers.values())
+    return Line(sentence, result, answers, stretches, captioned if is_whole else ())
 
 
 def lines_of(run: Run, sentence_ids: Sequence[int], colouring: Colouring) -> list[Line]:

@@ -69,7 +69,8 @@ def _refuse(found: list[str]) -> None:
 def _practice_mistakes(scheme: Scheme) -> Iterator[str]:
     for number, item in enumerate(scheme.practice, 1):
         try:
-            checked(scheme.module(item.module), item.answer, item.sentence)
+            module = scheme.module(item.module)
+            checked(module, item.answer, module.judged_text(scheme.practice_inputs(item)))
         except Refusal as refusal:
             yield f"{PRACTICE}: item {number}: {refusal}"
 

@@ -95,8 +95,9 @@ class Analysis(Declaration):
 
 class Practice(Declaration):
     module: str
-    sentence: str
+    sentence: str = ""
     context: str = ""
+    fields: dict[str, str] = added_key({})
     answer: Answer
     explanation: str
 
@@ -193,6 +194,24 @@ class Scheme(Declaration):
 
     def inputs_at(self, module: Module, answers: Answers, at: Passage) -> dict[str, str]:
         return self.inputs(module, answers, at.text, at.context, at.heading, at.fields)
+
+    def fields_read(self, module: Module) -> list[TextField]:
+        return [self.fields_by_name[name] for name in module.reads if name in self.fields_by_name]
+
+    def whole_text(self, module: Module, inputs: Mapping[str, str]) -> str:
+        """What tells an item from others. No one field does: two pairs may share a question."""
+        texts = [inputs.get(field.name) for field in self.fields_read(module)]
+        return "\n\n".join(filter(None, texts)) or module.judged_text(inputs)
+
+    def practice_inputs(self, given: Practice, heading: str = "") -> dict[str, str]:
+        module = self.module(given.module)
+        if unknown := given.fields.keys() - self.fields_by_name.keys():
+            raise Refusal(f"The scheme has no field “{min(unknown)}”.")
+        inputs = self.inputs(module, {}, given.sentence, given.context, heading, given.fields)
+        if not self.whole_text(module, inputs).strip():
+            needed = ", ".join(field.name for field in self.fields_read(module))
+            raise Refusal(f"It needs {f'text in one of {needed}' if needed else 'a sentence'}.")
+        return inputs
 
     def missing(self, answers: Answers) -> list[str]:
         """The modules that should have an answer but lack one. A complete sentence has none."""

@@ -8,7 +8,7 @@ from annotation.imports.workbooks.columns import ANSWER, COMMENT, CORRECTION, ID
 from annotation.models import Batch, Protocol
 from annotation.studies.cells import CORRECT, INCORRECT, value_in_words
 from annotation.studies.fragment_notation import written
-from pipeline.schemes.answers import in_words
+from annotation.studies.sides import named_answer
 from pipeline.schemes.module import Kind, Module
 
 Line = tuple[str, bool]
@@ -31,7 +31,7 @@ def instruction_lines(batch: Batch, module: Module) -> Iterator[Line]:
     yield "What to do", True
     yield from ((step, False) for step in _steps(module, batch.protocol))
     yield module.question, True
-    yield from ((in_words(module, value), False) for value in module.values)
+    yield from ((named_answer(batch.study.scheme, module, value), False) for value in module.values)
     yield "Instructions", True
     yield from _plain(module.instructions)
 

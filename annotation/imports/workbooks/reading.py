@@ -30,13 +30,13 @@ def workbook_rows(table: Table, study: Study, faults: Faults, notes: list[str]) 
             f"{table.name} is not a workbook of “{study}”, or its items have gone to someone else."
         )
     texts = {squash(text) for seat in held.values() for text in seat.item.inputs.values()}
-    given = []
+    scheme, given = study.scheme, []
+    headings = {m.name: columns.input_headings(scheme, m) for m in scheme.modules}
     for row in rows:
         with faults.at():
             if seat := held.get(row[columns.ID]):
-                _check_alignment(
-                    row, seen_inputs(study.scheme.module(seat.item.module), seat), texts
-                )
+                module = scheme.module(seat.item.module)
+                _check_alignment(row, seen_inputs(module, seat), headings[module.name], texts)
                 given.append(_given(row, seat, answer))
             elif row[answer] and not row[columns.ID]:
                 raise row.refuse(f"the answer {shortened(row[answer])} has no {columns.ID}.")
@@ -68,10 +68,12 @@ def _assignments(study: Study, row_ids: list[str]) -> dict[str, Assignment]:
     return {row_id: found[row_id] for row_id in row_ids if row_id in found}
 
 
-def _check_alignment(row: Row, inputs: dict[str, str], texts: set[str]) -> None:
+def _check_alignment(
+    row: Row, inputs: dict[str, str], headings: dict[str, str], texts: set[str]
+) -> None:
     """A stray edit of a text does no harm, but another row's text means a bad sort."""
     for name, text in inputs.items():
-        shown = squash(row[columns.input_heading(name)])
+        shown = squash(row[headings[name]])
         if shown and shown != squash(text) and shown in texts:
             raise row.refuse(
                 f"its {name} belongs to another {columns.ID}. Some columns were sorted without "

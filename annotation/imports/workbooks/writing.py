@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,15 +21,18 @@ from annotation.imports.workbooks.instructions import (
 from annotation.judging.next_items import paper_around
 from annotation.models import Assignment, Batch, Judgement, Protocol, Study
 from annotation.studies.cells import answer_in_words, value_in_words
-from annotation.studies.sides import mirrored, seen_inputs
-from pipeline.schemes.answers import in_words
+from annotation.studies.sides import mirrored, named_answer, seen_inputs
+from nlpgen_site.markup import direction
 from pipeline.schemes.module import SURROUNDINGS, Kind, Module
+from pipeline.schemes.scheme import Format, Scheme
 from pipeline.tables import text_cell
 
 LONGEST_INLINE_LIST = 255
 POINTS_A_LINE, TALLEST_ROW = 15, 409
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 _BOLD, _MUTED = Font(name="Calibri", bold=True), Font(name="Calibri", color="5A5F6B")
+_RIGHT_TO_LEFT = Alignment(wrap_text=True, vertical="top", horizontal="right", readingOrder=2)
+_CODE = Font(name="Consolas", size=9)
 _TO_FILL = PatternFill("solid", fgColor="FDF6E3")
 _RULED = Border(left=Side("thin", color="C8C8C0"), bottom=Side("thin", color="C8C8C0"))
 Widths = dict[str, int]
@@ -63,7 +67,7 @@ def _items(workbook: Workbook, batch: Batch, module: Module, seats: Sequence[Ass
     sheet.append([_cell(sheet, heading, _BOLD) for heading in (*shown, *to_fill)])
     current = Judgement.objects.filter(assignment__batch=batch, is_current=True)
     earlier = {judgement.assignment_id: judgement for judgement in current}
-    muted = (columns.ID, columns.PAPER, *map(columns.input_heading, SURROUNDINGS))
+    fonts = _fonts(batch.study.scheme, module)
     for number, seat in enumerate(seats, 2):
         texts, own = _shown(batch, module, seat), _own(module, seat, earlier.get(seat.pk))
         answers = [_cell(sheet, text) for text in own]
@@ -71,8 +75,17 @@ def _items(workbook: Workbook, batch: Batch, module: Module, seats: Sequence[Ass
             # As text, so that what is typed becomes neither a formula nor a date.
             cell.fill, cell.border, cell.number_format = _TO_FILL, _RULED, "@"
         sheet.row_dimensions[number].height = _height([*texts, *own], widths)
-        fonts = (_MUTED if heading in muted else None for heading in shown)
-        sheet.append([*map(_cell, [sheet] * len(texts), texts, fonts), *answers])
+        sheet.append([*map(_cell, [sheet] * len(texts), texts, map(fonts.get, shown)), *answers])
+
+
+def _fonts(scheme: Scheme, module: Module) -> dict[str, Font]:
+    """By heading."""
+    fonts = dict.fromkeys((columns.ID, columns.PAPER), _MUTED)
+    code = {field.name for field in scheme.fields if field.format is Format.CODE}
+    for name, heading in columns.input_headings(scheme, module).items():
+        if name in SURROUNDINGS or name in code:
+            fonts[heading] = _CODE if name in code else _MUTED
+    return fonts
 
 
 def _shown_columns(batch: Batch, module: Module) -> Widths:
@@ -80,10 +93,8 @@ def _shown_columns(batch: Batch, module: Module) -> Widths:
     if batch.study.design == Study.Design.PAPERS:
         widths[columns.PAPER] = 16
     is_verifying = batch.protocol == Protocol.VERIFICATION
-    for name in module.reads:
-        widths[columns.input_heading(name)] = (
-            20 if name == "heading" else 38 if is_verifying else 56
-        )
+    for name, heading in columns.input_headings(batch.study.scheme, module).items():
+        widths[heading] = 20 if name == "heading" else 38 if is_verifying else 56
     if is_verifying:
         answer = f"{columns.MODEL_ANSWER}: {module.question}"
         widths |= {answer: 20 if module.is_categorical else 38, columns.REASONING: 44}
@@ -95,9 +106,11 @@ def _shown(batch: Batch, module: Module, seat: Assignment) -> list[str]:
     if batch.study.design == Study.Design.PAPERS:
         texts.append(item.sentence.paper.name)
     inputs = seen_inputs(module, seat)
-    texts += [inputs[name] for name in module.reads]
+    texts += [inputs[name] for name in columns.input_headings(batch.study.scheme, module)]
     if batch.protocol == Protocol.VERIFICATION:
-        put = in_words if module.is_categorical else answer_in_words
+        put = (
+            partial(named_answer, batch.study.scheme) if module.is_categorical else answer_in_words
+        )
         texts += [put(module, item.answer), item.reasoning]
     return texts
 
@@ -161,7 +174,7 @@ def _sheet(workbook: Workbook, title: str, widths: Iterable[int]) -> Any:
 
 def _cell(sheet: Any, text: str, font: Font | None = None) -> Any:
     cell = text_cell(sheet, text) if text else WriteOnlyCell(sheet)
-    cell.alignment = _WRAPPED
+    cell.alignment = _RIGHT_TO_LEFT if direction(text) == "rtl" else _WRAPPED
     if font:
         cell.font = font
     return cell

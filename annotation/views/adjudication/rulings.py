@@ -16,6 +16,7 @@ from annotation.judging.next_items import shown_inputs
 from annotation.models import Item, Study
 from annotation.studies.cells import answer_in_words, typed_answer
 from annotation.studies.judgements import LONGEST_COMMENT
+from annotation.studies.sides import named_answer
 from annotation.templatetags.reports import briefly
 from annotation.views.forms import answer_field, posted
 from nlpgen_site.access import account_of, pi_only
@@ -75,7 +76,7 @@ def queue(request: HttpRequest, pk: int) -> HttpResponse:
     for dispute in page:
         module, item = study.scheme.module(dispute.module), items[dispute.item_id]
         answers = ("" if a is None else briefly(a, module) for a in (item.answer, dispute.ruling))
-        rows.append((dispute, module, module.judged_text(item.inputs), *answers))
+        rows.append((dispute, module, study.scheme.whole_text(module, item.inputs), *answers))
     still_open = [dispute for dispute in everything if dispute.ruling is None]
     context = {
         "study": study,
@@ -116,8 +117,10 @@ def ruling(request: HttpRequest, pk: int, item_pk: int) -> HttpResponse:
         "study": study,
         "item": item,
         "module": module,
-        "inputs": shown_inputs(module, item.inputs, study.scheme.captions),
-        "model_answer": "" if item.answer is None else in_words(module, item.answer),
+        "inputs": shown_inputs(module, item.inputs, study.scheme),
+        "model_answer": ""
+        if item.answer is None
+        else named_answer(study.scheme, module, item.answer),
         "opinions": opinions,
         "choices": choices_for(item, opinions, standing),
         "history": [(past, in_words(module, past.answer)) for past in history],

@@ -61,7 +61,7 @@ def start(request: HttpRequest, pk: int) -> HttpResponse:
         "held": None if is_practising else held,
         "is_practising": is_practising,
         "practice": practice_of(batch) if batch.study.asks_practice else None,
-        "controls": controls(module, batch.protocol),
+        "controls": controls(module, batch.protocol, batch.study.scheme),
     }
     return render(request, "judging/start.html", context)
 

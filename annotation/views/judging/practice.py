@@ -49,8 +49,8 @@ def _screen(
     is_over = answer is not None and answer.attempt < practice.attempt
     done = practice.size if is_over else practice.done
     # Practice is of the question itself, whichever protocol follows.
-    shown = controls(module, Protocol.INDEPENDENT)
-    inputs = shown_inputs(module, item.inputs, batch.study.scheme.captions)
+    inputs = shown_inputs(module, item.inputs, batch.study.scheme)
+    shown = controls(module, Protocol.INDEPENDENT, batch.study.scheme)
     context = {
         "batch": batch,
         "module": module,

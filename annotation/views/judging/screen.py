@@ -30,7 +30,7 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(batch)
     credit_page(batch.participant, next_times_itself=True)
     module = batch.study.scheme.module(batch.module)
-    shown = controls(module, batch.protocol)
+    shown = controls(module, batch.protocol, batch.study.scheme)
     context = {
         "batch": batch,
         "module": module,

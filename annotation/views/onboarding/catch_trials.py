@@ -45,7 +45,12 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         (
             m,
             [
-                (t, m.judged_text(t.inputs), in_words(m, t.answer), share(catches[t.pk], ""))
+                (
+                    t,
+                    shown_inputs(m, t.inputs, study.scheme),
+                    in_words(m, t.answer),
+                    share(catches[t.pk], ""),
+                )
                 for t in found
                 if t.module == m.name
             ],
@@ -88,7 +93,7 @@ def find(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     search = find_candidates(study, module, asked["words"], asked["after"] or 0)
     page = Paginator(search.candidates, 15).get_page(request.GET.get("page"))
     drafts = frozen_items(study, {name: [candidate.sentence_id for candidate in page]})
-    inputs = {d.sentence_id: shown_inputs(module, d.inputs, study.scheme.captions) for d in drafts}
+    inputs = {d.sentence_id: shown_inputs(module, d.inputs, study.scheme) for d in drafts}
     context = {
         "study": study,
         "module": module,

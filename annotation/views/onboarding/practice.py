@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -7,10 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from annotation.judging.next_items import shown_inputs
 from annotation.models import PracticeItem, Study
 from annotation.onboarding import practice as items
-from annotation.onboarding.practice_tables import PRACTICE_HEADER, import_practice, practice_rows
-from annotation.studies.cells import answer_in_words, typed_answer
+from annotation.onboarding.practice_tables import import_practice, practice_header, practice_rows
+from annotation.studies.cells import answer_in_words, field_column
 from annotation.templatetags.reports import briefly
 from annotation.views.forms import answer_field, lines, module_of, posted
 from nlpgen_site.access import account_of, pi_only
@@ -19,7 +21,7 @@ from nlpgen_site.forms import refusals_on
 from nlpgen_site.plurals import counted
 from nlpgen_site.uploads import discard_uploads, encoding_field, files_in, keep_uploads
 from pipeline.schemes.module import SURROUNDINGS, Module
-from pipeline.schemes.scheme import Practice
+from pipeline.schemes.scheme import TextField
 from pipeline.tables import csv_response
 
 
@@ -46,33 +48,42 @@ class TableForm(forms.Form):
     )
 
 
+class IndentedField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return str(value or "").replace("\r\n", "\n").rstrip().lstrip("\n")
+
+
 class ItemForm(forms.Form):
     heading = forms.CharField(label="Section heading", required=False)
     context = forms.CharField(label="The sentences before it", required=False, widget=lines(2))
     sentence = forms.CharField(widget=lines(2), max_length=20_000)
 
-    def __init__(self, data: Any, module: Module, item: PracticeItem | None) -> None:
+    def __init__(
+        self, data: Any, module: Module, item: PracticeItem | None, fields: Sequence[TextField] = ()
+    ) -> None:
         super().__init__(data)
         self.module = module
         for unread in set(SURROUNDINGS).difference(module.reads):
             del self.fields[unread]
+        if set(module.reads) <= {*SURROUNDINGS, *(field.name for field in fields)}:
+            del self.fields["sentence"]
+        for field in fields:
+            self.fields[field_column(field.name)] = IndentedField(
+                label=field.caption, required=False, widget=lines(4), max_length=100_000
+            )
         self.fields["answer"] = answer_field(module, "The right answer")
         self.fields["explanation"] = forms.CharField(
             widget=lines(2), help_text="Shown after the annotator has answered."
         )
         if item:
             self.initial = {
-                **item.inputs,
-                "sentence": item.text,
+                **items.typed_texts(item),
                 "answer": answer_in_words(module, item.answer),
                 "explanation": item.explanation,
             }
 
     def draft(self, study: Study) -> PracticeItem:
-        typed = dict(self.cleaned_data)
-        heading = typed.pop("heading", "")
-        typed["answer"] = typed_answer(self.module, typed["answer"], typed["sentence"])
-        return items.Drafter(study).draft(Practice(module=self.module.name, **typed), heading)
+        return items.Drafter(study).draft_typed(self.module, self.cleaned_data)
 
 
 @pi_only
@@ -108,6 +119,9 @@ def copy_from_scheme(request: HttpRequest, pk: int) -> HttpResponse:
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
     form = TableForm(posted(request), request.FILES or None)
+    if study.scheme.fields:
+        columns = ", ".join(practice_header(study))
+        form.fields["file"].help_text = f"CSV or Excel, with the columns {columns}."
     if form.is_valid():
         folder = keep_uploads([form.cleaned_data["file"]])
         try:
@@ -127,7 +141,7 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
 @pi_only
 def download(request: HttpRequest, pk: int) -> HttpResponseBase:
     study = get_object_or_404(Study, pk=pk)
-    return csv_response("practice.csv", PRACTICE_HEADER, practice_rows(study))
+    return csv_response("practice.csv", practice_header(study), practice_rows(study))
 
 
 @pi_only
@@ -153,7 +167,7 @@ def remove(request: HttpRequest, pk: int, item_pk: int) -> HttpResponse:
 def _item_page(
     request: HttpRequest, study: Study, module: Module, item: PracticeItem | None
 ) -> HttpResponse:
-    form = ItemForm(posted(request), module, item)
+    form = ItemForm(posted(request), module, item, study.scheme.fields_read(module))
     if form.is_valid():
         with refusals_on(form):
             if item:
@@ -165,8 +179,8 @@ def _item_page(
     return render(request, "onboarding/practice_form.html", context)
 
 
-def _shown(module: Module, item: PracticeItem) -> tuple[PracticeItem, str, str]:
-    return item, item.text, briefly(item.answer, module)
+def _shown(module: Module, item: PracticeItem) -> tuple[PracticeItem, list[Any], str]:
+    return item, shown_inputs(module, item.inputs, item.study.scheme), briefly(item.answer, module)
 
 
 def _back_to(study: Study, module: str) -> HttpResponse:

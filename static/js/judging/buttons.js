@@ -1,7 +1,7 @@
 // A widget: verdicts and options. Each widget's `mount` gives `show(item, draft)`, `draft()` and
 // `press(key)`, and calls `submit({ value, correction })` with an answer.
 
-import { byId, keyButton, make } from "./dom.js";
+import { byId, keyButton, make, revealSubject } from "./dom.js";
 
 export function mount({ buttons, corrections }, submit) {
   const workspace = byId("workspace");
@@ -22,10 +22,14 @@ export function mount({ buttons, corrections }, submit) {
       button.ariaPressed = option.value === item.verdict?.correction;
       return button;
     });
+    const cancel = keyButton({ name: "Cancel", keys: ["Esc"] }, () => (withdrawCorrections(), revealSubject()));
+    cancel.className = "small";
+    const prompt = make("p", { className: "caption", role: "status" }, "Which is right?");
     workspace.replaceChildren(
-      make("p", { className: "caption", role: "status" }, "Which is right? (Esc to go back)"),
+      make("div", { className: "corrections" }, prompt, cancel),
       make("div", { className: "answers many" }, ...choices),
     );
+    document.querySelector(".subject")?.scrollIntoView({ block: "nearest" });
     workspace.scrollIntoView({ block: "nearest" });
   }
 

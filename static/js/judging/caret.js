@@ -71,7 +71,7 @@ export function caret(onChoose, onClose) {
     event.stopPropagation();
     const by = { ArrowUp: -1, ArrowDown: 1 }[key];
     const at = slider.valueAsNumber;
-    if (key === "Escape") close();
+    if (key === "Escape" || key === "Backspace") close();
     else if (event.target !== slider) return;
     else if (key === "Enter") event.repeat || choose();
     else if (by) (typed = ""), moveTo(find(at + by, by, opensClause) ?? at);

@@ -1,5 +1,5 @@
 export const byId = (id) => document.getElementById(id);
-const scrollers = document.querySelectorAll(".stage, .inputs, .reasoning");
+const scrollers = () => document.querySelectorAll(".stage, .inputs, .reasoning, .lead, .pair > .text");
 
 export function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -28,17 +28,31 @@ export function keyButton({ name, words = "", keys }, action) {
 }
 
 export function showInputs(inputs) {
-  byId("inputs").replaceChildren(
-    ...inputs.map(({ title, text, isSubject }) =>
-      make(
-        "p",
-        { className: isSubject ? subjectClass(text) : "around" },
-        make("span", { className: "caption" }, title),
-        " ",
-        text,
-      ),
-    ),
-  );
+  const texts = inputs.map(textOf);
+  const at = inputs.findIndex((input) => input.isCompared);
+  const group = (className, some) => (some.length ? [make("div", { className }, ...some)] : []);
+  const around = () => [
+    ...group("lead", texts.slice(0, at)),
+    ...group("pair", texts.slice(at, at + 2)),
+    ...group("lead", texts.slice(at + 2)),
+  ];
+  byId("inputs").replaceChildren(...(at < 0 ? texts : around()));
+}
+
+function textOf(input) {
+  const { title, text, format, isSubject, isCompared } = input;
+  const role = isCompared ? "" : isSubject ? subjectClass(text) : format ? "around named" : "around";
+  const caption = make("span", { className: "caption" }, `${title} `);
+  const element = make("div", { className: `text ${role}` }, caption, bodyOf(input));
+  element.toggleAttribute("data-judged", isSubject);
+  return element;
+}
+
+// `html` is the server's rendering of Markdown, in which the text's own markup is escaped.
+export function bodyOf({ text, dir, format, html }) {
+  if (!text) return make("div", { className: "muted" }, "(empty)");
+  if (html) return make("div", { className: "markdown", dir, innerHTML: html });
+  return make("div", format === "code" ? { className: "code", dir: "ltr" } : { className: "lines", dir }, text);
 }
 
 // A text of several paragraphs is set smaller than a sentence, so that more of it shows.
@@ -46,8 +60,9 @@ const subjectClass = (text) => (text.length > 600 ? "subject long" : "subject");
 
 // On a small screen, it is the context that is left out of view.
 export function revealSubject() {
-  for (const box of scrollers) box.scrollTop = 0;
+  for (const box of scrollers()) box.scrollTop = 0;
   markScrollers();
+  if (document.querySelector(".pair")) return;
   for (const part of [".model-answer", ".subject"]) {
     document.querySelector(part)?.scrollIntoView({ block: "nearest" });
   }
@@ -55,13 +70,26 @@ export function revealSubject() {
 
 // Only a box that scrolls needs to be a stop for the Tab key.
 function markScrollers() {
-  for (const box of scrollers) {
+  for (const box of scrollers()) {
     if (box.scrollHeight > box.clientHeight) box.tabIndex = 0;
     else box.removeAttribute("tabindex");
   }
 }
 
 const resizes = new ResizeObserver(markScrollers);
-for (const box of scrollers) resizes.observe(box);
+for (const box of scrollers()) resizes.observe(box);
+
+// What is scrolled into view must come to rest below the question, which stays on top.
+const question = document.querySelector(".ask");
+const noteHeight = () => question.parentElement.style.setProperty("--question-height", `${question.offsetHeight}px`);
+if (question) noteHeight(), new ResizeObserver(noteHeight).observe(question);
+
+/** The arrows scroll the box that has the focus, or else the texts. Gives whether it took the key. */
+export function scrollTexts(key) {
+  const by = { ArrowUp: -1, ArrowDown: 1 }[key];
+  if (!by || document.activeElement !== document.body) return false;
+  for (const box of document.querySelectorAll(".stage, .inputs, .pair > .text")) box.scrollBy(0, by * 0.6 * box.clientHeight);
+  return true;
+}
 
 export const subjectOf = (item) => item.inputs.find((input) => input.isSubject).text;

@@ -5,8 +5,7 @@ import { byId, make } from "./dom.js";
 /** Swaps the sentence on screen for the same words, each in an element of its own. */
 export function showWords(words) {
   const spans = words.map((word) => make("span", { className: "word" }, `${word} `));
-  const subject = byId("inputs").querySelector(".subject");
-  subject.replaceChildren(subject.firstChild, " ", ...spans);
+  byId("inputs").querySelector("[data-judged]").lastChild.replaceChildren(...spans);
   return spans;
 }
 

@@ -10,6 +10,7 @@ const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 
 export function mount({ dimensions }, submit) {
   let cutting, spans, active, untouched;
+  let cuts = []; // The words before which this visit has cut, in the order that it did.
   let warned = null; // A fragment whose cut changes no tag, once the annotator has been told.
 
   const tagButtons = dimensions.flatMap(({ options }, dimension) =>
@@ -115,8 +116,16 @@ export function mount({ dimensions }, submit) {
       select(place - 1);
     } else {
       cutting.cut(word);
+      cuts.push(word);
       select(cutting.missing(place).length ? place : place + 1);
     }
+  }
+
+  // With no cut to undo, Backspace goes back an item, as it does on every other screen.
+  function undoCut() {
+    if (!isSplit()) return false;
+    toggleCut(cuts.findLast(cutting.isCut) ?? cutting.fragments.at(-1).start);
+    return true;
   }
 
   function openCaret() {
@@ -147,6 +156,7 @@ export function mount({ dimensions }, submit) {
   return {
     show(item, draft) {
       gap.close();
+      cuts = [];
       cutting = new Cutting(dimensions, subjectOf(item), item.verdict?.value);
       untouched = JSON.stringify(cutting.fragments);
       cutting.fragments = draft ?? cutting.fragments;
@@ -157,6 +167,7 @@ export function mount({ dimensions }, submit) {
     },
     draft: () => (JSON.stringify(cutting.fragments) === untouched ? undefined : cutting.fragments),
     press(key) {
+      if (key === "Backspace") return undoCut();
       const tag = tagButtons.find(({ keys }) => keys.includes(key));
       if (tag) choose(tag.dimension, tag.value);
       else actions[key]?.();

@@ -4,7 +4,7 @@ import { takeActiveMs } from "./clock.js";
 import { splitReason, withReason } from "./comments.js";
 import { Courier } from "./courier.js";
 import { Deck } from "./deck.js";
-import { byId, onClick } from "./dom.js";
+import { byId, onClick, scrollTexts } from "./dom.js";
 import { draftOf, editsOf, keepDraft, markAsEdit } from "./drafts.js";
 import { offerInstructions, onKey } from "./keys.js";
 import { Outbox } from "./outbox.js";
@@ -208,7 +208,7 @@ offerInstructions();
 
 onKey((key) => {
   if (courier.trouble?.isStopped) return false;
-  if (current && widget.press(key)) return true;
+  if (current && (widget.press(key) || scrollTexts(key))) return true;
   const actions = { ArrowLeft: () => step(-1), Backspace: () => step(-1) };
   if (current) {
     actions.ArrowRight = () => step(1);

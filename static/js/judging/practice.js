@@ -1,5 +1,5 @@
 import { csrfToken } from "./courier.js";
-import { byId, revealSubject, showInputs } from "./dom.js";
+import { byId, revealSubject, scrollTexts, showInputs } from "./dom.js";
 import { draftOf, keepDraft } from "./drafts.js";
 import { offerInstructions, onKey } from "./keys.js";
 
@@ -23,7 +23,7 @@ if (form) {
   });
   revealSubject();
   widget.show(item, location.hash === "#unsent" && sent.id === id ? sent.answer : undefined);
-  onKey(widget.press);
+  onKey((key) => widget.press(key) || scrollTexts(key));
 } else {
   onKey((key) => key === "Enter" && byId("next").click());
 }

@@ -1,6 +1,6 @@
 // Draws the judging screen. It decides nothing.
 
-import { byId, revealSubject, showInputs } from "./dom.js";
+import { bodyOf, byId, revealSubject, showInputs } from "./dom.js";
 import { countUnsaved, whichItems } from "./unsaved.js";
 
 // A screen reader announces an alert again whenever its text is set.
@@ -13,7 +13,8 @@ export function showItem(item) {
   byId("number").textContent = `Item ${(item.position + 1).toLocaleString()}`;
   if (item.model) {
     byId("model-words").textContent = item.model.words;
-    byId("reasoning").textContent = item.model.reasoning || "No reasoning was recorded.";
+    const { reasoning: text, dir, html } = item.model;
+    byId("reasoning").replaceChildren(text ? bodyOf({ text, dir, html }) : "No reasoning was recorded.");
   }
   showMarks(item);
   showPanel("item");

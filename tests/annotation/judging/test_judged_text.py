@@ -33,7 +33,7 @@ def test_a_scheme_captions_the_text_that_it_makes():
         (builtin("nlpgenx"), "Claim"),
         (from_files({"scheme.toml": toml}), "Finding"),
     ):
-        shown = shown_inputs(scheme.module("ref_study"), TEXTS | {"heading": ""}, scheme.captions)
+        shown = shown_inputs(scheme.module("ref_study"), TEXTS | {"heading": ""}, scheme)
         assert shown[-1]["title"] == title
 
 
