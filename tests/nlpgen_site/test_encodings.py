@@ -3,11 +3,13 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.urls import reverse
 
 from nlpgen_site.encodings import decode, reading_as
 from nlpgen_site.errors import Refusal
 from pipeline.models import Sentence
 from pipeline.readers.markup import parse_xml
+from tests.factories import make_run
 
 SHORT = ["café", "It costs £5.", "It’s here.", "“quoted”", "5 ± 2 °C", "€20 each", "São Paulo", "É"]
 
@@ -66,3 +68,11 @@ def test_a_guess_is_shown_and_can_be_overridden(db, tmp_path, name):
 def test_a_wrong_choice_is_refused(db, tmp_path, encoding, cause):
     with pytest.raises(CommandError, match=cause):
         import_cafe(tmp_path / "menu.csv", "--encoding", encoding)
+
+
+@pytest.mark.parametrize(
+    "page", ["home", "audit_table", "drafts", "import_papers", "import_labels", "import_study"]
+)
+def test_an_upload_form_offers_the_choice(pi_client, page):
+    make_run()
+    assert 'value="mac-roman"' in pi_client.get(reverse(page)).text

@@ -5,6 +5,7 @@ from annotation.demo.contents import demo_corpus, has_additions, simulated_study
 from annotation.studies.next_steps import next_step, steps_for_the_lab
 from annotation.studies.progress import studies_with_progress
 from nlpgen_site.access import account_of, pi_only, signed_in
+from pipeline.views.imports.table_form import TableForm
 
 
 @signed_in
@@ -13,6 +14,7 @@ def home(request: HttpRequest) -> HttpResponse:
         return redirect("batches")
     steps = steps_for_the_lab()
     context = {
+        "table_form": TableForm(),
         "steps": steps,
         "next": next_step(steps),
         "has_demo": demo_corpus() is not None,
