@@ -143,6 +143,7 @@ NAMES = {
     "pipeline.engines.llm.prompts:judged_text": "nlpgen_site.moved_adapters:judged_text",
     "pipeline.imports.staging:SENTENCE_COLUMNS": "pipeline.corpora.exporting:SENTENCE_COLUMNS",
     "pipeline.imports.summary:counted": "nlpgen_site.plurals:counted",
+    "pipeline.readers.tables.json_lines:MOST_KEYS": "pipeline.readers.tables.nested:MOST_KEYS",
     "pipeline.runs.chunks:BatchReader": "pipeline.runs.chunks:ChunkReader",
     "pipeline.runs.results:Votes": "pipeline.schemes.voting:Votes",
     "pipeline.runs.status:BASELINE_WARNING": "pipeline.schemes.scheme:BASELINE_WARNING",

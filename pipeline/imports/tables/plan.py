@@ -14,8 +14,8 @@ from pipeline.imports.tables.question import (
     scheme_of,
     unused,
 )
-from pipeline.schemes.module import Kind
-from pipeline.schemes.scheme import GIVEN_INPUTS, Format, Scheme, TextField
+from pipeline.schemes.module import GIVEN_INPUTS, Kind
+from pipeline.schemes.scheme import Format, Scheme, TextField
 
 
 @dataclass(frozen=True)
