@@ -16,6 +16,7 @@ urlpatterns: list[URLResolver] = [
         "annotation.views.adjudication.routes",
         "annotation.views.exports.routes",
         "annotation.views.reports.routes",
+        "annotation.views.conclusions.routes",
         "annotation.views.imports.routes",
         "annotation.views.learning.routes",
         "annotation.views.browsing.routes",

@@ -2,19 +2,16 @@
 
 import textwrap
 
-from annotation.conclusions.presenting import ESTIMATES, Presented
+from annotation.conclusions.presenting import ESTIMATES, MOST_CHARTED, Presented
 from annotation.conclusions.wording import (
     answer_name,
     focus,
-    headline,
     outcome_name,
     overview,
     scale_of,
 )
 from pipeline.charts import COLOURS, MUTED, Chart, new_chart
 
-MOST_ROWS = 24
-INCHES_A_ROW = 0.5
 STYLES = (
     ("model", "model_", COLOURS[1], "s", COLOURS[1]),
     ("people", "people_", MUTED, "o", "white"),
@@ -24,21 +21,12 @@ STYLES = (
 
 
 def conclusion_chart(shown: Presented) -> Chart | None:
-    """A difference or a trend is shown by the groups that it comes from, if there are any."""
-    found, part = shown.conclusion, headline(shown.conclusion)
-    is_grouped = found.parts["shares"][0]["group"] is not None
-    if part in ("differences", "trends") and is_grouped:
-        part = overview(found)
-    is_whole = part in ("shares", "label_groups") and not is_grouped
-    rows = found.parts["shares"] + found.parts["label_groups"] if is_whole else focus(found, part)
-    if all(row["estimate"] is None for row in rows):
+    found, part, note = shown.conclusion, shown.chart_part, shown.marks
+    if not (rows := shown.chart_rows):
         return None
-    note = shown.marks
-    if len(rows) > MOST_ROWS:
-        note += f" It shows the {MOST_ROWS} of {len(rows)} with the most judged items."
-        kept = sorted(range(len(rows)), key=lambda place: -rows[place]["judged"])[:MOST_ROWS]
-        rows = [rows[place] for place in sorted(kept)]
-    chart = new_chart(1.2 + INCHES_A_ROW * len(rows), note=textwrap.fill(note.strip(), 110))
+    if len(focus(found, part)) > MOST_CHARTED:
+        note += f" It shows the {MOST_CHARTED} with the most judged items."
+    chart = new_chart(shown.chart_height / 100, note=textwrap.fill(note.strip(), 110))
     axes, scale = chart.subplots(), scale_of(found, part)
     for shift, legend, (key, prefix, colour, marker, filling) in zip(
         (-0.22, 0, 0.22), ESTIMATES, STYLES, strict=True
@@ -50,10 +38,8 @@ def conclusion_chart(shown: Presented) -> Chart | None:
                 axes.plot(ends, [height] * 2, color=colour, linewidth=2 if key == "estimate" else 1)
         values, heights = [scale * row[key] for _, row in known], [height for height, _ in known]
         axes.plot(values, heights, marker, color=colour, mfc=filling, markersize=5, label=legend)
-    names = [
-        answer_name(row["answer"] if is_whole else row.get("term", row.get("group")))
-        for row in rows
-    ]
+    named = next((key for key in ("term", "group", "answer") if rows[0].get(key) is not None), "")
+    names = [answer_name(row.get(named, "Mean")) for row in rows]
     axes.set_yticks(range(len(rows)), [textwrap.fill(name, 28, max_lines=2) for name in names])
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
@@ -62,7 +48,7 @@ def conclusion_chart(shown: Presented) -> Chart | None:
     if "term" in rows[0]:
         axes.axvline(0, color=MUTED, linewidth=0.8, zorder=1)
     label = shown.caption(part)
-    if is_grouped and part == overview(found):
+    if shown.is_grouped and part == overview(found):
         label = f"{shown.title}: {outcome_name(found)}{' (%)' * (scale > 1)}, by {found.query.by}"
     axes.set_xlabel(textwrap.fill(f"{label}, with 95% intervals", 90))
     chart.legend(loc="outside upper center", ncols=3)

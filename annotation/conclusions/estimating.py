@@ -1,11 +1,13 @@
 """A study's conclusions, from the database."""
 
+from functools import lru_cache
+
 from annotation.conclusions.presenting import Presented, present
 from annotation.models import SavedConclusion, Study
-from annotation.reports.cache import current_figures
+from annotation.reports.cache import current_figures, version_of
 from annotation.reports.loading import population_of
-from annotation.stats.estimates.conclusions import conclude
-from annotation.stats.estimates.query import Query
+from annotation.stats.conclusions.concluding import conclude
+from annotation.stats.conclusions.query import Query
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -13,7 +15,13 @@ from nlpgen_site.names import checked_name
 
 
 def estimate(study: Study, query: Query) -> Presented:
-    figures = current_figures(study)
+    return _estimate(study, query, version_of(study))
+
+
+# A page's chart asks again for what the page did.
+@lru_cache(maxsize=8)
+def _estimate(study: Study, query: Query, version: str) -> Presented:
+    figures = current_figures(study, version)
     return present(figures, conclude(figures, population_of(study), study.reference, query))
 
 

@@ -12,15 +12,15 @@ from annotation.models import Item, Study, Wave
 from annotation.reports.cache import current_figures
 from annotation.reports.loading import columns_of, population_of
 from annotation.stats.cells import cells_of
-from annotation.stats.estimates.growth import Outlook
-from annotation.stats.estimates.labels import MISSING
-from annotation.stats.estimates.sample import (
+from annotation.stats.conclusions.growth import Outlook
+from annotation.stats.conclusions.sample import (
     AUDITED,
     checked_question,
     is_final_label,
     questions_of,
     sample_of,
 )
+from annotation.stats.estimates.labels import MISSING
 from annotation.studies.items import frozen_items
 from annotation.studies.sampling import LARGEST_SIZE
 from nlpgen_site import audit

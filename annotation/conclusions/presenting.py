@@ -5,16 +5,28 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from annotation.conclusions.wording import answer_name, outcome_name, sentence, written
+from annotation.conclusions.wording import (
+    answer_name,
+    focus,
+    headline,
+    outcome_name,
+    overview,
+    sentence,
+    written,
+)
 from annotation.reports.terminal import bullets, columns
 from annotation.reports.wording import marks
-from annotation.stats.estimates.conclusions import FITTED, Conclusion
+from annotation.stats.conclusions.concluding import FITTED, Conclusion
 from annotation.stats.estimates.results import Row
 from annotation.stats.study import StudyFigures
 from nlpgen_site.templatetags.formats import UNDEFINED
 from pipeline.latex import Table
+from pipeline.schemes.scheme import Scheme
 
 ESTIMATES = ("Model alone", "People alone", "Corrected")
+MOST_CHARTED = 24
+_KEYS = ("term", "group", "answer")
+_NUMBERS = ("model", "people", "people_low", "people_high", "estimate", "low", "high", "judged")
 
 
 @dataclass(frozen=True)
@@ -63,7 +75,7 @@ class Presented:
 
     def table(self, part: str) -> Table:
         query, rows = self.conclusion.query, self.conclusion.parts[part]
-        keys = [key for key in ("term", "group", "answer") if rows[0].get(key) is not None]
+        keys = [key for key in _KEYS if rows[0].get(key) is not None]
         group = "System" if part == "win_rates" else query.by
         names = {"term": query.by if part == "differences" else "Term", "group": group}
         number = partial(written, self.conclusion, part)
@@ -104,6 +116,41 @@ class Presented:
         }[part]
         return f"{self.title}: {said[0].lower()}{said[1:]}"
 
+    @property
+    def chart_part(self) -> str:
+        """A difference or a trend is shown by the groups that it comes from, if there are any."""
+        part = headline(self.conclusion)
+        is_change = part in ("differences", "trends")
+        return overview(self.conclusion) if is_change and self.is_grouped else part
+
+    @property
+    def is_grouped(self) -> bool:
+        return self.conclusion.parts["shares"][0]["group"] is not None
+
+    @property
+    def chart_rows(self) -> list[Row]:
+        """Those with the most judged items, in their order. None, if none has an estimate."""
+        parts, rows = self.conclusion.parts, focus(self.conclusion, self.chart_part)
+        if self.chart_part in ("shares", "label_groups") and not self.is_grouped:
+            rows = parts["shares"] + parts["label_groups"]
+        kept = sorted(range(len(rows)), key=lambda place: -rows[place]["judged"])[:MOST_CHARTED]
+        is_known = any(row["estimate"] is not None for row in rows)
+        return [rows[place] for place in sorted(kept) if is_known]
+
+    @property
+    def chart_height(self) -> int:
+        """In hundredths of an inch, so that a page can hold its place."""
+        return 120 + 50 * len(self.chart_rows)
+
+    def rows(self) -> tuple[list[str], list[list[object]]]:
+        """Every figure in full, under one header."""
+        keys = (*_KEYS, *_NUMBERS, "note")
+        return ["figure", *keys, "marks"], [
+            [part, *map(row.get, keys), self.marks]
+            for part, rows in self.conclusion.parts.items()
+            for row in rows
+        ]
+
     def data(self) -> dict[str, Any]:
         return {"sentence": self.sentence, "marks": self.marks} | self.conclusion.data()
 
@@ -113,11 +160,12 @@ class Presented:
 
 
 def present(figures: StudyFigures, conclusion: Conclusion, name: str = "conclusion") -> Presented:
-    return Presented(conclusion, title_of(figures, conclusion.query.module), marks(figures), name)
+    return Presented(
+        conclusion, title_of(figures.tables.scheme, conclusion.query.module), marks(figures), name
+    )
 
 
-def title_of(figures: StudyFigures, question: str) -> str:
-    scheme = figures.tables.scheme
+def title_of(scheme: Scheme, question: str) -> str:
     return scheme.module(question).title if question in scheme.module_names else "Final label"
 
 

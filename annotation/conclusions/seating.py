@@ -7,12 +7,19 @@ from annotation.models import Batch, Protocol, Study
 from annotation.studies.assigning import assign_by_module
 from annotation.studies.seats import seatable
 from nlpgen_site.models import Account
+from nlpgen_site.plurals import counted
 
 
 @dataclass
 class Seated:
     seats: int = 0
     empty: int = 0
+
+    def __str__(self) -> str:
+        if not self.seats:
+            return "Nobody has them yet: assign them under Annotators."
+        left = f" Seats that they could not take: {self.empty:,}." * bool(self.empty)
+        return f"The same people have {counted(self.seats, 'more judgement')} to make.{left}"
 
 
 def seat_as_before(study: Study, by: Account | None = None) -> Seated:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from annotation.stats.estimates.conclusions import Conclusion
+from annotation.stats.conclusions.concluding import Conclusion
 from annotation.stats.estimates.results import Row
 from nlpgen_site.plurals import counted
 from nlpgen_site.templatetags.formats import figure

@@ -26,7 +26,7 @@ from annotation.models import Study
 from annotation.reports.charts import study_charts
 from annotation.reports.loading import tables_of
 from annotation.reports.wording import marks
-from annotation.stats.estimates.population import banded_modules
+from annotation.stats.conclusions.population import banded_modules
 from annotation.stats.report import report
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import StudyTables

@@ -10,9 +10,8 @@ from annotation.conclusions.presenting import Presented, present
 from annotation.exports import layout
 from annotation.exports.labels import confidence_column
 from annotation.exports.reading import Cells, signature_of
-from annotation.stats.estimates.conclusions import conclude
-from annotation.stats.estimates.labels import MISSING, Column
-from annotation.stats.estimates.population import (
+from annotation.stats.conclusions.concluding import conclude
+from annotation.stats.conclusions.population import (
     SECTION,
     Population,
     banded_modules,
@@ -20,6 +19,7 @@ from annotation.stats.estimates.population import (
     encoded,
     with_bands,
 )
+from annotation.stats.estimates.labels import MISSING, Column
 from annotation.stats.study import ESTIMATOR, StudyFigures
 from annotation.stats.tables import StudyTables
 from nlpgen_site.errors import Refusal

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, StrictBool
 
-from annotation.stats.estimates.query import Query
+from annotation.stats.conclusions.query import Query
 
 FORMAT = 2
 MANIFEST, PROVENANCE, SCHEME = "manifest.json", "provenance.json", "scheme.json"

@@ -67,6 +67,10 @@ class Study(models.Model):
         return scheme_with(self.scheme_version_id)
 
     @property
+    def has_categories(self) -> bool:
+        return any(self.scheme.module(name).is_categorical for name in self.modules)
+
+    @property
     def has_fragments(self) -> bool:
         return any(self.scheme.module(name).dimensions for name in self.modules)
 

@@ -11,8 +11,8 @@ from django.db.models.functions import Cast
 
 from annotation.models import Judgement, Ruling, Study
 from annotation.stats.cells import is_crossed
-from annotation.stats.estimates.population import Population, banded_modules, with_bands
-from annotation.stats.estimates.sample import NO_RUN
+from annotation.stats.conclusions.population import Population, banded_modules, with_bands
+from annotation.stats.conclusions.sample import NO_RUN
 from annotation.stats.tables import ItemRow, JudgementRow, StratumRow, StudyTables
 from annotation.studies.population import RunColumns
 from nlpgen_site.errors import Refusal

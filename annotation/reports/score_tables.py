@@ -11,12 +11,12 @@ def score_tables(figures: StudyFigures) -> list[Table]:
     for protocol in figures.protocols:
         rows: list[list[str]] = []
         for name, by_protocol in figures.modules.items():
-            module, found = by_protocol[protocol].module, by_protocol[protocol].scores
-            if found is None:
+            measured = by_protocol[protocol]
+            if not (found := measured.scores) or not measured.commonest:
                 continue
-            each = zip(module.options, found.precision, found.recall, found.f1, strict=True)
-            rows += [[name, option.name, *map(with_bounds, three)] for option, *three in each]
-            commonest = module.options[found.commonest].name
+            for option, precision, recall, f1, _ in measured.score_rows:
+                rows.append([name, option.name, *map(with_bounds, (precision, recall, f1))])
+            commonest = measured.commonest.name
             rows += [
                 [name, "Macro F1", "", "", with_bounds(found.macro_f1)],
                 [

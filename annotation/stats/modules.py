@@ -19,7 +19,7 @@ from annotation.stats.figure import Figure, Interval, share, undefined
 from annotation.stats.panels import Panel
 from annotation.stats.weights import Weights, corpus_share
 from pipeline.schemes.answers import comparable
-from pipeline.schemes.module import Category, Kind, Module
+from pipeline.schemes.module import Category, Kind, Module, Option
 
 NOT_ASSIGNED = "Nobody has been assigned to this protocol."
 NO_MODEL = "The study has no run, so there is no model to compare with."
@@ -120,6 +120,23 @@ class ModuleFigures:
         said = [places.get(cell.answer, MISSING) for cell in weights.cells]
         people = np.array([places[panel.majority] for panel in judged])
         return scores(weights, said, people, len(values), self.with_intervals)
+
+    @property
+    def score_rows(self) -> list[tuple[Option, Figure, Figure, Figure, list[Figure]]]:
+        """Each answer's precision, recall, F1 and row of the confusion matrix."""
+        if not (found := self.scores):
+            return []
+        each = (found.precision, found.recall, found.f1, found.confusion)
+        return list(zip(self.module.options, *each, strict=True))
+
+    @property
+    def commonest(self) -> Option | None:
+        return self.module.options[self.scores.commonest] if self.scores else None
+
+    @property
+    def unnamed(self) -> int:
+        """Items that a majority rejects without agreeing on another answer."""
+        return sum(panel.majority is None for panel in self.decided)
 
     @cached_property
     def decided(self) -> list[Panel]:

@@ -14,8 +14,14 @@ from django.db.models import Count, Max, QuerySet, TextField
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
+from annotation.stats.conclusions.population import (
+    METADATA,
+    SECTION,
+    Population,
+    column_of,
+    encoded,
+)
 from annotation.stats.estimates.labels import MISSING, Column
-from annotation.stats.estimates.population import METADATA, SECTION, Population, column_of, encoded
 from annotation.stats.tables import SentenceKey
 from nlpgen_site.chunks import chunked
 from pipeline.models import Corpus, Run

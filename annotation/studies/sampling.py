@@ -1,8 +1,12 @@
 """Previewing a sample, and making a study of it."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from itertools import groupby
+from typing import Any
 
 from annotation.models import Item, Stratum, Study
 from annotation.studies.items import frozen_items
@@ -22,6 +26,7 @@ from pipeline.corpora.locks import is_busy
 from pipeline.corpora.selection import sentences_taken
 from pipeline.models import Corpus, Run, SchemeVersion
 from pipeline.pending import Pending
+from pipeline.runs.results import signature_counts
 from pipeline.runs.status import refuse_if_importing
 from pipeline.schemes import signature
 from pipeline.schemes.scheme import Scheme
@@ -55,6 +60,7 @@ class SamplePlan:
     modules: Sequence[str] = ()
     """None named means all."""
     leave_out: Sequence[Study] = ()
+    hourly_rate: Decimal | None = None
 
 
 def preview_sample(source: Run | Unlabelled, plan: SamplePlan) -> Draw:
@@ -102,6 +108,7 @@ def draw_sample(
         size=plan.size,
         seed=plan.seed,
         seats=plan.seats,
+        hourly_rate=plan.hourly_rate,
     )
     if study.run is None:
         study.reference = "independent"
@@ -132,6 +139,27 @@ def draw_sample(
         study.leaves_out.set(plan.leave_out)
         audit.log(by, f"Drew a sample of {len(items):,} items with seed {plan.seed}", study)
     return study
+
+
+def expected_margins(source: Run | Unlabelled, plan: SamplePlan, draw: Draw) -> list[float]:
+    """For the widest share, with a good model and with a useless one. Whole papers have none,
+    since theirs depends on how alike a paper's sentences are."""
+    from annotation.stats.estimates.planning import margins_before
+
+    found = []
+    for name, own in groupby(draw.strata, lambda stratum: stratum.module):
+        module, strata = source.scheme.module(name), [s for s in own if s.population]
+        if not (module.is_categorical and strata) or plan.design == Study.Design.PAPERS:
+            continue
+        cells = [(s.answer, s.population, float(s.drawn)) for s in strata]
+        if isinstance(source, Run) and plan.design == Study.Design.RANDOM:
+            said: Counter[Any] = Counter()
+            for marks, count in signature_counts(source).items():
+                said[signature.decode(source.scheme, marks).get(name)] += count
+            part = strata[0].drawn / sum(said[answer] for answer in module.values)
+            cells = [(a, said[a], part * said[a]) for a in module.values if said[a]]
+        found.append(margins_before(cells, module.values))
+    return [max(margins) for margins in zip(*found, strict=True)]
 
 
 def unused_study_name(name: str) -> str:

@@ -2,14 +2,45 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from decimal import Decimal
 
-from annotation.models import Study
+from django.db.models import Avg, Count
+
+from annotation.models import Batch, Judgement, Study
 from annotation.studies.assigning import Roster, assign_by_name, people_in, plan_assignment
 from nlpgen_site.accounts.links import first_links
 from nlpgen_site.models import Account
 
 SECONDS_AN_ITEM = 30
 """An assumption for planning, and shown as one. A pilot gives the real pace."""
+FEWEST_TIMED = 30
+
+
+@dataclass(frozen=True)
+class Effort:
+    judgements: int
+    hourly_rate: Decimal | None = None
+    pace: float = SECONDS_AN_ITEM
+    is_measured: bool = False
+
+    @property
+    def seconds(self) -> float:
+        return self.judgements * self.pace
+
+    @property
+    def cost(self) -> float | None:
+        return None if self.hourly_rate is None else float(self.hourly_rate) * self.seconds / 3600
+
+
+def effort_for(study: Study, items: int) -> Effort:
+    """Of more items, under each protocol that is in use, at the study's own pace if it has one."""
+    batches = Batch.objects.filter(participant__study=study)
+    judgements = items * study.seats * max(batches.values("protocol").distinct().count(), 1)
+    timed = Judgement.objects.filter(assignment__batch__in=batches, active_ms__gt=0, revision=1)
+    pace = timed.aggregate(count=Count("pk"), ms=Avg("active_ms"))
+    if pace["count"] < FEWEST_TIMED:
+        return Effort(judgements, study.hourly_rate)
+    return Effort(judgements, study.hourly_rate, pace["ms"] / 1000, is_measured=True)
 
 
 @dataclass(frozen=True)

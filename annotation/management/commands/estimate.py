@@ -37,7 +37,7 @@ class Command(command.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from annotation.conclusions.estimating import estimate, save_conclusion
-        from annotation.stats.estimates.query import Query
+        from annotation.stats.conclusions.query import Query
 
         study = named(Study, options["study"])
         query = Query(**{name: options[name] for name in Query.model_fields})

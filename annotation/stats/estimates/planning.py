@@ -1,7 +1,7 @@
 """The efficient design: its bands of confidence, and how many items each cell should get."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -11,6 +11,7 @@ from annotation.stats.figure import Z
 
 MOST_BANDS = 4
 FEWEST_A_CELL = 5
+ASSUMED_ACCURACY = 0.85
 NO_CONFIDENCE = MOST_BANDS
 """The band of the rows that have none, beside rows that have."""
 
@@ -33,6 +34,14 @@ def bands_of(confidence: NDArray, cuts: list[float]) -> NDArray:
     if not cuts:
         return np.zeros(len(confidence), int)
     return np.where(np.isnan(confidence), NO_CONFIDENCE, np.searchsorted(cuts, confidence, "right"))
+
+
+def band_in_words(cuts: Sequence[float], band: int) -> str:
+    if band == NO_CONFIDENCE:
+        return "no confidence"
+    if band in (0, len(cuts)):
+        return f"confidence {cuts[-1]:g} or more" if band else f"confidence under {cuts[0]:g}"
+    return f"confidence {cuts[band - 1]:g} to under {cuts[band]:g}"
 
 
 def first_wave(sizes: NDArray, items: int) -> NDArray:
@@ -75,6 +84,18 @@ def margin(sizes: NDArray, judged: NDArray, shares: NDArray) -> float:
     """To expect for the answer with the widest interval, with `judged` items in each cell."""
     part = (sizes / sizes.sum()) ** 2 * (1 - judged / sizes) / (judged + 4 / len(sizes))
     return float(Z * np.sqrt(np.max(part @ (shares * (1 - shares)))))
+
+
+def margins_before(
+    cells: Sequence[tuple[object, int, float]], answers: Sequence[object]
+) -> tuple[float, float]:
+    """Before anyone has judged: if the model is right `ASSUMED_ACCURACY` of the time, and at
+    worst. Each cell is the model's answer, its size, and its items."""
+    sizes, drawn = np.array([cell[1:] for cell in cells], float).T
+    is_right = np.array([[own == answer for answer in answers] for own, _, _ in cells])
+    shares = np.where(is_right, ASSUMED_ACCURACY, (1 - ASSUMED_ACCURACY) / (len(answers) - 1))
+    worst = margin(sizes, drawn, np.full(shares.shape, 0.5))
+    return margin(sizes, drawn, shares) if is_right.any() else worst, worst
 
 
 def growth(sizes: NDArray, drawn: NDArray, counts: NDArray, items: int) -> NDArray:

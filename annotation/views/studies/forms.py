@@ -13,6 +13,13 @@ from pipeline.models import Corpus, Run
 from pipeline.scheme_store import current_version, scheme_names
 from pipeline.schemes.loading import DEFAULT_SCHEME
 
+GOALS = {
+    Study.Design.EFFICIENT: "What is true of the corpus, with the fewest labels (efficient design)",
+    Study.Design.BALANCED: "Whether a rare answer, or the tree, can be trusted (balanced design)",
+    Study.Design.RANDOM: "What people say, whatever a model said (simple random)",
+    Study.Design.PAPERS: "How people read whole papers, in order (whole papers)",
+}
+
 
 class UnlabelledForm(forms.Form):
     corpus = forms.ModelChoiceField(Corpus.objects.filter(is_archived=False), empty_label=None)
@@ -26,12 +33,15 @@ class UnlabelledForm(forms.Form):
 
 class SampleForm(forms.Form):
     name = forms.CharField(max_length=LONGEST_NAME, required=False, label="Name of the study")
-    design = forms.ChoiceField(widget=forms.RadioSelect)
+    design = forms.ChoiceField(widget=forms.RadioSelect, label="What do you want to learn?")
     size = forms.IntegerField(min_value=1, initial=200, help_text="Items a module, or papers.")
     seats = forms.IntegerField(
         min_value=1, max_value=MOST_SEATS, initial=3, help_text="People an item and protocol."
     )
     seed = forms.IntegerField(initial=42, help_text="The same seed gives the same sample.")
+    hourly_rate = forms.DecimalField(
+        min_value=0, max_digits=8, decimal_places=2, required=False, help_text="For the cost."
+    )
     modules = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
     leave_out = forms.ModelMultipleChoiceField(
         Study.objects.none(),
@@ -45,9 +55,10 @@ class SampleForm(forms.Form):
         super().__init__(data)
         designs = [Study.Design.RANDOM, Study.Design.PAPERS]
         if isinstance(source, Run):
-            designs.insert(0, Study.Design.BALANCED)
+            by_answer = [Study.Design.EFFICIENT, Study.Design.BALANCED]
+            designs = by_answer[:: -1 if source.scheme.tree_modules[1:] else 1] + designs
         fields: dict[str, Any] = self.fields
-        fields["design"].choices = [(design.value, design.label) for design in designs]
+        fields["design"].choices = [(design.value, GOALS[design]) for design in designs]
         fields["design"].initial = designs[0].value
         fields["modules"].choices = [(m.name, m.title) for m in source.scheme.modules]
         fields["modules"].initial = source.scheme.module_names

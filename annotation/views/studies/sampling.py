@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from decimal import Decimal
 from itertools import groupby
 from typing import Any
 
@@ -7,14 +8,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.models import Stratum, Study
+from annotation.stats.estimates.planning import ASSUMED_ACCURACY, band_in_words
 from annotation.studies.next_steps import next_step, steps_of
-from annotation.studies.sampling import Unlabelled, draw_sample, preview_sample
+from annotation.studies.sampling import Unlabelled, draw_sample, expected_margins, preview_sample
 from annotation.studies.strata import DrawnStratum
-from annotation.studies.workload import SECONDS_AN_ITEM
+from annotation.studies.workload import SECONDS_AN_ITEM, Effort
 from annotation.views.studies.forms import SampleForm, UnlabelledForm
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.forms import refusals_on
 from pipeline.models import Corpus, Run
+from pipeline.schemes.module import Module
 from pipeline.schemes.scheme import Scheme
 
 
@@ -38,7 +41,10 @@ def new_study(request: HttpRequest) -> HttpResponse:
                 study = draw_sample(form.cleaned_data["name"], source, plan, account_of(request))
                 messages.success(request, "The sample is drawn, and its items are frozen.")
                 return redirect("study_sample", study.pk)
-            context |= _strata(source.scheme, preview_sample(source, plan).strata, plan.seats)
+            draw = preview_sample(source, plan)
+            context |= _strata(source.scheme, draw.strata, plan.seats, plan.hourly_rate)
+            context["margins"] = [100 * margin for margin in expected_margins(source, plan, draw)]
+            context["assumed_accuracy"] = ASSUMED_ACCURACY
     is_preview = "HX-Request" in request.headers
     return render(request, "studies/preview.html" if is_preview else "studies/new.html", context)
 
@@ -49,7 +55,8 @@ def sample(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "study": study,
         "next": next_step(steps_of(study)),
-        **_strata(study.scheme, study.strata.order_by("pk"), study.seats),
+        **_strata(study.scheme, study.strata.order_by("pk"), study.seats, study.hourly_rate),
+        "waves": study.waves.order_by("number"),
     }
     return render(request, "studies/sample.html", context)
 
@@ -61,12 +68,14 @@ def _source(request: HttpRequest) -> Run | Unlabelled | None:
     return form.source() if form.is_valid() else None
 
 
-def _strata(scheme: Scheme, strata: Iterable[Stratum | DrawnStratum], seats: int) -> dict[str, Any]:
+def _strata(
+    scheme: Scheme, strata: Iterable[Stratum | DrawnStratum], seats: int, rate: Decimal | None
+) -> dict[str, Any]:
     strata = list(strata)
     rows = []
     for name, own in groupby(strata, lambda stratum: stratum.module):
         module = scheme.module(name)
-        named = [("All" if s.answer is None else module.option(s.answer).name, s) for s in own]
+        named = [(_described(module, stratum), stratum) for stratum in own]
         rows.append((module, named))
     items = sum(stratum.drawn for stratum in strata)
     return {
@@ -75,6 +84,12 @@ def _strata(scheme: Scheme, strata: Iterable[Stratum | DrawnStratum], seats: int
         "item_count": items,
         "judgement_count": items * seats,
         "seats": seats,
+        "cost": Effort(items * seats, rate).cost,
         "seconds": items * SECONDS_AN_ITEM,
         "seconds_an_item": SECONDS_AN_ITEM,
     }
+
+
+def _described(module: Module, stratum: Stratum | DrawnStratum) -> str:
+    answer = "All" if stratum.answer is None else module.option(stratum.answer).name
+    return f"{answer}, {band_in_words(stratum.cuts, stratum.band)}" if stratum.cuts else answer

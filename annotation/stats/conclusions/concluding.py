@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.stats.estimates import notes
+from annotation.stats.conclusions import notes
+from annotation.stats.conclusions.population import PAPER, Population
+from annotation.stats.conclusions.query import Query
+from annotation.stats.conclusions.sample import Sample, checked_question, is_final_label, sample_of
 from annotation.stats.estimates.labels import Column, spelling
-from annotation.stats.estimates.population import PAPER, Population
-from annotation.stats.estimates.query import Query
 from annotation.stats.estimates.regression import difference, regression
 from annotation.stats.estimates.results import Row, coefficient_rows, estimate_row, share_rows
-from annotation.stats.estimates.sample import Sample, checked_question, is_final_label, sample_of
 from annotation.stats.estimates.shares import means
 from annotation.stats.estimates.wins import win_rates
 from annotation.stats.study import StudyFigures

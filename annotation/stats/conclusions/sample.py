@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from annotation.stats.audited import audited_answers
 from annotation.stats.cells import is_crossed
+from annotation.stats.conclusions.population import Population
 from annotation.stats.estimates.labels import MISSING, Labels
-from annotation.stats.estimates.population import Population
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import PROTOCOLS, VERIFICATION, ItemKey, StudyTables
 from nlpgen_site.errors import Refusal

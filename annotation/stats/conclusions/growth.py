@@ -7,8 +7,8 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from annotation.stats.conclusions.sample import Sample
 from annotation.stats.estimates import planning
-from annotation.stats.estimates.sample import Sample
 from annotation.stats.estimates.shares import means
 
 
@@ -38,6 +38,12 @@ class Outlook:
         widths = [figure.interval[1] - figure.interval[0] for figure in found if figure.interval]
         return max(widths) / 2 if widths else None
 
+    @property
+    def suggested_points(self) -> float:
+        """A round margin that takes about twice the items."""
+        points = 70 * min(self.margin_with(0), 0.1)
+        return max(round(2 * points) / 2 if points > 2 else round(points, 1), 0.1)
+
     def added(self, items: int) -> NDArray:
         """To each cell; at random, the number to expect."""
         items = min(items, int(self.free.sum()))
@@ -53,6 +59,9 @@ class Outlook:
 
     def items_for(self, margin: float) -> int:
         """All that are left, if those cannot reach it."""
+        # A random wave misses its aim by a little, which must not ask for another.
+        if self.sample.waiting and not self.by_cell and self.margin_with(0) <= 1.03 * margin:
+            return 0
         left, most = int(self.free.sum()), 1
         while most < left and self.margin_with(most) > margin:
             most *= 2

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.stats.cautions import MANY_UNDECIDED, design_cautions
+from annotation.stats.conclusions.sample import AUDITED, Sample
 from annotation.stats.estimates.labels import MISSING, Column
-from annotation.stats.estimates.sample import AUDITED, Sample
 from annotation.stats.estimates.shares import means
 from annotation.stats.study import StudyFigures
 from nlpgen_site.plurals import counted
