@@ -1,5 +1,6 @@
 """Texts that are judged, and models' reasoning, as they should be read."""
 
+import re
 from unicodedata import bidirectional
 
 from markdown_it import MarkdownIt
@@ -17,7 +18,7 @@ _LEANINGS = {"L": -1, "R": 1, "AL": 1}
 
 def rendered(markdown: str) -> str:
     """As HTML, in which any HTML of its own is text."""
-    tokens = _parser.parse(markdown)
+    tokens = _whole_tables(markdown, _parser.parse(markdown))
     for token in tokens:
         # The content security policy allows no style, by which a table's columns are aligned.
         token.attrs.pop("style", None)
@@ -30,6 +31,21 @@ def rendered(markdown: str) -> str:
         elif token.children:
             token.children = [_html('<span class="lines">'), *token.children, _html("</span>")]
     return str(_parser.renderer.render(tokens, _parser.options, {}))
+
+
+def _whole_tables(markdown: str, tokens: list[Token]) -> list[Token]:
+    """Markdown drops cells that have no heading, so a table with any stays as it is written."""
+    kept: list[Token] = []
+    lines, start = re.split(r"\r\n?|\n", markdown), 0
+    for token in tokens:
+        start = len(kept) if token.type == "table_open" else start
+        kept.append(token)
+        if token.type == "table_close":
+            source = "\n".join(lines[slice(*kept[start].map or ())])
+            cells = "".join(cell.content for cell in kept[start:])
+            if sum(map(str.isalnum, cells)) < sum(map(str.isalnum, source)):
+                kept[start:] = [Token("code_block", "code", 0, content=source, block=True)]
+    return kept
 
 
 def direction(text: str) -> str:

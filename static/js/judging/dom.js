@@ -88,7 +88,7 @@ if (question) noteHeight(), new ResizeObserver(noteHeight).observe(question);
 export function scrollTexts(key) {
   const by = { ArrowUp: -1, ArrowDown: 1 }[key];
   if (!by || document.activeElement !== document.body) return false;
-  for (const box of document.querySelectorAll(".stage, .inputs, .pair > .text")) box.scrollBy(0, by * 0.6 * box.clientHeight);
+  for (const box of scrollers()) box.scrollBy(0, by * 0.6 * box.clientHeight);
   return true;
 }
 
