@@ -107,8 +107,8 @@ MODULES = {
     "pipeline.views.runs.steering": "pipeline.views.runs.controls",
     "pipeline.views.runs.watching": "pipeline.views.runs.progress",
     "pipeline.views.table_audit": "pipeline.views.imports",
-    "pipeline.views.table_audit.forms": "pipeline.views.imports.table_form",
-    "pipeline.views.table_audit.pages": "pipeline.views.imports.tables",
+    "pipeline.views.table_audit.forms": "annotation.views.imports.table_form",
+    "pipeline.views.table_audit.pages": "annotation.views.imports.tables",
 }
 """A module that is not listed went with its package."""
 NAMES = {
@@ -144,6 +144,9 @@ NAMES = {
     "pipeline.imports.staging:SENTENCE_COLUMNS": "pipeline.corpora.exporting:SENTENCE_COLUMNS",
     "pipeline.imports.summary:counted": "nlpgen_site.plurals:counted",
     "pipeline.readers.tables.json_lines:MOST_KEYS": "pipeline.readers.tables.nested:MOST_KEYS",
+    "pipeline.imports.tables.columns:ROWS_KEPT": "pipeline.imports.tables.surveying:ROWS_KEPT",
+    "pipeline.imports.tables.columns:Survey": "pipeline.imports.tables.surveying:Survey",
+    "pipeline.imports.tables.columns:survey": "pipeline.imports.tables.surveying:survey",
     "pipeline.runs.chunks:BatchReader": "pipeline.runs.chunks:ChunkReader",
     "pipeline.runs.results:Votes": "pipeline.schemes.voting:Votes",
     "pipeline.runs.status:BASELINE_WARNING": "pipeline.schemes.scheme:BASELINE_WARNING",

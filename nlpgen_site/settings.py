@@ -135,6 +135,7 @@ CSRF_FAILURE_VIEW = "nlpgen_site.views.errors.csrf_failure"
 
 # A folder of papers is uploaded as one form.
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # A table's form has one for each column and each label.
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False

@@ -1,7 +1,6 @@
 """A researcher's table becomes a corpus, a scheme, runs, and a study of people's labels."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -10,6 +9,7 @@ from annotation.imports.rows import Given
 from annotation.models import Judgement, Protocol, Study
 from annotation.studies.sampling import check_seats, unused_study_name
 from nlpgen_site.accounts.people import find_account
+from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.plurals import counted
@@ -17,9 +17,11 @@ from nlpgen_site.progress import Progress, silent
 from pipeline.corpora.locks import turn_at
 from pipeline.imports.tables.plan import TablePlan
 from pipeline.imports.tables.rows import PersonLabel, StagedRows
+from pipeline.imports.tables.sheets import Sheet, Target, check_sheet_names
 from pipeline.imports.tables.storing import check_names, finish_table, store_table
-from pipeline.models import Corpus, Run, SchemeVersion
+from pipeline.models import Corpus, Run, SchemeVersion, Sentence
 from pipeline.readers.tables import Table
+from pipeline.runs.status import refuse_if_importing
 
 
 @dataclass
@@ -61,7 +63,7 @@ def import_table(
         made.note_runs()
         if plan.has_people:
             study = made.corpus.studies.filter(name=plan.name).first()
-            study = study or new_study(plan.name, made, plan.is_random)
+            study = study or new_study(plan, made, next(iter(made.runs), None))
             add_people(made, study, rows.people, table.name, by, progress)
         finish_table(made.corpus)
     made.notes += [*plan.notes, *rows.notes]
@@ -73,27 +75,74 @@ def check_plan(plan: TablePlan) -> None:
     plan.check()
     check_names(plan)
     plan.scheme("any")
-    if plan.is_random and not plan.has_people:
-        raise Refusal("--random speaks of the rows that people labelled. Name them with --human.")
     if (
         plan.has_people
         and not Study.objects.filter(name=plan.name, corpus__name=plan.name).exists()
     ):
         unused_study_name(plan.name)
+    _check_people(plan)
+
+
+def add_labels(
+    table: Table,
+    plan: TablePlan,
+    target: Target,
+    *,
+    by: Account | None = None,
+    progress: Progress = silent,
+) -> TableImport:
+    """A sheet's models make new runs. Its people join the study of the plan's name, or make it."""
+    with turn_at(target.corpus.name, progress):
+        study = check_sheet(plan, target)
+        sheet = Sheet(table, plan, target)
+        sheet.read(progress)
+        made = TableImport(target.corpus, target.scheme_version, sheet.store_runs(by, progress))
+        made.note_runs()
+        if plan.has_people:
+            study = study or new_study(plan, made, target.run or next(iter(made.runs), None))
+            add_people(made, study, sheet.people, table.name, by, progress)
+    made.notes += [*plan.notes, *sheet.notes]
+    return made
+
+
+def check_sheet(plan: TablePlan, target: Target) -> Study | None:
+    """Gives the study that its people would join, if there is one."""
+    check_sheet_names(plan, target.corpus)
+    _check_people(plan)
+    if not plan.has_people:
+        return None
+    if target.run:
+        refuse_if_importing(target.run)
+    study = target.corpus.studies.filter(name=plan.name).first()
+    if study is None:
+        unused_study_name(plan.name)
+        return None
+    study.refuse_if_closed()
+    if study.scheme_version_id != target.scheme_version.digest:
+        raise Refusal(f"The study “{study}” asks other questions. Choose another name.")
+    if plan.is_random and study.design == Study.Design.IMPORTED:
+        raise Refusal(f"The rows of “{study}” are not known to be random. Choose another name.")
+    return study
+
+
+def _check_people(plan: TablePlan) -> None:
+    if plan.is_random and not plan.has_people:
+        raise Refusal("--random speaks of the rows that people labelled. Name them with --human.")
     for question in plan.questions:
         check_seats(len(question.people) or 1)
         for column in question.people:
             find_account(column.heading)  # Refuses a heading that cannot be a person's name.
 
 
-def new_study(name: str, made: TableImport, is_random: bool) -> Study:
-    """Unsaved. It audits the first run, if there is one."""
+def new_study(plan: TablePlan, made: TableImport, run: Run | None) -> Study:
+    """Unsaved."""
     return Study(
-        name=unused_study_name(name),
+        name=unused_study_name(plan.name),
         corpus=made.corpus,
-        run=made.runs[0] if made.runs else None,
-        scheme_version=made.scheme_version,
-        design=Study.Design.RANDOM if is_random else Study.Design.IMPORTED,
+        run=run,
+        scheme_version=run.scheme_version if run else made.scheme_version,
+        design=Study.Design.RANDOM if plan.is_random else Study.Design.IMPORTED,
+        seats=max(len(question.people) for question in plan.questions),
         reference=Protocol.INDEPENDENT,
     )
 
@@ -109,9 +158,9 @@ def add_people(
     """Each label becomes an independent judgement."""
     usable = labels
     if study.run:
-        lacking = study.run.results.filter(is_complete__in=[False])
-        unlabelled = set(lacking.values_list("sentence__paper__name", flat=True))
-        usable = [label for label in labels if label.item not in unlabelled]
+        labelled = _labelled_by(study.run, {label.item for label in labels})
+        asked = study.scheme.module_names
+        usable = [label for label in labels if label.item in labelled and label.module in asked]
     if skipped := len(labels) - len(usable):
         made.notes.append(
             f"Left out {counted(skipped, 'label')} by people, in rows where the model has none."
@@ -131,9 +180,6 @@ def add_people(
         )
         for label in usable
     ]
-    if study.pk is None:
-        people = {(label.module, label.person) for label in usable}
-        study.seats = max(Counter(module for module, _ in people).values())
     receipt = store_rows(rows, study, by=by, progress=progress)
     made.study = study
     texts = counted(len({label.item for label in usable}), "text")
@@ -142,3 +188,14 @@ def add_people(
         *map(str, receipt.conflicts),
         *receipt.notes,
     ]
+
+
+def _labelled_by(run: Run, names: Collection[str]) -> set[str]:
+    """Asked by id, since a join to the paper has SQLite scan the whole run."""
+    found = set[str]()
+    for chunk in chunked(names):
+        texts = Sentence.objects.filter(paper__in=run.corpus.papers.filter(name__in=chunk))
+        by_id = dict(texts.values_list("pk", "paper__name"))
+        results = run.results.filter(sentence_id__in=list(by_id))
+        found |= {by_id[pk] for pk, done in results.values_list("sentence", "is_complete") if done}
+    return found

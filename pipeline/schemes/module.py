@@ -15,7 +15,8 @@ Answers = Mapping[str, Answer]
 Conditions = dict[str, StrictBool | str]
 """The answers, by module, that must all have been given."""
 
-Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
+NAME = r"^[a-z][a-z0-9_]{0,59}$"
+Name = Annotated[str, Field(pattern=NAME)]
 MOST_OPTIONS = 60
 LONGEST_OPTION = 100
 SURROUNDINGS = ("heading", "context")

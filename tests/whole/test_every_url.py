@@ -65,6 +65,7 @@ def unlinked(lab, pi_client, finish_jobs):
     workbooks = sent(f"/studies/{study.pk}/export/workbooks/")
     draft = sent("/drafts/", title=MARKUP, text=MARKUP, scheme="nlpgenx", engine="rules")
     sent("/runs/models/train/", origin=f"run:{run.name}", name=MARKUP, method="svm")
+    uploaded = sent("/audit/", file=table())
     finish_jobs()
     ruled = Ruling.objects.get().item
     return [
@@ -84,7 +85,7 @@ def unlinked(lab, pi_client, finish_jobs):
         Job.objects.get(work="none").get_absolute_url(),
         f"/studies/{ruled.study_id}/adjudication/{ruled.pk}/",
         issue_link(lab.outsider, None),
-        sent("/audit/", file=table()),
+        pi_client.get(uploaded).url,
         sent("/corpora/import/", corpus="new", files=table()),
     ]
 

@@ -1,38 +1,51 @@
-"""Turns an uploaded table into a run of texts that each stand alone."""
+"""Reading an uploaded table before its form is shown."""
 
-from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from contextlib import closing
 from urllib.parse import urlencode
 
-from django.db import transaction
 from django.urls import reverse
+from pydantic import TypeAdapter
 
-from nlpgen_site.encodings import reading_as
 from nlpgen_site.errors import Refusal
-from nlpgen_site.jobs import Outcome, start_job, starter
-from nlpgen_site.models import Account, Job
+from nlpgen_site.jobs import Outcome, jobs_of, starter
+from nlpgen_site.models import Job
 from nlpgen_site.plurals import counted
 from nlpgen_site.progress import Progress
 from nlpgen_site.uploads import discard_uploads, files_in, kept_uploads
-from pipeline.corpora.storing import LONGEST_SENTENCE
-from pipeline.imports.labels import import_labels
-from pipeline.imports.tables.question import Question
-from pipeline.models import Run
-from pipeline.readers.tables import open_table
-from pipeline.scheme_store import add_scheme, current_version, scheme_names
-from pipeline.schemes.columns import reasoning_column
-from pipeline.tables import write_csv
+from pipeline.corpora.locks import turn_at
+from pipeline.imports.tables.plan import TablePlan, TextColumn, question_of
+from pipeline.imports.tables.question import LabelColumn
+from pipeline.imports.tables.rows import StagedRows
+from pipeline.imports.tables.storing import finish_table, store_table
+from pipeline.imports.tables.surveying import Survey, survey
+from pipeline.readers.tables import open_whole
+from pipeline.scheme_store import current_version
 
 
-@transaction.atomic
-def start_table_job(question: Question, by: Account, **arguments: Any) -> Job:
-    """Stores the question as a scheme. `arguments` are the rest of `table_job`'s."""
-    version, _ = add_scheme(question.scheme(scheme_names()), by)
-    arguments |= {"name": question.title, "scheme": version.name, "readings": question.readings}
-    return start_job(f"Import “{question.title}”", table_job, by, by_id=by.pk, **arguments)
+def survey_job(progress: Progress, upload: str, then: str = "") -> Outcome:
+    """`then` is the query of the form's address."""
+    [path] = files_in(kept_uploads(upload))
+    found = survey(path, progress)
+    rows, columns = counted(found.size, "row"), counted(len(found.columns), "column")
+    return Outcome(
+        f"{path.name} has {rows} and {columns}.",
+        reverse("describe_table", args=[upload]) + (f"?{then}" if then else ""),
+        "Describe its columns",
+        # As text, since PostgreSQL would sort the keys.
+        details={"survey": TypeAdapter(Survey).dump_json(found).decode()},
+        leads_on=True,
+        warnings=found.notes,
+    )
+
+
+def survey_job_of(upload: str) -> Job:
+    if job := jobs_of(survey_job).filter(arguments__upload=upload).first():
+        return job
+    raise Refusal("The uploaded files are no longer kept. Upload them again.")
+
+
+def survey_from(job: Job) -> Survey:
+    return TypeAdapter(Survey).validate_json(job.outcome["details"]["survey"])
 
 
 def table_job(
@@ -45,53 +58,21 @@ def table_job(
     model: str,
     by_id: int,
 ) -> Outcome:
-    """`columns` has the headings of `text` and `label`, and perhaps of `reasoning` and `id`."""
-    folder = kept_uploads(upload)
-    [path] = files_in(folder)
-    [module] = current_version(scheme).scheme.module_names
-    ours = {"id": "id", "text": "text", "label": module, "reasoning": reasoning_column(module)}
-    header, left_out = [ours[role] for role in columns], Counter[str]()
-    by = starter(by_id)
-    # Only the chosen columns go on, so that no other can make neighbours of unrelated texts.
-    with TemporaryDirectory() as scratch:
-        chosen = Path(scratch, path.name)
-        write_csv(chosen, header, _rows(path, columns, readings, left_out, progress))
-        with reading_as("utf-8"):
-            imported = import_labels(chosen, name, name, scheme, by=by, progress=progress)
-    run = imported.run
-    if model:
-        Run.objects.filter(pk=run.pk).update(settings=run.settings | {"model": model})
+    """For a job that the first release started: one text and one label, under a stored scheme."""
+    folder, version = kept_uploads(upload), current_version(scheme)
+    labels = LabelColumn(columns["label"], readings, columns.get("reasoning", ""))
+    question = question_of(version.scheme.modules[0], [labels])
+    texts = (TextColumn(columns["text"]),)
+    plan = TablePlan(name, texts, (question,), columns.get("id", ""), model_names=(model,))
+    table = open_whole(files_in(folder)[0])
+    with turn_at(name, progress), closing(StagedRows(table, plan)) as rows:
+        rows.read(progress)
+        stored = store_table(rows, starter(by_id), progress, version)
+        finish_table(stored.corpus)
     discard_uploads(folder)
-    notes = [f"Left out {counted(rows, 'row')} {cause}." for cause, rows in left_out.items()]
     return Outcome(
-        " ".join([f"Imported {counted(run.done, 'labelled text')}.", *notes]),
-        f"{reverse('new_study')}?{urlencode({'run': run.pk, 'name': name})}",
+        " ".join([f"Imported {counted(rows.size, 'text')}.", *rows.notes]),
+        f"{reverse('new_study')}?{urlencode({'run': stored.runs[0].pk, 'name': name})}",
         "Draw a sample",
         leads_on=True,
     )
-
-
-def _rows(
-    path: Path,
-    columns: dict[str, str],
-    readings: dict[str, str],
-    left_out: Counter[str],
-    progress: Progress,
-) -> Iterator[list[str]]:
-    kept = 0
-    for row in open_table(path):
-        cells = {role: row[heading] for role, heading in columns.items()}
-        if not cells["text"]:
-            left_out["with no text"] += 1
-        elif len(cells["text"]) > LONGEST_SENTENCE:
-            left_out[f"with a text of over {LONGEST_SENTENCE:,} characters"] += 1
-        elif not cells["label"]:
-            left_out["with no label"] += 1
-        elif cells["label"] not in readings:
-            left_out["with a label that you chose to leave out"] += 1
-        else:
-            kept += 1
-            progress(kept, None, "Reading the table")
-            yield list((cells | {"label": readings[cells["label"]]}).values())
-    if not kept:
-        raise Refusal(f"No row of {path.name} has both a text and a label that is an answer.")

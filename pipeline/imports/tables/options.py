@@ -6,23 +6,37 @@ from itertools import zip_longest
 
 from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress, silent
-from pipeline.imports.tables.columns import MOST_VALUES, Column, survey_of
-from pipeline.imports.tables.plan import TablePlan, TextColumn, agreed_readings, one_for_each
-from pipeline.imports.tables.question import LabelColumn, Question, answer_for, typed_answers
+from pipeline.imports.tables.columns import MOST_VALUES, Column
+from pipeline.imports.tables.plan import (
+    TablePlan,
+    TextColumn,
+    agreed_readings,
+    one_for_each,
+    question_of,
+)
+from pipeline.imports.tables.question import (
+    LabelColumn,
+    Question,
+    answer_for,
+    identifier,
+    typed_answers,
+)
 from pipeline.imports.tables.spellings import (
     MISSING,
     is_code,
     is_failure,
+    known_readings,
     likely_pair,
     likely_readings,
     likely_sides,
     names_of,
     shared_answers,
 )
+from pipeline.imports.tables.surveying import survey_of
 from pipeline.readers.tables import MissingColumns, Table
 from pipeline.readers.tables.cells import column_key, shortened
 from pipeline.schemes.module import Kind
-from pipeline.schemes.scheme import Format
+from pipeline.schemes.scheme import Format, Scheme
 
 FIRST_QUESTION = "label"
 
@@ -110,6 +124,43 @@ def plan_from(table: Table, options: TableOptions, progress: Progress = silent) 
         id=options.id and heading_in(table, options.id),
         cluster=options.cluster and heading_in(table, options.cluster),
         leave_out={heading_in(table, given): out for given, out in options.leave_out.items()},
+        is_random=options.is_random,
+        model_names=tuple(options.model_names),
+        notes=tuple(notes),
+    )
+
+
+def sheet_plan_from(
+    table: Table, options: TableOptions, scheme: Scheme, progress: Progress = silent
+) -> TablePlan:
+    """For a sheet of IDs and labels that answer a stored scheme's questions."""
+    first = scheme.module_names[0] if len(scheme.modules) == 1 else FIRST_QUESTION
+    labels, humans, reasonings, confidences = (
+        columns_by_question(table, given, first)
+        for given in (options.labels, options.humans, options.reasonings, options.confidences)
+    )
+    if not labels and not humans:
+        raise Refusal("Name a column of labels, with --label for a model or --human for a person.")
+    labelled = [h for by in (labels, humans) for headings in by.values() for h in headings]
+    found = survey_of(table, labelled, progress).columns
+    notes: list[str] = []
+    questions = []
+    for name in dict.fromkeys([*labels, *humans, *reasonings, *confidences]):
+        module = scheme.module(name if name in scheme.module_names else identifier(name))
+        asked, read = question_of(module), {}
+        for heading in (*labels.get(name, ()), *humans.get(name, ())):
+            check_labels(column := found[heading])
+            told = known_readings(column.values, asked.readings) | dict(options.readings)
+            read[heading] = readings_of(column, asked.kind, list(asked.answers), told, notes)
+        people = [LabelColumn(heading, read[heading]) for heading in humans.get(name, ())]
+        models = model_columns(name, labels, reasonings, confidences, read)
+        questions.append(question_of(module, models, people))
+    usual = next((heading for heading in table.columns if column_key(heading) == "paper"), "id")
+    return TablePlan(
+        name=options.name,
+        texts=(),
+        questions=tuple(questions),
+        id=heading_in(table, options.id or usual),
         is_random=options.is_random,
         model_names=tuple(options.model_names),
         notes=tuple(notes),

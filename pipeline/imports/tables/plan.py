@@ -14,7 +14,7 @@ from pipeline.imports.tables.question import (
     scheme_of,
     unused,
 )
-from pipeline.schemes.module import GIVEN_INPUTS, Kind
+from pipeline.schemes.module import GIVEN_INPUTS, Kind, Module
 from pipeline.schemes.scheme import Format, Scheme, TextField
 
 
@@ -61,6 +61,9 @@ class TablePlan:
     def has_people(self) -> bool:
         return any(question.people for question in self.questions)
 
+    def model(self, run: int) -> str:
+        return self.model_names[run] if run < len(self.model_names) else ""
+
     def asked_in(self, run: int) -> list[Question]:
         """The questions of the run at this place. The first has them all."""
         return [q for q in self.questions if run == 0 or len(q.models) > run]
@@ -89,6 +92,25 @@ class TablePlan:
                 f"No column holds a model’s labels for “{lacking[0]}”, though other questions "
                 "have one. Name that column, or import this question on its own."
             )
+
+
+def question_of(
+    module: Module, models: Sequence[LabelColumn] = (), people: Sequence[LabelColumn] = ()
+) -> Question:
+    """A stored scheme's question, for a table to answer."""
+    if not module.is_categorical:
+        raise Refusal(f"{module.name} has written answers. Import a label or judgement table.")
+    return Question(
+        title=module.title,
+        heading=module.name,
+        wording=module.question,
+        kind=module.kind,
+        answers={option.name: option.words for option in module.options},
+        instructions=module.instructions,
+        readings={alias: option.name for option in module.options for alias in option.aliases},
+        models=tuple(models),
+        people=tuple(people),
+    )
 
 
 def one_for_each(question: Question) -> list[Question]:

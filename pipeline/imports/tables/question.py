@@ -14,7 +14,7 @@ from pipeline.readers.tables.cells import column_key, shortened
 from pipeline.schemes.answers import read_yes_no
 from pipeline.schemes.checks import TABLE_COLUMNS
 from pipeline.schemes.loading import validated
-from pipeline.schemes.module import LONGEST_OPTION, MOST_OPTIONS, Category, Kind
+from pipeline.schemes.module import LONGEST_OPTION, MOST_OPTIONS, NAME, Category, Kind
 from pipeline.schemes.scheme import Scheme, TextField
 
 YES, NO = "Yes", "No"
@@ -85,7 +85,7 @@ class Question:
 
     @property
     def name(self) -> str:
-        name = identifier(self.heading)
+        name = self.heading if re.fullmatch(NAME, self.heading) else identifier(self.heading)
         is_fit = name[:1].isalpha() and column_key(name) not in map(column_key, TABLE_COLUMNS)
         return name if is_fit else "label"
 

@@ -78,6 +78,12 @@ def likely_readings(values: Collection[str], kind: str, answers: Sequence[str]) 
     return read
 
 
+def known_readings(values: Collection[str], aliases: Mapping[str, str]) -> dict[str, str]:
+    """The answer for each label that a scheme already has as an alias."""
+    by_spelling = {bare(alias): answer for alias, answer in aliases.items()}
+    return {value: by_spelling[bare(value)] for value in values if bare(value) in by_spelling}
+
+
 def is_failure(label: str) -> bool:
     return bare(label) in _FAILURES
 

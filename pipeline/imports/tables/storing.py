@@ -1,7 +1,8 @@
 """Stores a table's rows as a corpus of texts that each stand alone, and a run for each model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count, islice
 
 import orjson
@@ -23,6 +24,7 @@ from pipeline.models import Corpus, Paper, Run, SchemeVersion, Section, Sentence
 from pipeline.pending import reserved_ids
 from pipeline.runs.results import ResultWriter
 from pipeline.scheme_store import add_scheme, current_version, digest_of, scheme_names
+from pipeline.schemes.scheme import Scheme
 from pipeline.schemes.voting import Pass, Vote
 from pipeline.text.cleaning import clean
 
@@ -70,6 +72,16 @@ def store_table(
 def finish_table(corpus: Corpus) -> None:
     corpus.unfinished_table = ""
     corpus.save(update_fields=["unfinished_table"])
+
+
+def stored_scheme(title: str, named: Callable[[str], Scheme], by: Account | None) -> SchemeVersion:
+    """Under the first name like `title` that no other scheme has."""
+    stem, taken = scheme_name(title), scheme_names()
+    for number in count(1):
+        scheme = named(f"{stem}-{number}" if number > 1 else stem)
+        if scheme.name not in taken or current_version(scheme.name).digest == digest_of(scheme):
+            break
+    return add_scheme(scheme, by)[0]
 
 
 def begin_run(name: str, corpus: Corpus, version: SchemeVersion, source: str, model: str) -> Run:
@@ -125,20 +137,15 @@ def _begun(rows: StagedRows, by: Account | None, version: SchemeVersion | None) 
         own = (
             first if len(plan.asked_in(place)) == len(plan.questions) else _version(plan, place, by)
         )
-        model = "".join(plan.model_names[place : place + 1])
-        made.append(begin_run(name, corpus, own, rows.table.name, model))
+        made.append(begin_run(name, corpus, own, rows.table.name, plan.model(place)))
     log(by, f"Imported a table as “{corpus}”", corpus)
     return StoredTable(corpus, first, made)
 
 
 def _version(plan: TablePlan, run: int, by: Account | None) -> SchemeVersion:
-    """Under the first name that no other scheme has."""
-    stem, taken = scheme_name(plan.run_names[run] if run else plan.name), scheme_names()
-    for number in count(1):
-        scheme = plan.scheme(f"{stem}-{number}" if number > 1 else stem, run)
-        if scheme.name not in taken or current_version(scheme.name).digest == digest_of(scheme):
-            break
-    return add_scheme(scheme, by)[0]
+    return stored_scheme(
+        plan.run_names[run] if run else plan.name, partial(plan.scheme, run=run), by
+    )
 
 
 def _store_items(stored: StoredTable, items: Sequence[Item]) -> Sequence[int]:

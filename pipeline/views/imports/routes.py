@@ -1,10 +1,8 @@
 from django.urls import path
 
-from pipeline.views.imports import importing, mapping, tables
+from pipeline.views.imports import importing, mapping
 
 urlpatterns = [
-    path("audit/", tables.upload, name="audit_table"),
-    path("audit/<slug:upload>/", tables.describe, name="describe_table"),
     path("corpora/import/", importing.import_papers, name="import_papers"),
     path("corpora/import-labels/", importing.import_labels, name="import_labels"),
     path("corpora/import/<int:pk>/confirm/", importing.confirm_import, name="confirm_import"),

@@ -246,3 +246,31 @@ def test_covariates_can_be_added_and_searched(load, nlpgen, pi_client, tmp_path,
 
     assert [found(heading, value) for value in ("1", "null", "")] == ["a", "b", "cdf"]
     assert [found("thread", value) for value in ("t1", "t9")] == ["a", "b"]
+
+
+def test_labels_can_come_later_in_a_sheet(load, nlpgen, tmp_path):
+    def add(content, *options):
+        (tmp_path / "sheet.csv").write_text(content)
+        return nlpgen("add_labels", tmp_path / "sheet.csv", "--corpus", "N", *options)
+
+    load(REQUESTS, *USUAL, "--human", "ann", "--random")
+    said = add(
+        "id,cy,llm\na,0,impolite\nb,1,\nzz,1,polite", "--name=M", "--label=llm", "--human=cy"
+    )
+    assert "1 row whose ID is not in the corpus, such as “zz”" in said
+    assert labels("M") == {"a": "impolite", "b": ""}
+    assert Study.objects.get(name="M").run.name == "N"
+    assert nlpgen("score_run", "--study", "N", "--run", "M")
+
+    add("paper,di\na,polite", "--name=N", "--human=di")
+    assert ("di", "label", "a", "polite") in judged()
+    assert Study.objects.get(name="N").items.get(sentence__paper__name="a").seats == {
+        "independent": 2
+    }
+    for content, message in [
+        ("id,ed\nd,polite", "not in the sample"),
+        ("id,ed\nzz,polite", "No row has the ID"),
+        ("id,ed\na,polite\na,impolite", "also in row 2"),
+    ]:
+        with pytest.raises(CommandError, match=message):
+            add(content, "--name=N", "--human=ed")
