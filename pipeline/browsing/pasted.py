@@ -119,7 +119,7 @@ def _joins_in_words(blocks: list[list[str]]) -> list[str]:
     before, after = " ".join(joins[0][0].split()[-4:]), " ".join(joins[0][1].split()[:4])
     return [
         f"At {counted(len(joins), 'line break')} the sentence seemed to go on, so the lines were "
-        f"joined, as in “{before} / {after}”. Put a blank line between claims to keep them apart."
+        f"joined (“{before} / {after}”). Put a blank line between claims to keep them apart."
     ]
 
 

@@ -66,6 +66,7 @@ export function showStatus({ answered, size, waiting, edits, trouble, hasSaved }
 
   const notice = byId("trouble");
   notice.hidden = !trouble;
+  byId("still-open").hidden = Boolean(trouble?.isStopped);
   byId("dock").inert = byId("workspace").inert = Boolean(trouble?.isStopped);
   if (!trouble) return;
   const until = trouble.isStopped ? "" : ` until ${waiting.length === 1 ? "it" : "they"} can be sent`;

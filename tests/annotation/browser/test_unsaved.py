@@ -175,6 +175,19 @@ def test_changes_that_missed_the_hand_in_are_named_and_sent_on_reopening(page, b
     assert batch.assignments.get(is_flagged=True).judgements.get(is_current=True).comment
 
 
+def test_a_batch_handed_in_elsewhere_no_longer_offers_changes(page, batch, line):
+    press(page, *"111")
+    saved(page, 3)
+    line.is_down = True
+    press(page, "ArrowLeft", "2", "2")
+    offer = page.get_by_text("You can still go back")
+    expect(offer).to_be_visible()
+    batches.hand_in(batch)
+    line.is_down = False
+    expect(page.locator("#trouble")).to_contain_text("has been handed in")
+    expect(offer).to_be_hidden()
+
+
 def test_someone_who_was_replaced_is_told_what_was_not_saved(page, batch, line):
     line.is_down = True
     press(page, "1", "1")
