@@ -112,6 +112,8 @@ MODULES = {
 }
 """A module that is not listed went with its package."""
 NAMES = {
+    "annotation.reports.ratings:NO_LABEL": "annotation.reports.ratings_table:NO_LABEL",
+    "annotation.reports.ratings:NO_NUMBER": "annotation.reports.ratings_table:NO_NUMBER",
     "annotation.adjudication.judged_items:Said": "annotation.adjudication.judged_items:JudgedItem",
     "annotation.adjudication.judged_items:said_about": (
         "annotation.adjudication.judged_items:items_of"

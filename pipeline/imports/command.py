@@ -21,17 +21,21 @@ def pairs(given: list[str], option: str, example: str) -> dict[str, str]:
     return found
 
 
+def add_columns(parser: ArgumentParser, example: str) -> None:
+    parser.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        metavar="OURS=THEIRS",
+        help=f"A table’s own name for a column, as in {example}. May be repeated.",
+    )
+
+
 class ImportCommand(Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--corpus", required=True, help="The corpus’s name.")
         parser.add_argument("--dry-run", action="store_true", help="Check, and store nothing.")
-        parser.add_argument(
-            "--column",
-            action="append",
-            default=[],
-            metavar="OURS=THEIRS",
-            help="A table’s own name for a column, as in text=Sentence. May be repeated.",
-        )
+        add_columns(parser, "text=Sentence")
         add_encoding(parser)
         parser.add_argument("--format", choices=["text", "json"], default="text")
 

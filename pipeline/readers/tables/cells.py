@@ -1,6 +1,8 @@
 """How a cell's text and a column's name are read, whatever the file's format."""
 
 import re
+from collections.abc import Collection, Iterable
+from unicodedata import normalize
 
 Record = tuple[int, list[str]]
 """A row's number, as a spreadsheet shows it, and its cells."""
@@ -12,6 +14,8 @@ _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 _NUMBER = re.compile(r"[-+]\d+(\.\d+)?([eE][-+]?\d+)?")
 _WHOLE = re.compile(r"\+?(\d{1,18})(?:[.,]0{1,2}|[.,]0{4,})?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’\s])\d{3}(?:\1\d{3}){0,4}")
+_DECIMAL = re.compile(r"[-+]?\d*([.,])\d+(?:[eE][-+]?\d+)?")
+_DECIMAL_OR_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 
 
 def guarded(text: str) -> str:
@@ -26,7 +30,7 @@ def cleaned(cell: str) -> str:
 
 def column_key(heading: str) -> str:
     """The same for "Final label", "final_label" and " FINAL-LABEL "."""
-    return re.sub(r"[\W_]+", "", heading.casefold())
+    return re.sub(r"[\W_]+", "", normalize("NFC", heading.casefold()))
 
 
 def whole_number(text: str) -> int:
@@ -41,6 +45,26 @@ def whole_number(text: str) -> int:
     if re.fullmatch(r"\d([.,]\d+)?[eE]\+?\d+", text):
         raise ValueError("has an exponent, so it may have been rounded; write it with digits only")
     raise ValueError("is not a whole number of 0 or more")
+
+
+def decimal_marks(texts: Iterable[str]) -> set[str]:
+    """The point, the comma or both, as the cells that can be read only one way use them."""
+    plain = (text for text in texts if not _DECIMAL_OR_THOUSANDS.fullmatch(text))
+    return {found[1] for text in plain if (found := _DECIMAL.fullmatch(text))}
+
+
+def decimal_number(text: str, marks: Collection[str]) -> float | None:
+    """None for what is no number. 1,234 is a ValueError unless its table's `marks` settle it."""
+    if (found := _DECIMAL_OR_THOUSANDS.fullmatch(text)) and {found[1]} != set(marks or "."):
+        raise ValueError(
+            "could be a decimal or be in thousands; write decimals with a point, and thousands "
+            "with digits only"
+        )
+    try:
+        number = float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+    return number if abs(number) < 1e100 else None
 
 
 def shortened(text: str) -> str:

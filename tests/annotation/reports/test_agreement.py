@@ -1,5 +1,7 @@
 import json
 
+import krippendorff
+import numpy as np
 import pytest
 from django.core.management import CommandError
 from pytest import approx
@@ -79,3 +81,71 @@ def test_values_that_may_be_slips_are_pointed_out(agreement):
 def test_bad_input_is_refused_by_cause(items, options, message, agreement):
     with pytest.raises(CommandError, match=message):
         agreement(items, *options)
+
+
+@pytest.fixture
+def measured(nlpgen, tmp_path):
+    def run(table, *options):
+        (path := tmp_path / "table.csv").write_text(table)
+        return json.loads(nlpgen("agreement", path, *options, "--format", "json"))
+
+    return run
+
+
+@pytest.mark.parametrize("level", ["nominal", "ordinal", "interval", "ratio"])
+def test_columns_of_decimal_commas_and_gaps_give_the_krippendorff_packages_alpha(level, measured):
+    rng = np.random.default_rng(7)
+    values = (rng.integers(1, 8, 60) + rng.integers(0, 3, (3, 60))) / 2
+    values[rng.random(values.shape) < 0.2] = np.nan
+    rows = [";".join(map(str, item)).replace(".", ",").replace("nan", "-99") for item in values.T]
+    options = ["--annotators", "a,b,c", "--missing", "-99", "--level", level]
+    found = measured("\n".join(["A;B;C", *rows]), *options)
+    assert found["alpha"] == approx(krippendorff.alpha(values, level_of_measurement=level))
+    assert (found["annotators"], found["warnings"]) == (3, [])
+
+
+def test_a_models_column_need_not_be_among_the_annotators(measured):
+    found = measured("a,b,gpt\n" + "x,x,y\ny,y,x\n" * 15, "--annotators=a,b", "--model=gpt")
+    assert (found["items"], found["alpha"], found["alt_test"]["winning_rate"]) == (30, 1, 0)
+
+
+def test_other_headings_are_named(measured):
+    table = "task,worker,label\n1,a,x\n1,b,x\n2,a,y\n2,b,y"
+    columns = ["--column=item=task", "--column=annotator=worker", "--column=value=label"]
+    assert measured(table, *columns)["alpha"] == 1
+    with pytest.raises(CommandError, match=r"no column for item.*--column.*--annotators"):
+        measured(table)
+
+
+def test_one_column_cannot_agree_with_itself(measured):
+    with pytest.raises(CommandError, match="names the column “a” twice"):
+        measured("a,b\nx,y\ny,x", "--annotators=a,A")
+
+
+@pytest.mark.parametrize("word", ["None", "null", "-"])
+def test_a_word_for_no_value_is_pointed_out_until_it_is_named(word, agreement):
+    items = ["1 1", "2 2", f"2 {word}"]
+    assert f"--missing {word}" in agreement(items)["warnings"][0]
+    named, numbers = agreement(items, "--missing", word), agreement(items, "--level=interval")
+    assert (named["alpha"], named["warnings"], numbers["alpha"]) == (1, [], 1)
+    assert numbers["warnings"] == [f"“{word}” was read as no value, in 1 cell."]
+
+
+def test_two_unicode_forms_are_one_name_and_two_cases_are_pointed_out(measured):
+    table = "item,annotator,value\n1,Zo\u00eb,s\u00ed\n1,bo,si\u0301\n2,Zoe\u0308,no\n2,Bo,no"
+    found = measured(table)
+    assert (found["annotators"], found["alpha"]) == (3, 1)
+    assert found["warnings"] == ["“Bo” and “bo” count as different annotators."]
+    assert measured("Zoe\u0308,bo\nx,x\ny,y", "--annotators=Zo\u00eb,bo")["alpha"] == 1
+
+
+def test_lists_are_pointed_out(agreement):
+    assert "look like lists" in agreement(["a#b b#a", "c c"])["warnings"][0]
+    assert agreement(["C# C#", "C C++"])["warnings"] == []
+
+
+def test_a_comma_before_three_digits_is_decimal_only_where_the_table_shows_it(agreement):
+    assert "1.234" in agreement(["1,234 1,5"], "--level=interval")["prevalence"]
+    for items in (["1,234 900"], ["1,234 1.5"], ["1.234 1,5"]):
+        with pytest.raises(CommandError, match=r"row 2: .* could be a decimal or be in thousands"):
+            agreement(items, "--level=interval")
