@@ -1,12 +1,17 @@
 """Writing many rows without a model instance for each, which costs ten times the write."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import connections, router, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Expression, F, Model, QuerySet
 from django.db.models.expressions import RawSQL
+
+KIBIBYTES_OF_CACHE = 256 * 1024
+"""With less, SQLite writes an index's pages to disk again and again."""
 
 
 def insert_rows(
@@ -61,5 +66,19 @@ def delete_rows(rows: QuerySet[Any]) -> None:
     connection = connections[router.db_for_write(rows.model)]
     table = connection.ops.quote_name(rows.model._meta.db_table)
     ids, parameters = rows.values("pk").query.sql_with_params()
-    with connection.cursor() as cursor:
+    with large_cache(connection), connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {table} WHERE id IN ({ids})", parameters)
+
+
+@contextmanager
+def large_cache(connection: BaseDatabaseWrapper) -> Iterator[None]:
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        [usual] = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute(f"PRAGMA cache_size = -{KIBIBYTES_OF_CACHE}")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA cache_size = {usual}")

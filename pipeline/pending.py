@@ -13,10 +13,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model
 
 from nlpgen_site.progress import Progress, silent
-from pipeline.bulk import insert_rows
-
-KIBIBYTES_OF_CACHE = 256 * 1024
-"""With less, SQLite writes an index's pages to disk again and again."""
+from pipeline.bulk import insert_rows, large_cache
 
 
 @dataclass(frozen=True)
@@ -70,8 +67,7 @@ class Pending:
         listed = [change for change in self._changes if isinstance(change, _Rows)]
         done, total = 0, sum(len(rows.objects) for rows in listed)
         with ExitStack() as tidying:
-            if connection.vendor == "sqlite":
-                tidying.enter_context(_large_cache())
+            tidying.enter_context(large_cache(connection))
             for number, change in enumerate(self._changes):
                 if isinstance(change, _Rows):
                     progress(done, total, "Storing")
@@ -150,16 +146,6 @@ def reserved_ids(model: type[Model], count: int) -> Sequence[int]:
         _run("DELETE FROM sqlite_sequence WHERE name = %s", table)
         _run("INSERT INTO sqlite_sequence VALUES (%s, %s)", table, last + count)
     return range(last + 1, last + count + 1)
-
-
-@contextmanager
-def _large_cache() -> Iterator[None]:
-    [usual] = _run("PRAGMA cache_size")
-    _run(f"PRAGMA cache_size = -{KIBIBYTES_OF_CACHE}")
-    try:
-        yield
-    finally:
-        _run(f"PRAGMA cache_size = {usual}")
 
 
 def _run(sql: str, *parameters: str | int) -> list[int]:

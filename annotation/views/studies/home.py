@@ -1,11 +1,11 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from pipeline.views.imports.table_form import TableForm
 
 from annotation.demo.contents import demo_corpus, has_additions, simulated_study
 from annotation.studies.next_steps import next_step, steps_for_the_lab
 from annotation.studies.progress import studies_with_progress
 from nlpgen_site.access import account_of, pi_only, signed_in
-from pipeline.views.imports.table_form import TableForm
 
 
 @signed_in
