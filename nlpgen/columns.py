@@ -14,7 +14,7 @@ MOST_ANSWERS = 60
 
 
 def series(frame: pd.DataFrame, name: Hashable) -> pd.Series:
-    count = list(frame.columns).count(name)
+    count = sum(heading == name for heading in frame.columns)
     if count != 1:
         known = ", ".join(map(str, frame.columns[:30]))
         raise Refusal(f"The frame has {count or 'no'} columns called “{name}”. It has: {known}.")

@@ -53,7 +53,8 @@ def _population(tables: StudyTables, facts: layout.Provenance, rows: Rows) -> Po
     scheme, held = tables.scheme, {item.sentence for item in tables.items}
     is_complete = cache(lambda marks: not scheme.missing(decode(scheme, marks)))
     confidence: dict[str, list[float]] = {name: [] for name in banded_modules(tables)}
-    places, signatures, papers, sections = {}, [], [], []
+    papers: list[str] = []
+    places, signatures, sections = {}, [], []
     for row in rows(layout.LABELS):
         if not is_complete(marks := signature_of(scheme, row)):
             continue

@@ -1,21 +1,26 @@
 """The figures of a study that go beside its run's analysis."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 from django.core.cache import cache
 from django.db.models import Sum
 
 from annotation.models import Batch, Study
 from annotation.reports.cache import version_of
+from annotation.reports.corrected_shares import corrected_shares
 from annotation.reports.loading import tables_of
 from annotation.reports.wording import marks
 from annotation.stats.figure import Figure
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT
 from nlpgen_site.errors import Refusal
-from pipeline.analysis.audit import Audit
+from pipeline.analysis.audit import Audit, Corrected
 from pipeline.analysis.resampling import Estimate
 from pipeline.models import Run
+
+Kept = TypeVar("Kept")
 
 
 def run_audit(run: Run, name: str) -> Audit | None:
@@ -32,12 +37,19 @@ def run_audit(run: Run, name: str) -> Audit | None:
     if not studies:
         return None
     study = studies[names.index(name) if name else 0]
-    key, version = f"audit:{study.pk}", (study.name, version_of(study))
-    kept_for, audit = cache.get(key, (None, None))
-    if kept_for != version:
-        audit = _audit(study)
-        cache.set(key, (version, audit), timeout=24 * 3600)
-    return replace(audit, studies=names)
+    version = study.name, version_of(study)
+
+    def kept(what: str, work: Callable[[], Kept]) -> Kept:
+        kept_for, found = cache.get(key := f"audit:{study.pk}{what}", (None, None))
+        if kept_for != version:
+            found = work()
+            cache.set(key, (version, found), timeout=24 * 3600)
+        return found
+
+    def corrected(module: str, split: tuple[str, ...]) -> Corrected:
+        return kept(f":{module}:{'+'.join(split)}", lambda: corrected_shares(study, module, split))
+
+    return replace(kept("", lambda: _audit(study)), studies=names, corrected=corrected)
 
 
 def _audit(study: Study) -> Audit:

@@ -51,6 +51,8 @@ def listed_items(study: Study, items: Iterable[tuple[str, int]]) -> list[tuple[s
     """Each module and sentence id as module, paper and index, in that order."""
     items = list(items)
     found = Sentence.objects.filter(pk__in=listed({pk for _, pk in items}))
-    places = {pk: place for pk, *place in found.values_list("pk", "paper__name", "index")}
-    rows = [(module, places[pk][0], places[pk][1]) for module, pk in items]
+    places = {
+        pk: (paper, index) for pk, paper, index in found.values_list("pk", "paper__name", "index")
+    }
+    rows = [(module, *places[pk]) for module, pk in items]
     return sorted(rows, key=lambda row: (study.modules.index(row[0]), row[1:]))

@@ -1,12 +1,20 @@
 """What a study says of the labels behind an analysis. Studies belong to the layer above."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from django.conf import settings
 from django.utils.module_loading import import_string
 
 from pipeline.analysis.resampling import Estimate
 from pipeline.models import Run
+
+
+@dataclass(frozen=True)
+class Corrected:
+    shares: dict[tuple[str, ...], dict[str, Estimate]] = field(default_factory=dict)
+    """By a group's values, and then by label or answer. A group with too few items is absent."""
+    is_verified: bool = False
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,8 @@ class Audit:
     """By module: how far those people agree with each other."""
     studies: tuple[str, ...] = ()
     """All of the run's studies."""
+    corrected: Callable[[str, tuple[str, ...]], Corrected] | None = None
+    """For a module, or with none for the labels, in the groups that these facts make."""
 
 
 def audit_of(run: Run, study: str = "") -> Audit | None:

@@ -1,7 +1,7 @@
 """A chart as a file, with the places on it that lead to sentences."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from django.core.cache import cache
@@ -10,7 +10,7 @@ from django.utils.module_loading import import_string
 from pipeline.analysis.cache import SECONDS_KEPT, cache_key
 from pipeline.analysis.categories import Filters
 from pipeline.analysis.context import Context
-from pipeline.analysis.tables import Plot
+from pipeline.analysis.tables import Basis, Plot
 
 if TYPE_CHECKING:
     from pipeline.analysis.charts.canvas import Drawing
@@ -32,9 +32,10 @@ class Picture:
 
 def picture(context: Context, plot: Plot) -> Picture:
     venue = hashlib.blake2b(context.venue.encode(), digest_size=8).hexdigest()
+    corrections = plot.data if plot.basis is Basis.CORRECTED else None
     key, version = (
         cache_key(context.run, f"{plot.name}:{venue}"),
-        (context.kept.made_at, context.marks),
+        (context.kept.made_at, context.marks, context.basis_note(plot.basis), corrections),
     )
     kept_for, kept = cache.get(key, (None, None))
     if kept_for != version:
@@ -60,4 +61,6 @@ def _picture(context: Context, plot: Plot) -> Picture:
 
 
 def _draw(context: Context, plot: Plot) -> "Drawing":
-    return import_string(f"pipeline.analysis.charts.{plot.drawn_by}")(context, plot.data)
+    draw = import_string(f"pipeline.analysis.charts.{plot.drawn_by}")
+    drawing = draw(replace(context, basis=plot.basis), plot.data)
+    return replace(drawing, spots=[]) if plot.basis is Basis.CORRECTED else drawing

@@ -7,10 +7,11 @@ from pipeline.analysis.audit import Audit
 from pipeline.analysis.cache import Kept
 from pipeline.analysis.categories import Category, Filters
 from pipeline.analysis.findings import NO_VENUE, Findings, Keys
-from pipeline.analysis.tables import Cell, Column
+from pipeline.analysis.tables import Basis, Cell, Column
 from pipeline.models import Run
 
 INTERVALS = "Brackets hold 95% intervals from resampling papers."
+UNCORRECTED = "These are the model’s labels, uncorrected."
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Context:
     audit: Audit | None = None
     venue: str = ""
     """The one that the page is narrowed to."""
+    basis: Basis = Basis.MODEL
+    """Of the chart that is being drawn."""
 
     @property
     def findings(self) -> Findings:
@@ -35,6 +38,12 @@ class Context:
             (taken < run.total, f"Unfinished run: {taken:,} of {run.total:,} sentences."),
         )
         return [note for applies, note in notes if applies]
+
+    def basis_note(self, basis: Basis) -> str:
+        if basis is not Basis.CORRECTED or not self.audit:
+            return UNCORRECTED if basis is Basis.MODEL else ""
+        source = f"Corrected for the model’s errors by the study “{self.audit.study}”."
+        return sentences(source, self.study_marks)
 
     @property
     def audit_note(self) -> str:

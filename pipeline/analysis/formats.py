@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from nlpgen_site.chunks import chunked
 from pipeline.analysis.context import Context, sentences
 from pipeline.analysis.resampling import Estimate
-from pipeline.analysis.tables import Cell, Column, Sheet, worded
+from pipeline.analysis.tables import Basis, Cell, Column, Sheet, worded
 from pipeline.latex import Table, latex_table
 
 MOST_FIGURES_ACROSS = 7
@@ -21,7 +21,8 @@ def csv_table(context: Context, sheet: Sheet) -> tuple[list[str], list[list[obje
         values = [row[place].value for row in sheet.rows]
         parts = [""]
         if any(isinstance(value, Estimate) for value in values):
-            parts += [" low", " high", *([" count", " of"] if column.kind == "share" else [])]
+            is_counted = column.kind == "share" and sheet.basis is not Basis.CORRECTED
+            parts += [" low", " high", *([" count", " of"] if is_counted else [])]
         header += [column.title.replace("% of", "Share of") + part for part in parts]
         for row, value in zip(rows, values, strict=True):
             if isinstance(value, Estimate):
@@ -63,8 +64,8 @@ def latex_tables(context: Context, sheet: Sheet) -> str:
     return "\n".join(map(latex_table, tables))
 
 
-def text_table(sheet: Sheet) -> str:
-    blocks = [sheet.title, sheet.caption]
+def text_table(sheet: Sheet, note: str = "") -> str:
+    blocks = [sheet.title, sentences(sheet.caption, note)]
     for places in _parts(sheet):
         columns = [sheet.columns[place] for place in places]
         notes = [column.note for column in columns]
@@ -103,4 +104,4 @@ def _lines(columns: Sequence[Column], cells: Sequence[Cell]) -> list[Sequence[st
 def _notes(context: Context, sheet: Sheet) -> str:
     shown = " ".join([sheet.caption, *(column.title + column.note for column in sheet.columns)])
     audit = context.audit_note if "R(L)" in shown or "blind" in shown.lower() else ""
-    return sentences(*context.marks, audit)
+    return sentences(context.basis_note(sheet.basis), *context.marks, audit)

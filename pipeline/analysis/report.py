@@ -6,9 +6,10 @@ from typing import Any
 
 from pipeline.analysis.attributes import Association
 from pipeline.analysis.audit import Audit
-from pipeline.analysis.context import Context, sentences
+from pipeline.analysis.context import UNCORRECTED, Context, sentences
 from pipeline.analysis.findings import NO_VENUE, Correlated, Findings, Size, Slice
 from pipeline.analysis.formats import text_table
+from pipeline.analysis.pages.corrected import corrected_slices
 from pipeline.analysis.pages.topics import TOPICS
 from pipeline.analysis.resampling import DRAWS, SEED, Estimate
 
@@ -19,7 +20,7 @@ def report_text(context: Context) -> str:
     blocks = [sentences(f"The run “{context.run}”.", *context.marks, context.audit_note)]
     pages = [topic.page(context) for topic in TOPICS.values()]
     for page in pages:
-        blocks += [*map(text_table, page.sheets), *page.notes]
+        blocks += [*(text_table(s, context.basis_note(s.basis)) for s in page.sheets), *page.notes]
         blocks += [f"{gap.title}. {gap.explanation}" for gap in page.gaps]
     if any(gap.needs_metadata for page in pages for gap in page.gaps):
         blocks.append("To add metadata, see import_metadata, fetch_citations and infer_tracks.")
@@ -45,6 +46,12 @@ def report(context: Context) -> Data:
         "scheme": run.scheme.name,
         "baseline": run.is_baseline,
         "notes": context.marks,
+        "basis": f"{UNCORRECTED} Only those under “corrected” allow for its errors.",
+        "corrected": {
+            split: _slices(corrected_slices(context, found)[0])
+            for split, found in findings.slices.items()
+            if context.audit and split != "given_track"
+        },
         "bootstrap": {"unit": "paper", "draws": DRAWS, "seed": SEED},
         "corpus": {**_size(findings.total), "incomplete": findings.incomplete},
         "venues": {size.keys["venue"] or NO_VENUE: _size(size) for size in findings.sizes[:-1]},

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Literal
 
 from nlpgen_site.templatetags.formats import UNDEFINED, figure
@@ -9,6 +10,14 @@ from pipeline.analysis.categories import Filters
 from pipeline.analysis.resampling import Estimate
 
 Kind = Literal["text", "count", "share", "ratio", "p", "number"]
+
+
+class Basis(StrEnum):
+    """What an exhibit's figures rest on."""
+
+    MODEL = "model"
+    CORRECTED = "corrected"
+    METADATA = "metadata"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +44,7 @@ class Sheet:
     columns: Sequence[Column]
     """Those of text come first."""
     rows: Sequence[Sequence[Cell]]
+    basis: Basis = Basis.MODEL
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,7 @@ class Plot:
     drawn_by: str
     """A function in `pipeline.analysis.charts`, which is too slow to import for every page."""
     data: object
+    basis: Basis = Basis.MODEL
 
 
 @dataclass(frozen=True)

@@ -55,11 +55,11 @@ def scores(
     found = _scores(matrices / weights.total, len(people))
     if not (unseen := {a for a, n in zip(said, weights.judged, strict=True) if not n and a >= 0}):
         return found
-    unknown = undefined(UNSEEN, len(people))
+    none = undefined(UNSEEN, len(people))
     for answer in unseen:
-        found.precision[answer] = found.recall[answer] = found.f1[answer] = unknown
-        found.confusion[answer] = [unknown] * count
-    return replace(found, macro_f1=unknown)
+        found.precision[answer] = found.recall[answer] = found.f1[answer] = none
+        found.confusion[answer] = [none] * count
+    return replace(found, macro_f1=none)
 
 
 def _scores(matrices: NDArray, n: int) -> Scores:

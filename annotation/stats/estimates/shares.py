@@ -40,9 +40,9 @@ def _mean(correction: Correction, rows: NDArray) -> Estimate:
     n, is_whole = len(judged), len(rows) == len(labels.model)
     if n == len(rows):
         value = float(correction.observed[rows].mean())
-        return Estimate(model, *[Figure(value, n, (value, value))] * 2)
+        return Estimate(model, exact := Figure(value, n, (value, value)), exact)
     if reason := too_few(n, "" if is_whole else " in this group") or labels.weights.why_undefined:
-        return Estimate(model, *[undefined(reason, n)] * 2)
+        return Estimate(model, undefined(reason, n), undefined(reason, n))
     people = _people_alone(correction, judged, len(rows))
     if is_whole and correction.is_share:
         share = corpus_share(labels.weights, correction.observed[judged], correction.said)

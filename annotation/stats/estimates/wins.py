@@ -63,9 +63,9 @@ def _rate(correction: Correction, rows: NDArray, sign: NDArray) -> Estimate:
     n = int(np.count_nonzero(weight))
     if n == len(rows):
         value = float(won(correction.observed).mean())
-        return Estimate(model, *[Figure(value, n, (value, value))] * 2)
+        return Estimate(model, exact := Figure(value, n, (value, value)), exact)
     if reason := too_few(n, " for this system") or labels.weights.why_undefined:
-        return Estimate(model, *[undefined(reason, n)] * 2)
+        return Estimate(model, undefined(reason, n), undefined(reason, n))
     seen = float(np.average(won(correction.observed), weights=weight))
     size = weight.sum() ** 2 / (weight**2).sum() / (1 - n / len(rows))
     # Ties vary less than wins and losses, and so count as more items.

@@ -46,8 +46,8 @@ class QueryForm(forms.Form):
     other_side = _choice("The second wins on")
 
     def __init__(self, study: Study, protocols: list[str], data: QueryDict) -> None:
-        super().__init__(data.copy())
-        self._given: Any = self.data
+        self._given = data.copy()
+        super().__init__(self._given)
         scheme, columns = study.scheme, columns_of(study)
         questions, names = questions_of(scheme, study.modules), columns.covariates
         self._offer("module", [(name, title_of(scheme, name)) for name in questions])
@@ -63,7 +63,7 @@ class QueryForm(forms.Form):
         self._offer("predictors", _same(names))
         used = [*filter(None, [self._given.get("by")]), *self._given.getlist("predictors")]
         found = {column.name: column for column in columns.columns(used)}
-        by = found.get(self._given.get("by"))
+        by = found.get(self._given.get("by", ""))
         groups = _same(by.levels) if by and 2 < len(by.levels) <= MOST_GROUPS else []
         self._offer(
             "categorical", _same([n for n, c in found.items() if c.is_numeric and c.levels[2:]])

@@ -33,7 +33,11 @@ def new_study(request: HttpRequest) -> HttpResponse:
         return render(request, "studies/choose.html", choices)
     form = SampleForm(source, request.POST if request.method == "POST" else None)
     form.initial["name"] = request.GET.get("name", "")
-    context = {"source": source, "run": source if isinstance(source, Run) else None, "form": form}
+    context: dict[str, Any] = {
+        "source": source,
+        "run": source if isinstance(source, Run) else None,
+        "form": form,
+    }
     if form.is_valid():
         with refusals_on(form):
             plan = form.plan()

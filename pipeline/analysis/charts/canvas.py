@@ -46,7 +46,7 @@ class Drawing:
 
 
 def new_drawing(context: Context, height: float, *notes: str) -> Drawing:
-    note = textwrap.fill(sentences(*notes, *context.marks), 110)
+    note = textwrap.fill(sentences(*notes, context.basis_note(context.basis), *context.marks), 110)
     return Drawing(new_chart(height + 0.15 * len(note.splitlines()), note=note))
 
 
@@ -73,7 +73,8 @@ def short(text: str, length: int = 36) -> str:
 
 def share_text(share: Estimate) -> str:
     value, interval = worded(Column("", "share"), Cell(share))
-    return sentences(f"{value}%", interval, f"({share.count:,} of {share.n:,})")
+    counts = "" if share.count is None else f"({share.count:,} of {share.n:,})"
+    return sentences(f"{value}%", interval, counts)
 
 
 def percentage(tick: float, place: float) -> str:

@@ -4,6 +4,7 @@ from nlpgen_site.plurals import counted
 from pipeline.analysis.categories import answer_filters
 from pipeline.analysis.context import INTERVALS, Context, filters_for, key_text, sentences
 from pipeline.analysis.findings import Keys, Size
+from pipeline.analysis.pages.corrected import as_corrected, corrected
 from pipeline.analysis.resampling import Estimate
 from pipeline.analysis.tables import Cell, Column, Gap, Page, Sheet
 from pipeline.corpora.standalone import holds_loose_texts
@@ -21,6 +22,7 @@ def corpus_page(context: Context) -> Page:
     page = Page([_sizes(context)], [NO_VENUES] if lacks_venues else [])
     if any(module.dimensions for module in context.run.scheme.modules):
         page.notes.append(TAGS_ELSEWHERE)
+    page.exhibits += _corrected_answers(context)
     if context.run.scheme.tree.when:
         page.exhibits.append(_eligible(context))
     if findings.answers:
@@ -102,6 +104,27 @@ def _answers(context: Context) -> Sheet:
         ],
         rows,
     )
+
+
+def _corrected_answers(context: Context) -> list[Sheet]:
+    rows, is_verified = [], False
+    modules = {found.module.name: found.module for found in context.findings.answers}
+    for name, module in modules.items():
+        whole = corrected(context, name, ())
+        shares = whole.shares and whole.shares | corrected(context, name, ("section",)).shares
+        groups = [shares.get(key, {}) for key in ((), *zip(context.findings.sections))]
+        rows += [
+            [Cell(name), Cell(option.name), *(Cell(group.get(option.name)) for group in groups)]
+            for option in module.options
+            if shares
+        ]
+        is_verified |= whole.is_verified
+    columns = [Column("Module", "text"), Column("Answer", "text"), *_section_columns(context)]
+    sheet = Sheet("answers", "Each module’s answers", "", columns, rows)
+    is_whole = len(rows) == len(context.findings.answers)
+    is_whole &= all(cell.value is not None for row in rows for cell in row)
+    what = "the sentences that the module answered"
+    return [as_corrected(sheet, what, is_verified, is_whole)] if rows else []
 
 
 def _venue(size: Size) -> Cell:

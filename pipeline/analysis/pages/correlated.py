@@ -1,11 +1,12 @@
 """Labels against citations, and the table that any such correlation gets."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from nlpgen_site.plurals import counted
 from pipeline.analysis.context import INTERVALS, Context, key_text, sentences
 from pipeline.analysis.findings import Correlated, Keys
-from pipeline.analysis.tables import Cell, Column, Gap, Page, Plot, Sheet
+from pipeline.analysis.tables import Basis, Cell, Column, Gap, Page, Plot, Sheet
 
 HOW = "Fetch counts from Semantic Scholar, or import a table with the columns paper and citations."
 
@@ -41,8 +42,8 @@ def citations_page(context: Context) -> Page:
     spread = "The distribution of citations"
     page.exhibits += [
         correlation_sheet(context, "citations", title, caption, groups),
-        Plot("citation-counts", spread, "associations.citation_counts", cited),
-        _spread(context, spread, cited),
+        Plot("citation-counts", spread, "associations.citation_counts", cited, Basis.METADATA),
+        replace(_spread(context, spread, cited), basis=Basis.METADATA),
     ]
     return page
 

@@ -7,6 +7,7 @@ from nlpgen_site.plurals import counted
 from pipeline.analysis.context import INTERVALS, Context, filters_for, key_text, sentences
 from pipeline.analysis.findings import Slice
 from pipeline.analysis.pages.corpus import NO_VENUES
+from pipeline.analysis.pages.corrected import SPLITS, as_corrected, corrected_slices
 from pipeline.analysis.pages.correlated import correlation_sheet
 from pipeline.analysis.tables import Cell, Column, Gap, Page, Plot, Sheet
 from pipeline.models import TrackInference
@@ -19,6 +20,7 @@ def sections_page(context: Context) -> Page:
     by_section, title = [*slices["section"], *slices["all"]], "Labels by section"
     page = Page(
         [
+            *_corrected(context, "sections", title, by_section, "labels.section_bars"),
             Plot("sections", title, "labels.section_bars", by_section),
             _sheet(context, "sections", title, by_section),
         ]
@@ -31,6 +33,8 @@ def sections_page(context: Context) -> Page:
     both, title = slices["venue_section"], "Labels by section and venue"
     some = f", for the {len(drawn)} largest venues" if len(drawn) < len(slices["venue"]) else ""
     page.exhibits += [
+        *_corrected(context, "venues", "Labels by venue", slices["venue"]),
+        *_corrected(context, "sections-venues", title, both),
         Plot(
             "sections-venues",
             title + some,
@@ -48,7 +52,10 @@ def years_page(context: Context) -> Page:
     if not years or not trend:
         how = "No paper has a year. Import a table with the columns paper and year."
         return Page(gaps=[Gap("No years", how)])
-    page = Page([_sheet(context, "years", "Labels by year", years)])
+    drawn_by = "labels.trend" if years[1:] else ""
+    corrected = _corrected(context, "years", "Labels by year", years, drawn_by)
+    sheet = _sheet(context, "years", "Labels by year", years)
+    page = Page([*corrected, sheet])
     if trend.missing:
         page.notes.append(f"Left out: {counted(trend.missing, 'paper')} without a year.")
     if len(years) == 1:
@@ -62,8 +69,9 @@ def years_page(context: Context) -> Page:
     return replace(
         page,
         exhibits=[
+            *corrected,
             Plot("years", "The trend by year", "labels.trend", years),
-            *page.exhibits,
+            sheet,
             correlation_sheet(context, "trend", "Is there a trend?", caption, [({}, trend)]),
         ],
     )
@@ -99,6 +107,7 @@ def tracks_page(context: Context) -> Page:
         how = "Import their tracks, or infer them from their titles and abstracts."
         page.gaps.append(Gap(f"Left out: {counted(without, 'paper')} without a track", how))
     page.exhibits = [
+        *_corrected(context, "tracks", title, tracks, "labels.track_bars"),
         Plot("tracks", title, "labels.track_bars", tracks),
         _sheet(context, "tracks", title, tracks, note),
     ]
@@ -110,12 +119,24 @@ def tracks_page(context: Context) -> Page:
     return page
 
 
+def _corrected(
+    context: Context, name: str, title: str, slices: Sequence[Slice], drawn_by: str = ""
+) -> list[Sheet | Plot]:
+    supported, is_verified = corrected_slices(context, slices)
+    if not supported:
+        return []
+    plain, is_whole = _sheet(context, name, title, supported), len(supported) == len(slices)
+    sheet = as_corrected(plain, "the labelled sentences", is_verified, is_whole)
+    plot = Plot(sheet.name, sheet.title, drawn_by, supported, sheet.basis)
+    return [plot, sheet] if drawn_by else [sheet]
+
+
 def _sheet(
     context: Context, name: str, title: str, slices: Sequence[Slice], note: str = ""
 ) -> Sheet:
     """`note` says that tracks are inferred."""
     categories = context.findings.categories
-    keys = [key for key in ("section", "venue", "year", "track") if key in slices[0].keys]
+    keys = [key for key in SPLITS if key in slices[0].keys] or ["section"]
     counts = {
         "papers": "Papers",
         **({"inferred": "Inferred"} if note else {}),

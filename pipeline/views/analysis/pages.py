@@ -64,7 +64,7 @@ def areas(request: HttpRequest, pk: int, topic: str, name: str) -> HttpResponse:
 @pi_only
 def download(request: HttpRequest, pk: int, topic: str, name: str, format: str) -> HttpResponseBase:
     run = _run(pk, topic)
-    audit = None if format in CHART_TYPES else audit_of(run, request.GET.get("study", ""))
+    audit = audit_of(run, request.GET.get("study", ""))
     context, found = _narrowed(request, Context(run, current_findings(run), audit), topic)
     if format in CHART_TYPES:
         return chart_response(chart_file(context, _named(found.plots, name), format), format)

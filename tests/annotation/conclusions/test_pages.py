@@ -82,3 +82,33 @@ def test_a_modules_page_has_its_scores(audit, pages_of):
 
     for name in ("Precision", "Recall", "Macro F1", "Confusion matrix", "Always “rude”"):
         assert name in page
+
+
+def test_analysis_corrects_what_the_study_supports_and_marks_the_rest(audit, pi_client, nlpgen):
+    audit.load()
+    run = Run.objects.get()
+    url = f"{run.get_absolute_url()}analysis/"
+    for paper in run.corpus.papers.all():
+        run.corpus.papers.filter(pk=paper.pk).update(venue="big" if paper.name > "t002" else "tiny")
+    Run.objects.update(revision=run.revision + 1)
+
+    def file(name):
+        response = pi_client.get(f"{url}sections/{name}")
+        return response.status_code, b"".join(response).decode(errors="replace")
+
+    assert file("sections-corrected.tex")[0] == 404
+    audit.draw().judge()
+
+    kind = next(row for row in audit.estimate()["shares"] if row["answer"] == "kind")
+    shown = f"[{100 * kind['low']:.1f}, {100 * kind['high']:.1f}]"
+    assert shown in pi_client.get(url).content.decode()
+    assert shown in nlpgen("analyse", "--run", "posts")
+    assert repr(kind["estimate"]) in file("sections-corrected.csv")[1]
+    for format in ("csv", "tex", "svg"):
+        assert "uncorrected" in file(f"sections.{format}")[1]
+        assert "uncorrected" not in file(f"sections-corrected.{format}")[1]
+        assert "Corrected for the model" in file(f"sections-corrected.{format}")[1]
+    venues = file("venues-corrected.tex")[1]
+    assert "big" in venues
+    assert "tiny" not in venues
+    assert "too few judged items is left out" in venues

@@ -1,0 +1,64 @@
+"""The corrected shares that go beside a run's analysis."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from annotation.models import Study
+from annotation.reports.cache import current_figures
+from annotation.reports.loading import population_of
+from annotation.stats.conclusions.sample import AUDITED, checked_question, sample_of
+from annotation.stats.estimates.labels import Column
+from annotation.stats.estimates.shares import means
+from nlpgen_site.errors import Refusal
+from pipeline.analysis.audit import Corrected
+from pipeline.analysis.resampling import Estimate
+from pipeline.schemes.columns import FINAL_LABEL
+from pipeline.schemes.scheme import Scheme
+
+
+def corrected_shares(study: Study, module: str, split: Sequence[str]) -> Corrected:
+    """Of a module's answers, or with none of the labels and their groups."""
+    scheme, figures = study.scheme, current_figures(study)
+    if not figures.tables.judgements:
+        return Corrected()
+    population = population_of(study)
+    try:
+        question = checked_question(scheme, study.modules, module or FINAL_LABEL)
+        sample = sample_of(figures, population, question, study.reference, AUDITED)
+    except Refusal:
+        return Corrected()
+    names = [o.name for o in scheme.module(module).options] if module else _labels(scheme, question)
+    if not all(names):
+        return Corrected()
+    wanted = {name: (name,) for name in (names if module else scheme.label_names)}
+    wanted |= {} if module else scheme.groups
+    by = _crossed([column.take(sample.rows) for column in population.columns(split)])
+    found = Corrected(is_verified=sample.verified > 0)
+    for name, members in wanted.items():
+        for keys, estimate in means(sample.labels, np.isin(names, members).astype(float), by):
+            if (share := estimate.corrected).value is not None:
+                own = found.shares.setdefault(keys or (), {})
+                own[name] = Estimate(share.value, share.interval, n=share.n)
+    return found
+
+
+def _labels(scheme: Scheme, question: str) -> list[str]:
+    """The label of each of the question's answers."""
+    if question not in scheme.module_names:
+        return scheme.label_names
+    module = scheme.module(question)
+    return [scheme.label({**module.when, question: value}) for value in module.values]
+
+
+def _crossed(columns: Sequence[Column]) -> Column | None:
+    """Its values are the columns' own, as text, and empty where a row has none."""
+    if not columns:
+        return None
+    shape = [len(column.levels) + 1 for column in columns]
+    joint = np.ravel_multi_index([column.codes + 1 for column in columns], shape)
+    present, codes = np.unique(joint, return_inverse=True)
+    texts = [["", *map(str, column.levels)] for column in columns]
+    places = zip(*np.unravel_index(present, shape), strict=True)
+    levels = [tuple(own[place] for own, place in zip(texts, at, strict=True)) for at in places]
+    return Column("group", levels, codes)

@@ -1,0 +1,45 @@
+"""Puts an exhibit's corrected twin before it, for the rows that a study supports."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pipeline.analysis.audit import Corrected
+from pipeline.analysis.context import Context, sentences
+from pipeline.analysis.findings import Slice
+from pipeline.analysis.tables import Basis, Sheet
+
+SPLITS = ("section", "venue", "year", "track")
+
+
+def corrected(context: Context, module: str, split: Sequence[str]) -> Corrected:
+    audit = context.audit
+    return audit.corrected(module, tuple(split)) if audit and audit.corrected else Corrected()
+
+
+def corrected_slices(context: Context, slices: Sequence[Slice]) -> tuple[list[Slice], bool]:
+    """Those with enough judged items, and whether any answer came from verification."""
+    stand_in, supported = context.findings.categories.stand_in, []
+    splits = [tuple(key for key in SPLITS if key in found.keys) for found in slices]
+    each = {s: corrected(context, stand_in.name if stand_in else "", s) for s in set(splits)}
+    for found, split in zip(slices, splits, strict=True):
+        if shares := each[split].shares.get(tuple(found.keys[key] for key in split)):
+            supported.append(replace(found, shares=shares))
+    return supported, any(found.is_verified for found in each.values())
+
+
+def as_corrected(sheet: Sheet, what: str, is_verified: bool, is_whole: bool) -> Sheet:
+    caption = sentences(
+        f"Per cent of {what}, as people would label them, with 95% intervals for this corpus.",
+        "" if is_whole else "What has too few judged items is left out.",
+        "Verification leans towards the model, so the correction may be too small." * is_verified,
+    )
+    return replace(
+        sheet,
+        name=f"{sheet.name}-corrected",
+        title=f"{sheet.title}, corrected",
+        caption=caption,
+        columns=[replace(column, note="") for column in sheet.columns],
+        # No search lists the sentences that people would give a label.
+        rows=[[replace(cell, filters=None) for cell in row] for row in sheet.rows],
+        basis=Basis.CORRECTED,
+    )
