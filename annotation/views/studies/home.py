@@ -1,6 +1,5 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from pipeline.views.imports.table_form import TableForm
 
 from annotation.demo.contents import demo_corpus, has_additions, simulated_study
 from annotation.studies.next_steps import next_step, steps_for_the_lab
@@ -14,7 +13,6 @@ def home(request: HttpRequest) -> HttpResponse:
         return redirect("batches")
     steps = steps_for_the_lab()
     context = {
-        "table_form": TableForm(),
         "steps": steps,
         "next": next_step(steps),
         "has_demo": demo_corpus() is not None,
