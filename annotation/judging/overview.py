@@ -9,6 +9,7 @@ from annotation.judging.access import HoldUp, Obstacle, hold_up, own_batches
 from annotation.models import Assignment, Batch, Judgement, Participant, Protocol
 from annotation.studies.sides import mirrored, seen_inputs
 from nlpgen_site.models import Account
+from pipeline.browsing.texts import excerpt
 from pipeline.schemes.answers import in_words
 from pipeline.schemes.module import Module
 
@@ -84,10 +85,11 @@ def answered_and_flagged(batch: Batch) -> tuple[dict[str, int], int]:
 
 
 def review_row(module: Module, seat: Assignment) -> dict[str, object]:
+    scheme, inputs = seat.batch.study.scheme, seen_inputs(module, seat)
     judgement = next(iter(seat.judgements.all()), None)
     return {
         "number": seat.position + 1,
-        "text": seat.batch.study.scheme.whole_text(module, seen_inputs(module, seat)),
+        "text": excerpt(scheme, inputs, 480) or scheme.whole_text(module, inputs),
         "is_flagged": seat.is_flagged,
         "answer": _in_words(module, seat, judgement) if judgement else "",
         "comment": judgement.comment if judgement else "",

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.utils.safestring import mark_safe
+from django.utils.text import Truncator
 
 from nlpgen_site.markup import direction, rendered
 from pipeline.schemes.scheme import Format, Scheme, TextField
@@ -33,6 +34,15 @@ def arranged(texts: Mapping[str, Shown], compared: Sequence[str]) -> list[Shown]
         for some in (names[:place], names[place:])
     )
     return [*before, *(texts[name] | {"isCompared": True} for name in compared), *after]
+
+
+def excerpt(scheme: Scheme, fields: Mapping[str, str] | None, length: int) -> str:
+    """For a list: a line from each field, as several items may open with the same one."""
+    lines = [f"{f.caption}: {text}" for f in scheme.fields if (text := (fields or {}).get(f.name))]
+    if len(lines) < 2:
+        return ""
+    each = max(length // len(lines) - 1, 30)
+    return "\n".join(Truncator(" ".join(line.split())).chars(each) for line in lines)
 
 
 def shown_fields(fields: Mapping[str, str], scheme: Scheme | None = None) -> list[Shown]:

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
 from annotation.adjudication.disputes import Cause, Dispute, disputes
@@ -21,6 +22,7 @@ from annotation.templatetags.reports import briefly
 from annotation.views.forms import answer_field, posted
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.forms import refusals_on
+from pipeline.browsing.texts import excerpt
 from pipeline.schemes.answers import in_words
 from pipeline.schemes.module import Module
 
@@ -76,7 +78,8 @@ def queue(request: HttpRequest, pk: int) -> HttpResponse:
     for dispute in page:
         module, item = study.scheme.module(dispute.module), items[dispute.item_id]
         answers = ("" if a is None else briefly(a, module) for a in (item.answer, dispute.ruling))
-        rows.append((dispute, module, study.scheme.whole_text(module, item.inputs), *answers))
+        text = Truncator(study.scheme.whole_text(module, item.inputs)).chars(160)
+        rows.append((dispute, module, excerpt(study.scheme, item.inputs, 360) or text, *answers))
     still_open = [dispute for dispute in everything if dispute.ruling is None]
     context = {
         "study": study,

@@ -16,6 +16,7 @@ from pipeline.corpora.selection import sentences_taken
 from pipeline.models import Paper, Sentence
 from pipeline.scheme_store import current_version, scheme_names
 from pipeline.schemes.loading import DEFAULT_SCHEME
+from pipeline.schemes.scheme import Scheme
 
 FORMAT_NAMES = {
     "pdf": "PDF",
@@ -53,6 +54,7 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
         "taken": len(taken_ids),
         "scheme": scheme,
         "scheme_names": names,
+        "captioning": _captioning(paper) if any(sentence.fields for sentence in page) else None,
     }
     return render(request, "corpora/paper.html", context)
 
@@ -64,6 +66,11 @@ def release(request: HttpRequest, pk: int) -> HttpResponse:
     quarantine.release(paper, account_of(request))
     messages.success(request, "Released. Runs that start from now on take this paper.")
     return redirect(paper)
+
+
+def _captioning(paper: Paper) -> Scheme | None:
+    """The scheme of the corpus's first run that knows its fields."""
+    return next((run.scheme for run in paper.corpus.runs.order_by("pk") if run.scheme.fields), None)
 
 
 def _part(paper: Paper, sentences: list[Sentence], taken_ids: set[int]) -> dict[str, Any]:

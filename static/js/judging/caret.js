@@ -87,6 +87,7 @@ export function caret(onChoose, onClose) {
     open(shown, shownSpans, from) {
       [cutting, spans, typed] = [shown, shownSpans, ""];
       slider.max = cutting.words.length - 1;
+      slider.dir = getComputedStyle(spans[0]).direction;
       element.hidden = false;
       const isLikely = (word) => word > from && opensClause(word) && !cutting.isCut(word);
       moveTo(find(from, 1, isLikely) ?? from + 1);

@@ -128,3 +128,19 @@ def test_fragments_are_practised_and_then_verified(page_of, transactional_db):
     press(page, "1", "2")
     saved(page, 2)
     assert answers(batch) == [True, False]
+
+
+def test_backspace_undoes_the_last_cut_and_then_goes_back(page_of, batch):
+    page = open_screen(page_of(batch.participant.account), batch)
+    press(page, "s", "e", "Enter")
+    expect(page.locator("#number")).to_have_text("Item 2")
+    press(page, "/", "Enter", "/", "Home", "Enter")
+    starts = page.locator(".word[data-number]")
+    expect(starts).to_have_text(["Yield", "rose", "but"])
+    press(page, "Backspace")
+    expect(starts).to_have_text(["Yield", "but"])
+    press(page, "Backspace")
+    expect(starts).to_have_count(0)
+    expect(page.locator("#number")).to_have_text("Item 2")
+    press(page, "Backspace")
+    expect(page.locator("#number")).to_have_text("Item 1")
