@@ -1,7 +1,7 @@
 """Reading a table of ratings, with a row for each rating or a column for each annotator."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +16,7 @@ from pipeline.readers.tables.cells import decimal_marks, decimal_number, shorten
 
 NO_LABEL = ("", "cannot_judge")
 NO_NUMBER = ("na", "n/a", "#n/a", "nan", "none", "null", ".", "*", "-", "–", "—")
+SUMMARIES = ("total", "grand total", "sum", "mean", "average")
 LIST_MARKS = re.compile(r"""[#|;,+\[\]"']""")
 
 
@@ -63,6 +64,7 @@ def read_ratings(path: Path, level: Level, order: Sequence[str], layout: Layout)
         *(_about_gap(text, cells[text], level) for text in doubtful),
         *(f"No value is “{w}”, which --missing names." for w in missing - set(map(_plain, cells))),
         *(f"{name} gave no value." for name in layout.annotators if composed(name) not in names),
+        *(_summary_row(table) if layout.annotators else []),
         *_alike(names, "annotators"),
         *([*_alike(texts, "values"), *_lists(texts)] if level == "nominal" else []),
     ]
@@ -128,6 +130,13 @@ def _about_gap(text: str, times: int, level: Level) -> str:
         return f"“{text}” was read as no value, in {counted(times, 'cell')}."
     word = "'*'" if text == "*" else f"'{text}'" if text[0] == "#" else text
     return f"“{text}” counts as a value. If it means that there is none, add --missing {word}"
+
+
+def _summary_row(table: Table) -> Iterator[str]:
+    for row in deque(table, maxlen=1):
+        for text in (row[column] for column in ("item", *table.spare)):
+            if text.casefold().rstrip(":s") in SUMMARIES:
+                yield f"Row {row.number}, “{text}”, counts as an item. If it is none, delete it."
 
 
 def _alike(texts: Collection[str], things: str) -> Iterator[str]:

@@ -158,6 +158,15 @@ class Scheme(Declaration):
         consulted = {name for path in self.tree.paths for name in path.when}
         return tuple(module for module in self.modules if module.name in consulted)
 
+    @cached_property
+    def labelling_module(self) -> Module | None:
+        """The module whose answers are the labels, where the tree does no more than repeat them."""
+        if len(self.tree_modules) != 1 or self.tree.when:
+            return None
+        [only] = self.tree_modules
+        repeats = (only.option(path.when[only.name]).name == path.label for path in self.tree.paths)
+        return only if all(repeats) else None
+
     def module(self, name: str) -> Module:
         if name not in self._by_name:
             known = ", ".join(self._by_name)

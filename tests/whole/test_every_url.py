@@ -17,6 +17,7 @@ from tests.whole.lab import MARKUP, build_lab
 PUBLIC = {"health/", "sign-in/", "sign-in/<slug:token>/", "sign-out/"}
 WITHOUT_USERS_TEXT = {
     "sign-in/", "sign-in/<slug:token>/", "account/", "people/", "batches/", "schemes/", "audit/",
+    "schemes/<slug:name>/new-question/", "schemes/<slug:name>/questions/<slug:module>/",
     "schemes/<slug:name>/wording/", "runs/import/", "runs/models/upload/",
     "runs/<int:pk>/sentences/count/", "runs/<int:pk>/analysis/<slug:topic>/<slug:name>/",
 }  # fmt: skip

@@ -22,8 +22,7 @@ from pipeline.imports.tables.question import (
 )
 from pipeline.imports.tables.roles import topic_of
 from pipeline.schemes.module import Kind, Module
-from pipeline.schemes.outline import KINDS
-from pipeline.views.schemes.forms import InstructionsField
+from pipeline.views.schemes.forms import TypedQuestionForm, kind_field
 
 SEVERAL = "several"
 # No answer starts with a space.
@@ -40,31 +39,10 @@ class Readings:
     """Each is read as the answer that it spells."""
 
 
-class QuestionForm(forms.Form):
+class QuestionForm(TypedQuestionForm):
     """With a stored `module`, it asks only how the labels are read."""
 
-    question = forms.CharField(
-        max_length=500,
-        widget=forms.TextInput({"placeholder": "For example: Is this review about delivery?"}),
-    )
-    title = forms.CharField(label="Short name", max_length=40)
-    kind = forms.ChoiceField(
-        label="The answer is",
-        choices={kind.value: KINDS[kind] for kind in (Kind.YES_NO, Kind.CHOICE, Kind.ORDINAL)}
-        | {SEVERAL: "Any that apply"},
-        widget=forms.RadioSelect,
-    )
-    answers = forms.CharField(
-        required=False,
-        widget=forms.Textarea({"rows": 4}),
-        help_text="One a line; a scale runs from lowest to highest. "
-        "You can say what each means after a colon, as in “mixed: both praise and blame”.",
-    )
-    instructions = InstructionsField(
-        rows=4,
-        required=False,
-        help_text="The criteria that a model and your annotators both get. Markdown works.",
-    )
+    kind = kind_field({SEVERAL: "Any that apply"})
     basis = forms.CharField(widget=forms.HiddenInput, required=False)
     """Tells which columns the answers were filled in from."""
     suggested = forms.CharField(widget=forms.HiddenInput, required=False)

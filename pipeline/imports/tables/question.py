@@ -13,6 +13,7 @@ from pipeline.imports.tables.columns import bare, plain
 from pipeline.readers.tables.cells import column_key, shortened
 from pipeline.schemes.answers import read_yes_no
 from pipeline.schemes.checks import TABLE_COLUMNS
+from pipeline.schemes.editing import answers_as_labels
 from pipeline.schemes.loading import validated
 from pipeline.schemes.module import LONGEST_OPTION, MOST_OPTIONS, NAME, Category, Kind
 from pipeline.schemes.scheme import Scheme, TextField
@@ -27,19 +28,32 @@ def typed_answers(kind: str, typed: str, values: Iterable[str]) -> Meanings:
     if kind == Kind.YES_NO:
         return {YES: "", NO: ""}
     whole = sorted({plain(value) for value in values if ":" in value}, key=len, reverse=True)
-    answers: Meanings = {}
+    answers = []
     for line in filter(None, map(plain, typed.splitlines())):
         known = (name for name in whole if f"{line}:".startswith(f"{name}:"))
         name = next(known, None) or re.split(r":(?: |$)", line)[0].strip()
+        answers.append((name, line.removeprefix(name).strip(": ")))
+    return checked_answers(answers, ", one a line")
+
+
+def checked_answers(typed: Iterable[tuple[str, str]], how: str = "") -> Meanings:
+    answers: Meanings = {}
+    for name, meaning in typed:
         if not 0 < len(name) <= LONGEST_OPTION or not name.isprintable():
             limit = f"An answer has 1 to {LONGEST_OPTION} printable characters"
             raise Refusal(f"{limit}, unlike {shortened(name)}.")
         if name.casefold() in map(str.casefold, answers):
             raise Refusal(f"“{name}” is listed twice.")
-        answers[name] = line.removeprefix(name).strip(": ")
+        answers[name] = meaning
     if not 2 <= len(answers) <= MOST_OPTIONS:
-        raise Refusal(f"List 2 to {MOST_OPTIONS} answers, one a line.")
+        raise Refusal(f"List 2 to {MOST_OPTIONS} answers{how}.")
     return answers
+
+
+def plain_instructions(answers: Meanings) -> str:
+    """For a question that was given none."""
+    lines = [f"- {name}: {words}" if words else f"- {name}" for name, words in answers.items()]
+    return "\n".join(["The possible answers are:", "", *lines])
 
 
 def answer_for(value: str, kind: str, answers: Meanings) -> str:
@@ -100,7 +114,7 @@ class Question:
             "kind": self.kind,
             "title": self.title,
             "question": self.wording,
-            "instructions": self.instructions or self._plain_instructions(),
+            "instructions": self.instructions or plain_instructions(self.answers),
             "reads": [field.name for field in fields.values()] or ["sentence"],
             "options": [self._option(answer) for answer in self.answers],
             "compares": {"fields": pair, "answers": self.sides} if pair else None,
@@ -123,10 +137,6 @@ class Question:
         words = self.answers[answer]
         return {"value": self.value(answer), "words": words, "aliases": list(aliases.values())}
 
-    def _plain_instructions(self) -> str:
-        lines = [f"- {n}: {words}" if words else f"- {n}" for n, words in self.answers.items()]
-        return "\n".join(["The possible answers are:", "", *lines])
-
 
 def scheme_of(
     name: str, title: str, questions: Sequence[Question], fields: Mapping[str, TextField]
@@ -140,12 +150,7 @@ def scheme_of(
     }
     if len(questions) == 1:
         [only] = questions
-        paths = [{"label": a, "when": {only.name: only.value(a)}} for a in only.answers]
-        declared |= {
-            "summary": only.wording,
-            "labels": [{"name": n, "description": words} for n, words in only.answers.items()],
-            "tree": {"paths": paths},
-        }
+        declared |= {"summary": only.wording, **answers_as_labels(validated(declared).modules[0])}
     return validated(declared)
 
 

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -7,6 +8,8 @@ from pipeline.models import SchemeVersion
 from pipeline.scheme_store import scheme_names, version_of
 from pipeline.schemes.files import LARGEST_FILE, zip_files
 from pipeline.schemes.loading import builtin_names, from_files, validated
+from pipeline.schemes.module import Kind
+from pipeline.schemes.outline import KINDS
 from pipeline.schemes.scheme import SCHEME_NAME, Scheme
 
 
@@ -32,16 +35,52 @@ class InstructionsField(forms.CharField):
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
+def kind_field(others: Mapping[str, str] | None = None) -> forms.ChoiceField:
+    kinds = {kind.value: KINDS[kind] for kind in (Kind.YES_NO, Kind.CHOICE, Kind.ORDINAL)}
+    return forms.ChoiceField(
+        label="The answer is", choices={**kinds, **(others or {})}, widget=forms.RadioSelect
+    )
+
+
+class TypedQuestionForm(forms.Form):
+    """A question as a PI types it, for a table or for a scheme that exists."""
+
+    question = forms.CharField(
+        max_length=500,
+        widget=forms.TextInput({"placeholder": "For example: Is this review about delivery?"}),
+    )
+    title = forms.CharField(label="Short name", max_length=40)
+    kind = kind_field()
+    answers = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 4}),
+        help_text="One a line; a scale runs from lowest to highest. "
+        "You can say what each means after a colon, as in “mixed: both praise and blame”.",
+    )
+    instructions = InstructionsField(
+        rows=4,
+        required=False,
+        help_text="The criteria that a model and your annotators both get. Markdown works.",
+    )
+
+
+def based_on_field(version: SchemeVersion) -> forms.IntegerField:
+    """Someone else may save meanwhile, and their modules may not line up with a form's fields."""
+    return forms.IntegerField(initial=version.version, widget=forms.HiddenInput)
+
+
+def refuse_if_outdated(name: str, based_on: object) -> None:
+    if str(based_on) != str(version_of(name, None).version):
+        raise Refusal("The scheme has changed since you opened this page. Open it again.")
+
+
 class WordingForm(forms.Form):
-    """Whatever people and the model read. Changing the structure takes an upload."""
+    """Whatever people and the model read."""
 
     def __init__(self, version: SchemeVersion, data: Any = None) -> None:
         super().__init__(data)
         self._name = version.name
-        # Someone else may save meanwhile, and their modules may not line up with these fields.
-        self.fields["based_on"] = forms.IntegerField(
-            initial=version.version, widget=forms.HiddenInput
-        )
+        self.fields["based_on"] = based_on_field(version)
         self._declared = declared = version.editable.model_dump(mode="json")
         self._places: dict[str, tuple[dict[str, Any], str]] = {}
         self.is_copy = version.name in builtin_names()
@@ -67,8 +106,7 @@ class WordingForm(forms.Form):
             self.groups.append(("What each label means", fields))
 
     def scheme(self) -> Scheme:
-        if self.cleaned_data["based_on"] != version_of(self._name, None).version:
-            raise Refusal("The scheme has changed since you opened this page. Open it again.")
+        refuse_if_outdated(self._name, self.cleaned_data["based_on"])
         for name, (table, key) in self._places.items():
             table[key] = self.cleaned_data[name]
         if self.is_copy:

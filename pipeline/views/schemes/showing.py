@@ -40,6 +40,7 @@ def scheme(request: HttpRequest, name: str) -> HttpResponse:
         "current": current_version(name),
         "scheme": shown,
         "is_built_in": name in builtin_names(),
+        "is_editable": name not in builtin_names() and version == current_version(name),
         "modules": [(m, KINDS[m.kind], in_words(shown, m.when)) for m in shown.modules],
         "tree": branches(shown),
         "tree_applies": in_words(shown, shown.tree.when),

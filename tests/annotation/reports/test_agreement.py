@@ -149,3 +149,8 @@ def test_a_comma_before_three_digits_is_decimal_only_where_the_table_shows_it(ag
     for items in (["1,234 900"], ["1,234 1.5"], ["1.234 1,5"]):
         with pytest.raises(CommandError, match=r"row 2: .* could be a decimal or be in thousands"):
             agreement(items, "--level=interval")
+
+
+def test_a_spreadsheets_last_row_of_totals_is_pointed_out(measured):
+    [warning] = measured("id,a,b\nx,1,1\ny,2,3\nTotal,3,4", "--annotators=a,b")["warnings"]
+    assert warning.startswith("Row 4, “Total”, counts as an item")
