@@ -23,6 +23,7 @@ from annotation.stats.estimates.labels import MISSING, Labels
 from annotation.stats.estimates.regression import difference, regression
 from annotation.stats.estimates.scores import scores
 from annotation.stats.estimates.shares import means
+from annotation.stats.estimates.wins import win_rates
 from annotation.stats.figure import Figure
 from benchmarks.labelled import SIMULATED, Table, real_tables, simulated
 from nlpgen import columns
@@ -38,6 +39,7 @@ class Resampler:
         self.group = columns.column(frame, "group")
         self.predictors = [columns.column(frame, name) for name in table.predictors]
         self.cluster = columns.column(frame, table.cluster) if table.cluster else None
+        self.systems = [columns.column(frame, table.systems)] if table.systems else []
 
     def sample(self, design: str, seed: int) -> Labels:
         """A grown sample is an efficient third, and then two waves as `grow_sample` adds them."""
@@ -65,6 +67,9 @@ class Resampler:
             yield "group share", str(group), estimate
         if self.table.is_scale:
             yield "mean", "", means(labels, labels.scale())[0][1]
+        if self.table.systems:
+            worth = 0.5 + (labels.indicator(1) - labels.indicator(2)) / 2
+            yield from (("win rate", *rate) for rate in win_rates(labels, worth, self.systems))
         two = self.group.levels[:2]
         yield "difference", *difference(labels, outcome, self.group, two, self.cluster).terms[0]
         for kind in ("linear", "logistic"):

@@ -19,6 +19,7 @@ class Table:
     size: int = 300
     cluster: str | None = None
     is_scale: bool = False
+    systems: str | None = None
 
 
 def real_tables(folder: Path) -> Iterator[Table]:
@@ -39,7 +40,7 @@ def real_tables(folder: Path) -> Iterator[Table]:
         group=frame["cmp_key"].str.contains("llama"),
         longer=np.log1p(frame["response1"].astype(str).str.len()),
     )
-    yield Table("PandaLM", frame, 1, ["longer"], 200, "instruction")
+    yield Table("PandaLM", frame, 1, ["longer"], 200, "instruction", systems="cmp_key")
 
     people = pd.read_csv(folder / "llm-rubric/people.tsv", sep="\t")
     judge = pd.read_csv(folder / "llm-rubric/model.tsv", sep="\t").query("criterion == 'Q0'")

@@ -1,5 +1,6 @@
 """What all of NLPGen's commands share."""
 
+import csv
 import json
 import sqlite3
 import time
@@ -108,4 +109,6 @@ def add_encoding(parser: ArgumentParser) -> None:
 
 
 def comma_separated(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]
+    """A part that holds a comma goes in double quotes."""
+    lines = csv.reader(text.splitlines(), skipinitialspace=True)
+    return [part.strip() for parts in lines for part in parts if part.strip()]

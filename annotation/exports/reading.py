@@ -21,7 +21,7 @@ from annotation.stats.tables import (
 )
 from annotation.studies.cells import value_as_cell
 from nlpgen_site.errors import Refusal
-from pipeline.readers.tables.cells import guarded, shortened
+from pipeline.readers.tables.cells import shortened, unguarded
 from pipeline.schemes import signature
 from pipeline.schemes.answers import comparable, to_cell
 from pipeline.schemes.module import Answer, Kind, Module
@@ -70,12 +70,12 @@ def read_rows(files: Files, table: str, read: Callable[[Cells], Read]) -> Iterat
     with files.open(name) as file:
         lines = csv.reader(io.TextIOWrapper(file, "utf-8-sig", newline=""))
         try:
-            header = list(map(_unguarded, next(lines, [])))
+            header = list(map(unguarded, next(lines, [])))
             for cells in lines:
                 number += 1
                 if len(cells) != len(header):
                     raise Refusal(f"it has {len(cells)} cells, not {len(header)}.")
-                yield read(dict(zip(header, map(_unguarded, cells), strict=True)))
+                yield read(dict(zip(header, map(unguarded, cells), strict=True)))
         except KeyError as error:
             raise Refusal(f"{name}, row {number}: it lacks {error}.") from None
         except (Refusal, ValueError, TypeError, csv.Error) as error:
@@ -102,10 +102,6 @@ def _read_labels(files: Files, scheme: Scheme, items: list[ItemRow]) -> Counter[
         return signature_of(scheme, row)
 
     return Counter(read_rows(files, layout.LABELS, read))
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and guarded(cell[1:]) == cell else cell
 
 
 def _item(scheme: Scheme, row: Cells) -> ItemRow:

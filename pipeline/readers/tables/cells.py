@@ -23,6 +23,10 @@ def guarded(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and guarded(cell[1:]) == cell else cell
+
+
 def cleaned(cell: str) -> str:
     cell = cell.strip()
     return cell[1:].strip() if cell[:1] == "'" and _FORMULA.match(cell) else cell

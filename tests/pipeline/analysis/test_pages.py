@@ -50,7 +50,10 @@ def test_papers_without_a_venue_are_counted_but_not_linked_to_everyones_sentence
 
 def test_downloads(get):
     table = b"".join(get("corpus/corpus.csv").streaming_content).decode("utf-8-sig")
-    assert table.splitlines()[1:] == ["ACL,6,24,24,17", "EMNLP,1,2,2,2", "All,7,26,26,19"]
+    assert table.splitlines()[1:] == [
+        f'{row},"These are the model’s labels, uncorrected."'
+        for row in ("ACL,6,24,24,17", "EMNLP,1,2,2,2", "All,7,26,26,19")
+    ]
     assert r"ACL & 6 & 24 & 24 & 17 \\" in get("corpus/corpus.tex").text
     assert get("citations/citation-counts.pdf").content.startswith(b"%PDF")
     assert get("citations/citation-counts.svg")["Content-Type"] == "image/svg+xml"
