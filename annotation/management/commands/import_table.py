@@ -29,7 +29,12 @@ class Command(command.Command):
         repeating("--leave-out", "COL=VALUE", "leave out the rows that have this value")
         repeating("--markdown", "COL", "show this text as Markdown")
         repeating("--code", "COL", "show this text as code")
-        parser.add_argument("--compare", default="", metavar="COL,COL", help="texts side by side")
+        parser.add_argument(
+            "--compare",
+            default="",
+            metavar="COL[=A],COL[=B]",
+            help="two texts to show side by side, and the answer that names each",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         leave_out: dict[str, list[str]] = {}

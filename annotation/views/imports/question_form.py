@@ -68,6 +68,7 @@ class QuestionForm(TypedQuestionForm):
         self.number, self.models, self._people, self._texts = number, models, people, texts
         self._reasonings, self._confidences = reasonings, confidences
         self._columns = [column for column in (*models, *people) if column.can_hold_labels]
+        self.headings = [column.heading for column in self._columns]
         self.stored = question_of(module) if module else None
         self.meanings: Meanings = {}
         if self.stored:
@@ -142,13 +143,13 @@ class QuestionForm(TypedQuestionForm):
 
     def _suggest_answers(self) -> None:
         """Afresh when its columns change, unless the PI has rewritten the answers."""
-        typed, headings = self.typed, [column.heading for column in self._columns]
+        typed, headings = self.typed, self.headings
         usual = FIRST_QUESTION if self.number == 1 else f"{FIRST_QUESTION} {self.number}"
         typed.setdefault("title", (headings and topic_of(headings[0])[:40]) or usual)
         typed.setdefault("kind", Kind.CHOICE)
         is_theirs = typed.get("suggested", self._answers_digest()) != self._answers_digest()
         if typed.get("basis") != _digest(*headings) and not is_theirs and not self.is_bound:
-            kind, names = spellings.shared_answers(self._columns)
+            kind, names = spellings.shared_answers(self._columns, texts=self._texts)
             is_several = any(column.has_several for column in self._columns)
             typed["kind"] = SEVERAL if is_several else kind.value
             typed["answers"] = "" if kind == Kind.YES_NO else "\n".join(names)

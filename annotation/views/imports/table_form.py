@@ -25,10 +25,10 @@ MOST_COLUMNS_SHOWN, MOST_QUESTIONS = 300, 60
 ROLES = {
     Role.UNCLEAR: "Choose…",
     Role.TEXT: "Text",
-    Role.MODEL: "A model’s label",
-    Role.REASONING: "A model’s reasoning",
-    Role.CONFIDENCE: "A model’s confidence",
-    Role.PERSON: "A person’s label",
+    Role.MODEL: "Model’s label",
+    Role.REASONING: "Model’s reasoning",
+    Role.CONFIDENCE: "Model’s confidence",
+    Role.PERSON: "Person’s label",
     Role.ID: "ID",
     Role.CLUSTER: "Cluster",
     Role.COVARIATE: "Covariate",
@@ -74,6 +74,7 @@ class TableForm(forms.Form):
         numbers = self._add_questions()
         self._add_details()
         self.questions = [self._question(number) for number in numbers]
+        self._name_questions()
         self.model_fields = [self[name] for name in self._add_models()]
         self.left_out = {} if target else self._add_leaving_out()
         if self.having(Role.PERSON):
@@ -209,9 +210,9 @@ class TableForm(forms.Form):
         elif labelled:
             guesses = self._likely_numbers()
             used = sorted(set(map(int, guesses.values())))
-            names = {str(n): f"Question {place}" for place, n in enumerate(used, 1)}
+            names = {str(n): f"on question {place}" for place, n in enumerate(used, 1)}
             if len(labelled) > len(used):
-                names[str(used[-1] + 1)] = "Another question"
+                names[str(used[-1] + 1)] = "on another question"
         else:
             asked = [int(n) for n in typed.get("asked", "").split() if _is_number(n)] or [1]
             asked = [n for n in asked if str(n) != typed.get("remove")] or asked
@@ -274,6 +275,15 @@ class TableForm(forms.Form):
             texts=self.having(Role.TEXT),
             module=self.target.scheme_version.scheme.modules[number - 1] if self.target else None,
         )
+
+    def _name_questions(self) -> None:
+        """Beside each column of labels, by their short names."""
+        titles = {str(form.number): form.typed.get("title") for form in self.questions}
+        for heading in self.having(*LABELS):
+            field: Any = self.fields[self._field(heading, "question")]
+            field.choices = [
+                (n, f"on {titles[n]}" if titles.get(n) else w) for n, w in field.choices
+            ]
 
     def _add_models(self) -> list[str]:
         """A field for each run."""

@@ -4,6 +4,7 @@ from django.shortcuts import redirect, render
 from annotation.demo.contents import demo_corpus, has_additions, simulated_study
 from annotation.studies.next_steps import next_step, steps_for_the_lab
 from annotation.studies.progress import studies_with_progress
+from annotation.views.imports.tables import UploadForm
 from nlpgen_site.access import account_of, pi_only, signed_in
 
 
@@ -14,6 +15,7 @@ def home(request: HttpRequest) -> HttpResponse:
     steps = steps_for_the_lab()
     context = {
         "steps": steps,
+        "table_form": UploadForm(),
         "next": next_step(steps),
         "has_demo": demo_corpus() is not None,
         "simulated": simulated_study(),

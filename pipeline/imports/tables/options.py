@@ -61,6 +61,7 @@ class TableOptions:
     leave_out: Mapping[str, Sequence[str]] = field(default_factory=dict)
     formats: Mapping[str, Format] = field(default_factory=dict)
     compare: Sequence[str] = ()
+    """Two texts, each perhaps with the answer that names it: `left=1`."""
     model_names: Sequence[str] = ()
 
     @property
@@ -71,11 +72,13 @@ class TableOptions:
 def plan_from(table: Table, options: TableOptions, progress: Progress = silent) -> TablePlan:
     texts = [heading_in(table, given) for given in options.texts]
     formats = {heading_in(table, given): form for given, form in options.formats.items()}
-    pair = tuple(heading_in(table, given) for given in options.compare) or likely_pair(texts)
+    compared = [given.partition("=") for given in options.compare]
+    pair = tuple(heading_in(table, given) for given, _, _ in compared) or likely_pair(texts)
+    sides = tuple(answer for _, _, answer in compared if answer)
     if strays := [heading for heading in (*formats, *pair) if heading not in texts]:
         raise Refusal(f"“{strays[0]}” is not among the texts. Name it with --text too.")
-    if len(set(pair)) not in (0, 2):
-        raise Refusal("--compare takes two texts, as in answer_a,answer_b.")
+    if len(set(pair)) not in (0, 2) or len(set(sides)) not in (0, 2):
+        raise Refusal("--compare takes two texts, as in left,right or left=1,right=2.")
     labels, humans, reasonings, confidences = (
         columns_by_question(table, given)
         for given in (options.labels, options.humans, options.reasonings, options.confidences)
@@ -90,7 +93,9 @@ def plan_from(table: Table, options: TableOptions, progress: Progress = silent) 
     names = [*labels, *humans, *reasonings, *confidences, *wordings, *answers] or [FIRST_QUESTION]
     for name in dict.fromkeys(names):
         columns = [found[heading] for heading in (*labels.get(name, ()), *humans.get(name, ()))]
-        kind, listed = _answers(name, columns, answers.get(name, [""])[-1], options.readings, notes)
+        typed = answers.get(name, [""])[-1]
+        kind, listed = _answers(name, columns, typed, options.readings, texts, notes)
+        named = sides if sides and set(sides) <= set(listed) else likely_sides(kind, listed)
         read = {
             column.heading: readings_of(column, kind, listed, options.readings, notes)
             for column in columns
@@ -109,7 +114,7 @@ def plan_from(table: Table, options: TableOptions, progress: Progress = silent) 
             models=models,
             people=people,
             compares=pair,
-            sides=likely_sides(kind, listed) if pair else (),
+            sides=named if pair else (),
         )
         if any(column.has_several for column in columns):
             questions += one_for_each(replace(question, sides=()))
@@ -117,6 +122,8 @@ def plan_from(table: Table, options: TableOptions, progress: Progress = silent) 
         else:
             questions.append(question)
             notes += _about(question)
+    if sides and not any(question.sides == sides for question in questions):
+        raise Refusal(f"--compare names {' and '.join(sides)}, but no question has those answers.")
     return TablePlan(
         name=options.name,
         texts=tuple(TextColumn(h, formats.get(h, Format.PLAIN)) for h in texts),
@@ -236,7 +243,12 @@ def _by_question(options: Iterable[str]) -> dict[str, list[str]]:
 
 
 def _answers(
-    name: str, columns: list[Column], typed: str, told: Mapping[str, str], notes: list[str]
+    name: str,
+    columns: list[Column],
+    typed: str,
+    told: Mapping[str, str],
+    texts: list[str],
+    notes: list[str],
 ) -> tuple[Kind, list[str]]:
     for column in columns:
         check_labels(column)
@@ -250,7 +262,7 @@ def _answers(
     if not columns:
         notes.append(f"No answers were given for “{name}”. --answers lists others than Yes and No.")
         return Kind.YES_NO, names_of(Kind.YES_NO, [])
-    kind, listed = shared_answers(columns, told)
+    kind, listed = shared_answers(columns, told, texts)
     if len(listed) < 2:
         raise Refusal(
             f"“{columns[0].heading}” has fewer than two different labels. "
@@ -274,4 +286,10 @@ def _about(question: Question) -> list[str]:
     if question.sides:
         named = (f"“{a}” names {h}" for a, h in zip(question.sides, question.compares, strict=True))
         notes.append(f"Two texts stand side by side: {', and '.join(named)}.")
+    elif question.compares:
+        first, second = question.compares
+        notes.append(
+            f"{first} and {second} stand side by side, always in that order. To have it drawn at "
+            f"random, say which answer names each: --compare {first}=ANSWER,{second}=ANSWER."
+        )
     return notes

@@ -7,6 +7,8 @@ from enum import StrEnum
 from pipeline.imports.tables.columns import Column, bare, is_number
 from pipeline.imports.tables.spellings import MISSING
 
+FEW = 12
+
 
 class Role(StrEnum):
     UNCLEAR = ""
@@ -68,7 +70,7 @@ def likely_roles(columns: Sequence[Column]) -> dict[str, Role]:
     if not having(Role.MODEL):
         if len(named) == 1 and _LABEL.search(_spaced(named[0].heading)):
             roles[named[0].heading] = Role.MODEL
-        elif len(spare) == 1:
+        elif len(spare) == 1 and len(spare[0].values) <= FEW and not having(Role.PERSON):
             roles[spare[0].heading] = Role.UNCLEAR
     for column in spare:
         if any(column is not model and _is_like(column, model) for model in having(Role.MODEL)):

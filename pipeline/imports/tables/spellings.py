@@ -28,7 +28,7 @@ _COMPARED = re.compile(
 
 
 def shared_answers(
-    columns: Sequence[Column], told: Mapping[str, str] | None = None
+    columns: Sequence[Column], told: Mapping[str, str] | None = None, texts: Sequence[str] = ()
 ) -> tuple[Kind, list[str]]:
     """In the first column's words. `told` is the PI's own reading of some labels."""
     told, merged = told or {}, Column("")
@@ -45,6 +45,8 @@ def shared_answers(
                 merged.values[read.get(value, value)] += rows
                 merged.filled += rows
     kind, names = likely_answers(merged)
+    if kind == Kind.ORDINAL and len(names) == 3 and likely_pair(texts):
+        kind = Kind.CHOICE  # The codes for either text and for a tie, in no known order.
     return kind, names_of(kind, names)
 
 

@@ -274,3 +274,13 @@ def test_labels_can_come_later_in_a_sheet(load, nlpgen, tmp_path):
     ]:
         with pytest.raises(CommandError, match=message):
             add(content, "--name=N", "--human=ed")
+
+
+@pytest.mark.parametrize(
+    ("told", "sides"), [([], ()), (["--compare=reply_a=0,reply_b=1"], ("0", "1"))]
+)
+def test_three_codes_for_a_pair_are_no_scale(load, told, sides):
+    rows = [["reply_a", "reply_b", "judge"], *([f"A{n}.", f"B{n}.", n] for n in range(3))]
+    load(rows, "--text=reply_a", "--text=reply_b", "--label=judge", *told)
+    [module] = Run.objects.get().scheme.modules
+    assert (module.kind, module.compares.answers) == ("choice", sides)
