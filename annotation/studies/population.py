@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache as once
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 
 from annotation.stats.conclusions.population import (
     METADATA,
+    PAPER,
     SECTION,
     Population,
     column_of,
@@ -59,12 +61,21 @@ class RunColumns:
             confidence=self.confidence,
             covariates=self.covariates,
             columns=self.columns,
-            cluster=self.run.corpus.cluster,
+            cluster=self.usual_cluster,
         )
 
     @property
     def sentences(self) -> NDArray:
         return self._rows.sentences
+
+    @cached_property
+    def has_papers(self) -> bool:
+        """Whether any rows share one."""
+        return bool((np.diff(np.sort(self._rows.papers)) == 0).any())
+
+    @property
+    def usual_cluster(self) -> str:
+        return self.run.corpus.cluster or (PAPER if self.has_papers else "")
 
     @property
     def covariates(self) -> list[str]:

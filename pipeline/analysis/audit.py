@@ -14,7 +14,7 @@ from pipeline.models import Run
 class Corrected:
     shares: dict[tuple[str, ...], dict[str, Estimate]] = field(default_factory=dict)
     """By a group's values, and then by label or answer. A group with too few items is absent."""
-    is_verified: bool = False
+    cautions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

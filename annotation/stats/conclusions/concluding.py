@@ -133,15 +133,11 @@ def _completed(query: Query, outcomes: _Outcomes, population: Population) -> Que
             "A win rate needs one or two covariates that name the systems, and the two answers "
             "that prefer the first side and the second."
         )
-    cluster = query.cluster
-    if cluster is None:
-        has_papers = len(np.unique(population.papers)) < len(population.papers)
-        cluster = population.cluster or (PAPER if has_papers else "")
     filled = {
         "answer": answer,
         "family": (query.family or ("logistic" if answer else "linear")) * bool(query.predictors),
         "predictors": tuple(dict.fromkeys(query.predictors)),
-        "cluster": cluster,
+        "cluster": population.cluster if query.cluster is None else query.cluster,
         "sides": tuple(map(outcomes.name_of, sides)),
     }
     return query.model_copy(update=filled)

@@ -36,7 +36,7 @@ class Population:
     """The names that `columns` takes."""
     columns: Callable[[Sequence[str]], list[Column]]
     cluster: str = ""
-    """The covariate that the PI named as such."""
+    """The default: the covariate that the PI named as such, or `PAPER`."""
 
     def answers(self, scheme: Scheme, module: Module) -> NDArray:
         """The place of the model's answer among the module's, or `MISSING`."""

@@ -71,8 +71,9 @@ class QueryForm(forms.Form):
         is_either = self._given.getlist("predictors") and self._given["answer"]
         families = [("logistic", "Logistic"), ("linear", "Linear")]
         self._offer("family", families if is_either else [])
-        usual = [("", "The usual: the cluster column, or the paper"), (NO_CLUSTER, "Nothing")]
-        self._offer("cluster", [*usual, *_same(dict.fromkeys([PAPER, *names]))] if used else [])
+        usual = [("", f"Default: {columns.usual_cluster or 'nothing'}"), (NO_CLUSTER, "Nothing")]
+        clusters = dict.fromkeys([PAPER] * columns.has_papers + names)
+        self._offer("cluster", [*usual, *_same(clusters)] if used else [])
         majorities = [(name, f"The {name} majority") for name in protocols]
         self._offer("people", [("audited", "The audited answer"), *majorities])
         is_pair = bool(module and len(module.reads) > 1 and scheme.fields and names)

@@ -14,8 +14,8 @@ from pipeline.scheme_store import current_version, scheme_names
 from pipeline.schemes.loading import DEFAULT_SCHEME
 
 GOALS = {
-    Study.Design.EFFICIENT: "What is true of the corpus, with the fewest labels (efficient design)",
-    Study.Design.BALANCED: "Whether a rare answer, or the tree, can be trusted (balanced design)",
+    Study.Design.EFFICIENT: "A conclusion, with the fewest labels (efficient)",
+    Study.Design.BALANCED: "Whether to trust a rare answer or the tree (balanced)",
     Study.Design.RANDOM: "What people say, whatever a model said (simple random)",
     Study.Design.PAPERS: "How people read whole papers, in order (whole papers)",
 }

@@ -107,7 +107,8 @@ def _answers(context: Context) -> Sheet:
 
 
 def _corrected_answers(context: Context) -> list[Sheet]:
-    rows, is_verified = [], False
+    cautions: list[str] = []
+    rows = []
     modules = {found.module.name: found.module for found in context.findings.answers}
     for name, module in modules.items():
         whole = corrected(context, name, ())
@@ -118,13 +119,13 @@ def _corrected_answers(context: Context) -> list[Sheet]:
             for option in module.options
             if shares
         ]
-        is_verified |= whole.is_verified
+        cautions += whole.cautions
     columns = [Column("Module", "text"), Column("Answer", "text"), *_section_columns(context)]
     sheet = Sheet("answers", "Each module’s answers", "", columns, rows)
     is_whole = len(rows) == len(context.findings.answers)
     is_whole &= all(cell.value is not None for row in rows for cell in row)
     what = "the sentences that the module answered"
-    return [as_corrected(sheet, what, is_verified, is_whole)] if rows else []
+    return [as_corrected(sheet, what, cautions, is_whole)] if rows else []
 
 
 def _venue(size: Size) -> Cell:

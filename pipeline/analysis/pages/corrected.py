@@ -16,22 +16,22 @@ def corrected(context: Context, module: str, split: Sequence[str]) -> Corrected:
     return audit.corrected(module, tuple(split)) if audit and audit.corrected else Corrected()
 
 
-def corrected_slices(context: Context, slices: Sequence[Slice]) -> tuple[list[Slice], bool]:
-    """Those with enough judged items, and whether any answer came from verification."""
+def corrected_slices(context: Context, slices: Sequence[Slice]) -> tuple[list[Slice], list[str]]:
+    """Those with enough judged items, and what must be said of them."""
     stand_in, supported = context.findings.categories.stand_in, []
     splits = [tuple(key for key in SPLITS if key in found.keys) for found in slices]
     each = {s: corrected(context, stand_in.name if stand_in else "", s) for s in set(splits)}
     for found, split in zip(slices, splits, strict=True):
         if shares := each[split].shares.get(tuple(found.keys[key] for key in split)):
             supported.append(replace(found, shares=shares))
-    return supported, any(found.is_verified for found in each.values())
+    return supported, [caution for found in each.values() for caution in found.cautions]
 
 
-def as_corrected(sheet: Sheet, what: str, is_verified: bool, is_whole: bool) -> Sheet:
+def as_corrected(sheet: Sheet, what: str, cautions: Sequence[str], is_whole: bool) -> Sheet:
     caption = sentences(
         f"Per cent of {what}, as people would label them, with 95% intervals for this corpus.",
         "" if is_whole else "What has too few judged items is left out.",
-        "Verification leans towards the model, so the correction may be too small." * is_verified,
+        *dict.fromkeys(cautions),
     )
     return replace(
         sheet,

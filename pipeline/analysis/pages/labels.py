@@ -122,11 +122,11 @@ def tracks_page(context: Context) -> Page:
 def _corrected(
     context: Context, name: str, title: str, slices: Sequence[Slice], drawn_by: str = ""
 ) -> list[Sheet | Plot]:
-    supported, is_verified = corrected_slices(context, slices)
+    supported, cautions = corrected_slices(context, slices)
     if not supported:
         return []
     plain, is_whole = _sheet(context, name, title, supported), len(supported) == len(slices)
-    sheet = as_corrected(plain, "the labelled sentences", is_verified, is_whole)
+    sheet = as_corrected(plain, "the labelled sentences", cautions, is_whole)
     plot = Plot(sheet.name, sheet.title, drawn_by, supported, sheet.basis)
     return [plot, sheet] if drawn_by else [sheet]
 
