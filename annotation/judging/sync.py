@@ -106,8 +106,9 @@ def _in_table_order(module: Module, seat: Assignment | None, sent: Submission) -
     if not (seat and seat.is_swapped):
         return sent
     sent = sent.model_copy(deep=True)
-    for verdict in filter(None, (sent, sent.replaces)):
-        verdict.value = mirrored(module, True, verdict.value)
+    sent.value = mirrored(module, True, sent.value)
+    if sent.replaces:
+        sent.replaces.value = mirrored(module, True, sent.replaces.value)
     return sent
 
 
