@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress, islice
 
 from pylatexenc.latexencode import unicode_to_latex
 
@@ -33,6 +34,24 @@ class Table:
     """The first columns are set left; the rest hold numbers."""
     shrinks: bool = False
     """It is scaled down if it is wider than the text, which needs graphicx."""
+
+
+def without_empty_columns(table: Table) -> Table:
+    """A column of dashes is empty too."""
+    rows = [*table.rows, *filter(None, [table.total])]
+    filled = [any(cell.strip("— ") for cell in column) for column in zip(*rows, strict=True)]
+    if not any(filled):
+        return table
+    within = iter(filled)
+    groups = [(title, sum(islice(within, span))) for title, span in table.groups]
+    return replace(
+        table,
+        header=list(compress(table.header, filled)),
+        rows=[list(compress(row, filled)) for row in table.rows],
+        groups=[(title, span) for title, span in groups if span],
+        total=list(compress(table.total, filled)),
+        text_columns=sum(filled[: table.text_columns]),
+    )
 
 
 def escape(text: str) -> str:

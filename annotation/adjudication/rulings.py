@@ -34,4 +34,5 @@ def withdraw_ruling(item: Item, by: Account | None) -> None:
 
 
 def _named(item: Item) -> str:
-    return f"{item.module} for {item.sentence.paper}, sentence {item.sentence.index}"
+    sentence = item.sentence
+    return f"{item.module} for {item.study.corpus.nouns.place(sentence.paper, sentence.index)}"

@@ -179,7 +179,7 @@ def plan_growth(
         earlier = sum(bool(growth.sentences) for growth in growths)
         growths.append(Grower(study, name).plan(add, margin, earlier))
     if add and not any(growth.sentences for growth in growths):
-        raise Refusal("Every sentence that could be drawn is already in the sample.")
+        raise Refusal("Everything that could be drawn is already in the sample.")
     return growths
 
 

@@ -11,14 +11,14 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 from annotation.conclusions.charts import conclusion_chart
 from annotation.conclusions.presenting import Presented
 from annotation.exports import layout
-from annotation.exports.card import TABLES, people_note
+from annotation.exports.card import about_table, people_note
 from annotation.exports.conclusions import conclusions_data, figures_and_conclusions
 from annotation.exports.covariates import covariate_sheets
 from annotation.exports.documents import documents
 from annotation.exports.formats import write_parquet, write_workbook
 from annotation.exports.items import audited_sheet, items_sheet
 from annotation.exports.judgements import judgement_sheets
-from annotation.exports.labels import LabelSnapshot
+from annotation.exports.labels import LabelSnapshot, has_reliability
 from annotation.exports.methods import methods_sentences
 from annotation.exports.provenance import provenance_of
 from annotation.exports.sheets import Marks, Row, Sheet
@@ -91,8 +91,9 @@ def _contents(
         banded, spool = banded_modules(tables), scratch / "labels"
         labels = LabelSnapshot(study.run, spool, options.reasoning, progress, banded)
         tables = replace(tables, signature_counts=labels.signature_counts)
-        found = StudyFigures(tables, with_intervals=False).labels
-        of_corpus.append(labels.sheet({f.name: f.reliability.value for f in found}, Marks(study)))
+        figures = StudyFigures(tables, with_intervals=False)
+        found = {label.name: label.reliability.value for label in figures.labels}
+        of_corpus.append(labels.sheet(found if has_reliability(figures) else None, Marks(study)))
     return tables, [
         *judgement_sheets(study, tables, options),
         items_sheet(study, tables),
@@ -119,7 +120,11 @@ def _small_files(
             for module in figures.tables.scheme.modules
         },
         **documents(facts, figures, found),
-        **{f"charts/{name}.pdf": chart for name, chart in study_charts(figures).items()},
+        **{
+            f"charts/{name}.pdf": chart
+            for name, chart in study_charts(figures).items()
+            if name != "reliability" or figures.tables.has_tree
+        },
     }
 
 
@@ -131,7 +136,7 @@ def _about(facts: layout.Provenance, figures: StudyFigures, found: list[Presente
     return [
         f"Audited set: {facts.study.name}. {marks(figures)}",
         " ".join(methods_sentences(facts, figures, found)),
-        *(f"{name.capitalize()}: {TABLES[name]}" for name in facts.rows),
+        *(f"{name.capitalize()}: {about_table(name, figures)}" for name in facts.rows),
         people_note(facts.options),
         "This workbook is for reading. It shortens very long texts; the Parquet files do not.",
     ]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from annotation.conclusions.presenting import Presented
 from annotation.exports import layout
+from annotation.exports.labels import has_reliability
 from annotation.exports.methods import methods_sentences
 from annotation.reports.wording import marks
 from annotation.stats.cautions import cautions
@@ -20,9 +21,13 @@ TABLES = {
     "reasoning.",
     layout.AUDITED: "Each item’s audited answer and its source, beside the PI’s ruling and each "
     "protocol’s majority. Its weight is how many of the corpus’s rows it stands for.",
-    layout.COVARIATES: "What else is known of each paper or text. No model or annotator saw it.",
-    layout.LABELS: "Every sentence that the run labelled. Its reliability is R(L), the estimated "
-    "chance that verifiers would accept every answer behind its final label.",
+    layout.COVARIATES: "What else is known of each document. No model or annotator saw it.",
+    layout.LABELS: "Everything that the run labelled.",
+}
+_RELIABILITY = {
+    True: "Its reliability is R(L), the estimated chance that verifiers would accept every answer "
+    "behind its final label.",
+    False: "Any reliability is the estimated chance that verifiers would accept that label.",
 }
 _OTHER_FILES = (
     (layout.WORKBOOK, "The same tables, for reading"),
@@ -43,7 +48,10 @@ def dataset_card(
     tables: Sequence[Table],
     conclusions: Sequence[Presented] = (),
 ) -> str:
-    own = [(f"{name}.csv", f"{size:,}", TABLES.get(name, "")) for name, size in facts.rows.items()]
+    own = [
+        (f"{name}.csv", f"{size:,}", about_table(name, figures))
+        for name, size in facts.rows.items()
+    ]
     licences = [(name or "Not recorded", f"{n:,}") for name, n in facts.licences.items()]
     warnings = [
         "- " + plain(f"{caution.module}: {caution.text}" if caution.module else caution.text)
@@ -69,18 +77,23 @@ def dataset_card(
         "" if facts.run and facts.run.engine == "llm" else _PROMPTS_UNUSED,
         "To check the hashes and work out the figures again, run `nlpgen verify_export FILE.zip`.",
         "## Figures",
-        *(f"{plain(t.caption)}\n\n{_table(_headings(t), _rows(t))}" for t in tables),
+        *dict.fromkeys(f"{plain(t.caption)}\n\n{_table(_headings(t), _rows(t))}" for t in tables),
         "## Limits",
         "\n".join(warnings) or "No figure carries a warning.",
         "## People",
         people_note(facts.options),
         "## Licences",
-        "The sentences are quoted from papers, and stay under each paper’s own licence, which is "
-        "on every row. Check those before you share the text. The study’s authors choose the "
+        f"Each {facts.study.nouns.paper} stays under its own licence, which is on every row where "
+        "it is known. Check those before you share the text. The study’s authors choose the "
         "licence of the judgements and labels.",
-        _table(("Licence", "Papers"), licences),
+        _table(("Licence", facts.study.nouns.fitted("Papers")), licences),
     )
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def about_table(name: str, figures: StudyFigures) -> str:
+    has_it = name == layout.LABELS and has_reliability(figures)
+    return f"{TABLES.get(name, '')} {_RELIABILITY[figures.tables.has_tree] * has_it}".strip()
 
 
 def people_note(options: layout.Options) -> str:

@@ -7,7 +7,7 @@ from annotation.exports import layout
 from annotation.exports.card import dataset_card, plain
 from annotation.exports.methods import methods_sentences
 from annotation.reports.fragment_tables import marked_fragment_tables
-from annotation.reports.paper_tables import interval_tables, paper_tables
+from annotation.reports.paper_tables import interval_tables, paper_tables, trimmed
 from annotation.reports.score_tables import score_tables
 from annotation.stats.study import StudyFigures
 from pipeline.latex import escape, latex_document, latex_table
@@ -17,6 +17,8 @@ def documents(
     facts: layout.Provenance, figures: StudyFigures, conclusions: Sequence[Presented] = ()
 ) -> dict[str, str]:
     tables = [*paper_tables(figures), *interval_tables(figures), *marked_fragment_tables(figures)]
+    if facts.has_trimmed_tables:
+        tables = trimmed(tables, figures)
     tables += [*score_tables(figures), *(t for shown in conclusions for t in shown.tables)]
     methods = methods_sentences(facts, figures, conclusions)
     return {

@@ -10,6 +10,7 @@ import orjson
 
 from annotation.exports.layout import LABELS
 from annotation.exports.sheets import Marks, Row, Sheet
+from annotation.stats.study import StudyFigures
 from annotation.studies.population import usual_confidence
 from nlpgen_site.chunks import chunked
 from nlpgen_site.progress import Progress
@@ -34,6 +35,11 @@ def confidence_column(scheme: Scheme, module: str) -> str:
     return own_column(scheme, f"{module}_confidence")
 
 
+def has_reliability(figures: StudyFigures) -> bool:
+    """Without a tree, the column is left out where it would be empty."""
+    return figures.tables.has_tree or any(f.reliability.value is not None for f in figures.labels)
+
+
 class LabelSnapshot:
     """Read once, so that the rows and their counts agree even while the run goes on."""
 
@@ -52,7 +58,7 @@ class LabelSnapshot:
                     file.writelines(orjson.dumps(row) + b"\n" for row in self._read(chunk))
                     progress(self.signature_counts.total(), total, "Reading the run’s labels")
 
-    def sheet(self, reliabilities: Mapping[str, float | None], marks: Marks) -> Sheet:
+    def sheet(self, reliabilities: Mapping[str, float | None] | None, marks: Marks) -> Sheet:
         scheme = self._run.scheme
         columns: dict[str, type] = {"paper": str, "index": int, "section": str, "text": str}
         columns |= {m.name: bool if m.kind is Kind.YES_NO else str for m in scheme.modules}
@@ -60,12 +66,15 @@ class LabelSnapshot:
             columns |= {reasoning_column(name): str for name in scheme.module_names}
         columns |= {confidence_column(scheme, name): float for name in self._banded}
         own = {FINAL_LABEL: str, RELIABILITY: float, **marks.columns}
+        if reliabilities is None:
+            del own[RELIABILITY]
         columns |= {own_column(scheme, name): kind for name, kind in own.items()}
 
         def rows() -> Iterator[Row]:
             with self._spool.open("rb") as lines:
                 for row in map(orjson.loads, lines):
-                    yield [*row, reliabilities.get(row[-1]), *marks.of(row[0])]
+                    reliability = [] if reliabilities is None else [reliabilities.get(row[-1])]
+                    yield [*row, *reliability, *marks.of(row[0])]
 
         return Sheet(LABELS, columns, self.signature_counts.total(), rows)
 

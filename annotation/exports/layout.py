@@ -10,6 +10,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, StrictBool
 
 from annotation.stats.conclusions.query import Query
+from nlpgen_site.nouns import PAPERS, TEXTS, Nouns
 
 FORMAT = 2
 MANIFEST, PROVENANCE, SCHEME = "manifest.json", "provenance.json", "scheme.json"
@@ -83,6 +84,10 @@ class StudyFacts(BaseModel):
     created_at: datetime
     closed_at: datetime | None
 
+    @property
+    def nouns(self) -> Nouns:
+        return TEXTS if self.loose_texts else PAPERS
+
 
 class ParticipationFacts(BaseModel):
     """What people did. Up to `passed`, it is about those whose judgements count."""
@@ -151,3 +156,5 @@ class Provenance(BaseModel):
     versions: dict[str, str]
     estimator: int = 1
     """What weighted its figures to the corpus; see `StudyFigures`."""
+    has_trimmed_tables: bool = False
+    """Its tables of figures lack empty columns, and final labels where it has no tree."""

@@ -35,26 +35,22 @@ def methods_sentences(
 def _labelling(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     if facts.study.simulated:
         yield "The judgements described here are simulated: no person made them."
-    whole = "text" if facts.study.loose_texts else "paper"
+    whole, unit = facts.study.nouns.paper, facts.study.nouns.sentence
     papers = f"a corpus of {counted(facts.study.papers, whole)}"
     scheme = (
         f"the scheme {facts.scheme.name} ({counted(len(figures.tables.scheme.modules), 'module')})"
     )
     if facts.run is None:
-        yield f"{_unit(facts).title()}s from {papers} were annotated under {scheme}, with no model."
+        yield f"{unit.title()}s from {papers} were annotated under {scheme}, with no model."
         return
     if facts.run.papers not in (None, facts.study.papers):
         papers = f"{facts.run.papers:,} of the corpus’s {counted(facts.study.papers, whole)}"
-    sentences = counted(facts.rows.get(LABELS, 0), _unit(facts))
+    sentences = counted(facts.rows.get(LABELS, 0), unit)
     yield f"We labelled {sentences} from {papers} under {scheme}, {_labeller(facts.run)}."
     if by_rules := facts.run.settings.get("rule_modules"):
         yield f"The rule baseline, not the model, answered {_listed(by_rules)}."
     if facts.run.state != "done":
         yield "The run had not finished when these figures were worked out."
-
-
-def _unit(facts: Provenance) -> str:
-    return "text" if facts.study.loose_texts else "sentence"
 
 
 def _labeller(run: RunFacts) -> str:
@@ -90,7 +86,7 @@ def _sample(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     seed = "" if study.seed is None else f", with seed {study.seed}"
     yield (
         f"The sample was {how}{seed}; it has {counted(len(items), 'item')} on "
-        f"{counted(len({item.sentence for item in items}), _unit(facts))}, for "
+        f"{counted(len({item.sentence for item in items}), study.nouns.sentence)}, for "
         f"{counted(len(study.modules), 'module')}."
     )
     for wave in facts.waves:
@@ -106,7 +102,8 @@ def _sample(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     if short := sum(stratum.drawn < stratum.wanted for stratum in facts.strata):
         yield f"Strata that were too small ({short} of {len(facts.strata)}) were taken whole."
     if study.leaves_out:
-        yield f"The sentences of {counted(len(study.leaves_out), 'pilot')} were left out."
+        pilots = counted(len(study.leaves_out), "pilot")
+        yield f"The {study.nouns.sentence}s of {pilots} were left out."
 
 
 def _judging(facts: Provenance, figures: StudyFigures) -> Iterator[str]:

@@ -50,6 +50,7 @@ def provenance_of(
         rows={sheet.name: sheet.size for sheet in sheets},
         versions={name: version(name) for name in LIBRARIES}
         | {"python": platform.python_version(), "statistics": statistics_version()},
+        has_trimmed_tables=True,
         estimator=ESTIMATOR,
     )
 

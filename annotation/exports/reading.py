@@ -61,6 +61,7 @@ def tables_in(files: Files, facts: layout.Provenance) -> StudyTables:
         is_simulated=facts.study.simulated,
         is_baseline=bool(facts.run and facts.run.baseline),
         rule_modules=facts.run.settings.get("rule_modules", ()) if facts.run else (),
+        nouns=facts.study.nouns,
     )
 
 

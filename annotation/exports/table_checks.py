@@ -67,7 +67,7 @@ def check_labels(files: Files, figures: StudyFigures) -> None:
 
     def check(row: Cells) -> None:
         _expect(final, row[final], label_of(signature_of(scheme, row)))
-        _expect_number(reliability, row[reliability], reliabilities.get(row[final]))
+        _expect_number(reliability, row.get(reliability, ""), reliabilities.get(row[final]))
 
     list(read_rows(files, layout.LABELS, check))
 

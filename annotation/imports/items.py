@@ -31,17 +31,18 @@ def items_for(study: Study, rows: Sequence[Given], faults: Faults) -> dict[ItemK
             (i.module, i.sentence_id): i for i in made if i.answer is not None or not study.run
         }
 
-    items = {}
+    items, nouns = {}, study.corpus.nouns
     for key in dict.fromkeys(row.item for row in rows):
         row, (module, paper, index) = first_rows[key], key
+        about = f"{module} of {row.named(nouns)}"
         if (paper, index) not in sentence_ids:
-            faults.add(row.place, f"“{study.corpus}” has no sentence {index} of “{paper}”.")
+            faults.add(row.place, f"“{study.corpus}” has no {row.named(nouns)}.")
         elif item := found.get((module, sentence_ids[paper, index])):
             items[key] = item
         elif can_grow:
-            faults.add(row.place, f"The run “{study.run}” has no answer for {row.about}.")
+            faults.add(row.place, f"The run “{study.run}” has no answer for {about}.")
         else:
-            faults.add(row.place, f"{row.about} is not in the sample of “{study}”.")
+            faults.add(row.place, f"{about} is not in the sample of “{study}”.")
     return items
 
 

@@ -10,6 +10,7 @@ from annotation.studies.cells import CANNOT_JUDGE, _is_option, typed_answer
 from annotation.studies.judgements import Verdict, checked_verdict
 from annotation.studies.sides import mirrored
 from nlpgen_site.errors import Refusal
+from nlpgen_site.nouns import TEXTS, Nouns
 from pipeline.readers.tables.cells import column_key, shortened
 from pipeline.schemes.answers import read_yes_no
 from pipeline.schemes.module import Answer, Kind, Module
@@ -38,8 +39,15 @@ class Given:
 
     @property
     def about(self) -> str:
+        """Where the corpus is not at hand, a place that a table's row would give."""
         module, paper, index = self.item
-        return f"{module} of sentence {index} of “{paper}”"
+        return f"{module} of “{paper}” (index {index})"
+
+    def named(self, nouns: Nouns) -> str:
+        _, paper, index = self.item
+        if nouns == TEXTS and not index:
+            return f"text “{paper}”"
+        return f"{nouns.sentence} {index} of “{paper}”"
 
 
 class Faults:

@@ -14,8 +14,9 @@ BASELINES = {
 
 def headline(report: dict[str, Any]) -> str:
     return (
-        f"Predicted the {report['target']} of {report['sentences']:,} sentences in "
-        f"{report['source']}, holding out {report['papers']:,} papers in {report['folds']} folds."
+        f"Predicted the {report['target']} of {report['sentences']:,} items in "
+        f"{report['source']}, holding out {report['papers']:,} documents "
+        f"in {report['folds']} folds."
     )
 
 
@@ -36,14 +37,14 @@ def validation_text(report: dict[str, Any]) -> str:
         ),
         columns(
             "By label",
-            ["Label", "Sentences", "Precision", "Recall", "F1"],
+            ["Label", "Items", "Precision", "Recall", "F1"],
             [
                 [label, f"{found['n']:,}", *(figure(found[score]) for score in scores)]
                 for label, found in report["labels"].items()
             ],
         ),
         columns(
-            "Sentences by the given label (rows) and the model’s (columns)",
+            "Items by the given label (rows) and the model’s (columns)",
             ["", *report["confusion"]],
             [[label, *map(str, row.values())] for label, row in report["confusion"].items()],
         ),

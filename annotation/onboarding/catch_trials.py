@@ -71,7 +71,7 @@ def confirm_wrong(
     chosen = _pass_giving(cast.passes if cast else [], shown)
     [trial] = frozen_items(study, {module: [sentence_id]})
     if squash(trial.sentence.text) in texts_in_use(study, module):
-        raise Refusal("That sentence is already in the study, so it cannot be a catch trial.")
+        raise Refusal("That text is already in the study, so it cannot be a catch trial.")
     trial.answer, trial.reasoning, trial.is_catch = chosen.answer, chosen.reasoning, True
     trial.save()
     audit.log(by, f"Confirmed a wrong answer to {module} as a catch trial", study)
@@ -114,4 +114,4 @@ def _pass_giving(passes: list[Pass], shown: str) -> Pass:
     for one in passes:
         if one.answer is not None and to_cell(one.answer).split() == shown.split():
             return one
-    raise Refusal("The run did not give that answer about that sentence.")
+    raise Refusal("The run did not give that answer about that text.")

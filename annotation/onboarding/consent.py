@@ -18,7 +18,7 @@ DISCLOSURE = (
 _BLANK = re.compile(r"\[\[.*?\]\]", re.DOTALL)
 _STARTING_TEXT = """\
 ## What you will do
-You will read sentences from scientific papers and answer questions about them, or say whether \
+You will read {material} and answer questions about them, or say whether \
 a computer program answered correctly. You can work in as many sittings as you like.
 
 ## What is recorded
@@ -42,13 +42,14 @@ has already been published cannot be recalled.
 
 
 def starting_text(study: Study) -> str:
+    material = "texts" if study.corpus.holds_texts else "sentences from scientific papers"
     payment = "[[What you pay, and when]]"
     if study.hourly_rate is not None:
         payment = (
             f"You are paid {study.hourly_rate} {study.currency} for each hour of active work, "
             "including any done before you stop. Long pauses are not counted."
         )
-    return _STARTING_TEXT.format(payment=payment)
+    return _STARTING_TEXT.format(payment=payment, material=material)
 
 
 def latest_consent(study: Study) -> ConsentText | None:

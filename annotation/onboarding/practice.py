@@ -116,7 +116,7 @@ def add_practice(
     known = set(map(identity, study.practice_items.all()))
     new = {identity(draft): draft for draft in drafts if identity(draft) not in known}
     if not new:
-        raise Refusal("The study already has practice on those sentences.")
+        raise Refusal("The study already has practice on those texts.")
     PracticeItem.objects.bulk_create(new.values(), batch_size=500)
     verb = "Replaced practice with" if replacing else "Added"
     audit.log(by, f"{verb} {counted(len(new), 'practice item')}", study)

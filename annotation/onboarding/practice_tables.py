@@ -57,7 +57,7 @@ def import_practice(study: Study, path: Path, replacing: bool, by: Account | Non
         draft = _draft(drafter, row, header)
         number, answer = first_of.setdefault(identity(draft), (row.number, draft.answer))
         if answer != draft.answer:
-            raise row.refuse(f"Row {number} has the same sentence, with another answer.")
+            raise row.refuse(f"Row {number} has the same text, with another answer.")
         # A trip through a spreadsheet does not make the scheme's items a person's work.
         draft.is_model_labelled = (draft.module, draft.text, to_cell(draft.answer)) in shipped
         drafts.append(draft)

@@ -25,7 +25,8 @@ def agreement_rows(coding: Coding, has_model: bool) -> list[Row]:
 
 
 def kappa_text(codings: Sequence[Coding], places: Places, has_model: bool) -> str:
-    return "\n\n".join(table for coding in codings for table in _tables(coding, places, has_model))
+    tables = (table for coding in codings for table in _tables(coding, places, has_model))
+    return "\n\n".join(filter(None, tables))
 
 
 def _tables(coding: Coding, places: Places, has_model: bool) -> Iterator[str]:

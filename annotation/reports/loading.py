@@ -66,6 +66,7 @@ def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
         is_simulated=study.is_simulated,
         is_baseline=bool(study.run and study.run.is_baseline),
         rule_modules=study.run.settings.get("rule_modules", ()) if study.run else (),
+        nouns=study.corpus.nouns,
     )
     return with_bands(tables, population_of(study)) if banded_modules(tables) else tables
 

@@ -1,17 +1,17 @@
 """Tables 3, 4 and 7 of Diao, Stepanova and Allaway (2026), for any study."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from annotation.reports.wording import bounds, marks, with_bounds
 from annotation.stats.study import ByProtocol, StudyFigures
 from annotation.stats.tables import VERIFICATION
 from nlpgen_site.templatetags.formats import figure as number
-from pipeline.latex import Table
+from pipeline.latex import Table, without_empty_columns
 
-ACCURACY = (
-    "Acc is the share of decided items where the majority sides with the model. "
-    "Krippendorff’s α is over the labels given, or under verification those implied."
-)
+_ALPHA = "Krippendorff’s α is over the labels given, or under verification those implied."
+_SIDES = "Acc+ and Acc− are Acc among the model’s yes and no answers."
+ACCURACY = f"Acc is the share of decided items where the majority sides with the model. {_ALPHA}"
 IN_FULL = ("accuracy", "accuracy_positive", "accuracy_negative", "alpha")
 TITLES = {
     "accuracy": "Acc",
@@ -34,7 +34,7 @@ def paper_tables(figures: StudyFigures) -> list[Table]:
         _by_module(
             figures,
             "table7",
-            f"{ACCURACY} Acc+ and Acc− are Acc among the model’s yes and no answers.",
+            f"{ACCURACY} {_SIDES}",
             figures.modules,
             IN_FULL,
         ),
@@ -57,6 +57,22 @@ def interval_tables(figures: StudyFigures) -> list[Table]:
         )
         for protocol in figures.protocols
     ]
+
+
+def trimmed(tables: Iterable[Table], figures: StudyFigures) -> list[Table]:
+    """Without what the study lacks: a tree, and the figures of an empty column."""
+    kept = (
+        without_empty_columns(t) for t in tables if t.name != "table3" or figures.tables.has_tree
+    )
+    return [replace(table, caption=_of_its_columns(table)) for table in kept]
+
+
+def _of_its_columns(table: Table) -> str:
+    caption = table.caption
+    for columns, meaning in (({"α"}, _ALPHA), ({"Acc+", "Acc−"}, _SIDES)):
+        if columns.isdisjoint(table.header):
+            caption = caption.replace(f" {meaning}", "")
+    return caption
 
 
 def headline(figures: StudyFigures) -> dict[str, ByProtocol]:
@@ -94,9 +110,10 @@ def _labels(figures: StudyFigures) -> Table:
         ]
         for label in figures.labels
     ]
+    noun = figures.tables.nouns.sentence
     caption = (
-        "Final labels. R(L) multiplies the verification accuracies along each sentence’s path "
-        "through the tree. End to end, the tree is run on the human majorities of the sentences "
+        f"Final labels. R(L) multiplies the verification accuracies along each {noun}’s path "
+        f"through the tree. End to end, the tree is run on the human majorities of the {noun}s "
         "that were decided in all of its modules."
     )
     return Table(

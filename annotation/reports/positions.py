@@ -13,6 +13,9 @@ from pipeline.models import Sentence
 
 
 def places_of(study: Study) -> Places:
+    """Empty for texts that stand alone."""
+    if study.corpus.holds_texts:
+        return {}
     sentences = study.items.values_list("sentence", "sentence__section")
     return _places(study.created_at, frozenset(sentences))
 

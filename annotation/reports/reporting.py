@@ -13,8 +13,8 @@ from annotation.stats.study import StudyFigures
 def report_as_data(study: Study, figures: StudyFigures, groups: Groups | None = None) -> Data:
     """With the figures by area, which need whole papers and so are not in an export."""
     data = report(figures, groups)
-    if codings := codings_of(figures):
-        data["areas"] = areas_data(codings, places_of(study))
+    if (codings := codings_of(figures)) and (places := places_of(study)):
+        data["areas"] = areas_data(codings, places)
     return data
 
 

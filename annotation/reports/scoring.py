@@ -128,7 +128,7 @@ def _other_run(study: Study, run: Run) -> OtherRun:
     }
     labelled = {key: results[p.sentence_id] for key, p in found.items() if p.sentence_id in results}
     if not labelled:
-        raise Refusal(f"The run “{run.name}” has labelled none of this study’s sentences.")
+        raise Refusal(f"The run “{run.name}” has labelled none of this study’s items.")
     answers = {key: answers_of(scheme, result) for key, result in labelled.items()}
     other_inputs = set()
     for name, paper, index, judged in items:

@@ -3,13 +3,19 @@
 import textwrap
 from collections.abc import Sequence
 
+from pipeline.latex import Table, without_empty_columns
+
 WIDTH = 100
 
 
 def columns(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """An aligned table, or nothing if it has no rows."""
+    """An aligned table, or nothing if it has no rows. Empty columns are left out."""
     if not rows:
         return ""
+    table = without_empty_columns(Table("", title, header, rows))
+    if len(table.header) == 1 < len(header):
+        return ""
+    header, rows = table.header, table.rows
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
     lines = [
         "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

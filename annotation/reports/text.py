@@ -36,8 +36,7 @@ def report_text(
         f"{name}: {complete}{marks(figures)}".strip(),
         *(_modules(figures, protocol) for protocol in figures.protocols),
         _majorities(figures),
-        _labels(figures),
-        _end_to_end(figures),
+        *([_labels(figures), _end_to_end(figures)] if figures.tables.has_tree else []),
         _corpus(figures),
         *(columns(table.caption, table.header, table.rows) for table in score_tables(figures)),
         _anchoring(figures),
@@ -83,7 +82,9 @@ def _labels(figures: StudyFigures) -> str:
         for label in figures.labels
         if figures.tables.has_model
     ]
-    return columns("Final labels", ["Label", "Sentences", "R(L)"], rows)
+    return columns(
+        "Final labels", ["Label", figures.tables.nouns.fitted("Sentences"), "R(L)"], rows
+    )
 
 
 def _end_to_end(figures: StudyFigures) -> str:

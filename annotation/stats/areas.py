@@ -65,7 +65,7 @@ def by_area(coding: Coding, places: Places) -> dict[str, Coding]:
         area: replace(
             coding, panels=[p for p in coding.panels if area in places[p.item.sentence]], later=()
         )
-        for area in AREAS
+        for area in (AREAS if places else ())
     }
 
 

@@ -30,7 +30,7 @@ TITLES = {
     "few_items": "Few items",
     "few_papers": "Few papers",
     "thin_cells": "Part of the corpus is unchecked",
-    "not_drawn_from": "Sentences that could not be drawn",
+    "not_drawn_from": "Part of the run could not be drawn",
     "short_stratum": "Short stratum",
     "skewed": "Skewed α",
     "undecided": "Many undecided items",
@@ -63,7 +63,7 @@ def cautions(figures: StudyFigures) -> list[Caution]:
         for measured in by_protocol.values():
             found += [
                 Caution(kind, f"Under the {measured.protocol} protocol, {text}", name)
-                for kind, text in _of_module(measured)
+                for kind, text in _of_module(measured, figures.tables.nouns.sentence)
             ]
     return sorted(found, key=lambda c: (list(TITLES).index(c.kind), c.module, c.text))
 
@@ -161,13 +161,14 @@ def _short_strata(tables: StudyTables) -> Iterator[Caution]:
 
 
 def _not_drawn_from(figures: StudyFigures) -> Iterator[Caution]:
+    noun = figures.tables.nouns.sentence
     for name, by_protocol in figures.modules.items():
         then = sum(s.population for s in figures.tables.strata if s.module == name)
         now = cells.sizes.total() if (cells := by_protocol[VERIFICATION].cells) else 0
         if 0 < then < (1 - MANY_OUTSIDE) * now:
             yield Caution(
                 "not_drawn_from",
-                f"The sample was drawn from {then:,} of the run’s {now:,} sentences: the others "
+                f"The sample was drawn from {then:,} of the run’s {now:,} {noun}s: the others "
                 "were a pilot’s, or were labelled later. Figures for the corpus assume that the "
                 "model errs on them as it does on the rest.",
                 name,
@@ -186,7 +187,7 @@ def _anchored(name: str, by_protocol: ByProtocol) -> Iterator[Caution]:
         yield Caution("anchored", text, name)
 
 
-def _of_module(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
+def _of_module(figures: ModuleFigures, noun: str) -> Iterator[tuple[str, str]]:
     decided = len(figures.panels) - figures.undecided
     thin = [answer for answer, share in figures.by_answer.items() if 0 < share.n < FEW_ITEMS]
     if 0 < decided < FEW_ITEMS:
@@ -206,7 +207,7 @@ def _of_module(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
     if not figures.is_provisional:
         yield from _undecided(figures)
     if decided and figures.module.is_categorical:
-        yield from _thin_cells(figures)
+        yield from _thin_cells(figures, noun)
     if figures.module.is_categorical and (
         lost := sum(who not in panel.labels for panel in figures.panels for who in panel.sides)
     ):
@@ -232,7 +233,7 @@ def _undecided(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
     yield "undecided", text
 
 
-def _thin_cells(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
+def _thin_cells(figures: ModuleFigures, noun: str) -> Iterator[tuple[str, str]]:
     weights, cells = figures.weights, figures.cells
     if cells and weights and weights.total and weights.thin:
         thin = sorted(weights.thin, key=lambda cell: -weights.sizes[cell])
@@ -241,7 +242,7 @@ def _thin_cells(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
         yield (
             "thin_cells",
             f"fewer than two items are decided {named}{more}. That is "
-            f"{weights.unknown.sum():,.0f} of {weights.total:,} sentences, and intervals for the "
+            f"{weights.unknown.sum():,.0f} of {weights.total:,} {noun}s, and intervals for the "
             "corpus allow them any answer.",
         )
 

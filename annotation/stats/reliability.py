@@ -113,7 +113,7 @@ def _factor(figures: ModuleFigures, answer: Category | None, first: Category | N
 
 def _reliability(paths: Sequence[PathFigures], with_interval: bool) -> Figure:
     if not paths:
-        return undefined("The run gave no sentence this label.")
+        return undefined("The run never gave this label.")
     factors = {factor.key: factor for path in paths for factor in path.factors}
     for factor in factors.values():
         if factor.accuracy.value is None:

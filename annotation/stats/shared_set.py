@@ -9,7 +9,7 @@ from annotation.stats.tables import VERIFICATION, SentenceKey
 from pipeline.schemes.module import Answer, Kind, Module
 from pipeline.schemes.scheme import Composite, Path, Scheme
 
-NONE_SHARED = "No sentence is yet decided in every module of the tree."
+NONE_SHARED = "Nothing is yet decided in every module of the tree."
 
 Sentence = Mapping[str, Panel]
 """One sentence's panels under one protocol, by module."""

@@ -81,7 +81,7 @@ class StudyFigures:
     def end_to_end(self, protocol: str, label: str = "") -> Figure:
         """In all, or among the sentences to which the model gave `label`."""
         found = [o for o in self.outcomes[protocol].values() if label in ("", o.path.label)]
-        reason = "No sentence with this label is decided in every module of the tree."
+        reason = "Nothing with this label is decided in every module of the tree."
         if not self.outcomes[protocol]:
             reason = self._why_none_shared(protocol)
         return share((outcome.is_correct for outcome in found), reason)
@@ -97,7 +97,7 @@ class StudyFigures:
         verified, blind = self.outcomes[VERIFICATION], self.outcomes[INDEPENDENT]
         return share(
             (verified[s].human_label == blind[s].human_label != "" for s in verified if s in blind),
-            "No sentence is decided in every module of the tree under both protocols.",
+            "Nothing is decided in every module of the tree under both protocols.",
         )
 
     @cached_property

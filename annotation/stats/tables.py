@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 
+from nlpgen_site.nouns import PAPERS, Nouns
 from pipeline.schemes.module import Answer, Category
 from pipeline.schemes.scheme import Scheme
 
@@ -92,11 +93,18 @@ class StudyTables:
     """Those that the rule engine answered, in a run that is otherwise a model's."""
     band_counts: Mapping[str, Mapping[tuple[Category, int], int]] = field(default_factory=dict)
     """For a module with bands: how many complete sentences have each answer and band."""
+    nouns: Nouns = PAPERS
 
     def about(self, key: ItemKey) -> "StudyTables":
         """With only this item."""
         items = [item for item in self.items if item.key == key]
         return replace(self, items=items, judgements=[j for j in self.judgements if j.item == key])
+
+    @property
+    def has_tree(self) -> bool:
+        """Whether final labels tell more than one question's answers do."""
+        is_combining = bool(self.scheme.tree.paths) and not self.scheme.labelling_module
+        return is_combining and len(self.modules) > 1
 
     @property
     def has_model(self) -> bool:

@@ -288,5 +288,5 @@ def _refuse_by_name(
     if names:
         raise Refusal(
             f"{', '.join(sorted(names))} cannot judge this study independently, having already "
-            "been shown the model’s answers about some of its sentences."
+            "been shown the model’s answers about some of its items."
         )

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from annotation.models import Batch, Study
 from annotation.studies.seats import working
+from nlpgen_site.nouns import PAPERS
 from pipeline.models import Corpus, Run
 
 
@@ -71,11 +72,12 @@ def next_step(steps: list[Step]) -> Step:
 
 
 def _steps_to_a_study(corpus: Corpus | None, run: Run | None, study: Study | None) -> list[Step]:
+    nouns = corpus.nouns if corpus else PAPERS
     new_run = f"{reverse('new_run')}?corpus={corpus.pk}" if corpus else ""
     new_study = f"{reverse('new_study')}?run={run.pk}" if run else ""
     return [
         Step(
-            "Import papers",
+            f"Import {nouns.paper}s",
             f"Your latest corpus is “{corpus}”."
             if corpus
             else "PDF, GROBID TEI, JATS, NLPeer and other formats, or a table of sentences.",
@@ -84,7 +86,7 @@ def _steps_to_a_study(corpus: Corpus | None, run: Run | None, study: Study | Non
             corpus is not None,
         ),
         Step(
-            "Label the sentences",
+            f"Label the {nouns.sentence}s",
             f"The run “{run}” is {run.state}."
             if run
             else "With a language model, with the rule baseline, or from labels made elsewhere.",

@@ -97,7 +97,7 @@ def draw_sample(
     draw = preview_sample(source, plan)
     chosen = {module: ids for module, ids in draw.by_module().items() if ids}
     if not chosen:
-        raise Refusal("None of the chosen modules was asked of any sentence.")
+        raise Refusal("None of the chosen modules was ever asked.")
     study = Study(
         name=name,
         corpus=source.corpus,
@@ -188,7 +188,7 @@ def _check(source: Run | Unlabelled, plan: SamplePlan, modules: list[str]) -> No
         raise Refusal(f"The design is one of {', '.join(DESIGNS)}, not “{plan.design}”.")
     if plan.design in BY_ANSWER and not isinstance(source, Run):
         which = "A balanced" if plan.design == Study.Design.BALANCED else "An efficient"
-        raise Refusal(f"{which} sample needs a run’s answers. Draw at random, or whole papers.")
+        raise Refusal(f"{which} sample needs a run’s answers. Draw at random.")
     if plan.design != Study.Design.BALANCED:
         return
     widest = max((source.scheme.module(name) for name in modules), key=lambda m: len(m.options))
@@ -223,6 +223,6 @@ def _candidates(
     )
     if not rows:
         what = f"The run “{source}”" if isinstance(source, Run) else f"“{source.corpus}”"
-        state = "completed sentences" if isinstance(source, Run) else "sentences"
+        state = f"{'completed ' * isinstance(source, Run)}{source.corpus.nouns.sentence}s"
         raise Refusal(f"{what} has no {state}{' left' if used else ''} to draw from.")
     return [(pk, marks) for _, _, pk, marks in rows], [row[0] for row in rows]

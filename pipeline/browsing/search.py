@@ -75,5 +75,5 @@ def answers_in(scheme: Scheme, written: Iterable[str]) -> Conditions:
             raise Refusal(f"{name} has written answers, so it cannot be a filter.")
         answer = module.option(value if value in module.values else from_cell(module, value, ""))
         if answers.setdefault(name, answer.value) != answer.value:
-            raise Refusal(f"A sentence has one answer to {name}. Choose one.")
+            raise Refusal(f"There is only ever one answer to {name}. Choose one.")
     return answers

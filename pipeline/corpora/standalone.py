@@ -1,20 +1,11 @@
 """Texts that stand alone, such as tweets. Each is stored as a paper of one sentence."""
 
-from typing import TYPE_CHECKING
+from pipeline.models import Corpus
+from pipeline.models.corpora import PAPERS_LOOKED_AT, TABLE_FORMAT
 
-from pipeline.models import Corpus, Sentence
-
-if TYPE_CHECKING:
-    pass
-
-PAPERS_LOOKED_AT = 50
-TABLE_FORMAT = "table"
+__all__ = ["PAPERS_LOOKED_AT", "TABLE_FORMAT", "holds_loose_texts"]
 
 
 def holds_loose_texts(corpus: Corpus) -> bool:
-    """It decides only how pages speak of the corpus, so its first and last papers are enough."""
-    papers = corpus.papers.order_by("pk").values_list("pk", "format", "has_headings")
-    ends = {*papers[:PAPERS_LOOKED_AT], *papers.reverse()[:PAPERS_LOOKED_AT]}
-    if {(format, has_headings) for _, format, has_headings in ends} != {(TABLE_FORMAT, False)}:
-        return False
-    return not Sentence.objects.filter(paper__in=[pk for pk, *_ in ends], index__gt=0).exists()
+    """As it is now, where `corpus.holds_texts` keeps its first answer."""
+    return Corpus(pk=corpus.pk).holds_texts

@@ -35,11 +35,13 @@ class MetadataSummary:
     without_row: int = 0
     unmatched: list[str] = field(default_factory=list)
     covariates: list[str] = field(default_factory=list)
+    noun: str = "paper"
 
     def __str__(self) -> str:
         verb = "Dry run, nothing stored: would update" if self.is_dry_run else "Updated"
         return (
-            f"{verb} {counted(self.matched, 'paper')}. Not in the corpus: {len(self.unmatched):,}. "
+            f"{verb} {counted(self.matched, self.noun)}. "
+            f"Not in the corpus: {len(self.unmatched):,}. "
             f"In the corpus but not in the table: {self.without_row:,}."
             + (f" Covariates: {', '.join(self.covariates)}." if self.covariates else "")
         )
@@ -91,7 +93,9 @@ def import_metadata(
         with turn_at(corpus.name, progress):
             _store(corpus, changes, covariates, table.spare, by, progress)
     without_row = finder.count - len(changes)
-    return MetadataSummary(dry_run, len(changes), without_row, list(unmatched), table.spare)
+    return MetadataSummary(
+        dry_run, len(changes), without_row, list(unmatched), table.spare, corpus.nouns.paper
+    )
 
 
 def _add(known: Details, given: Details, row: Row) -> None:
@@ -137,7 +141,11 @@ def _store(
         corpus.revision += 1
         corpus.save(update_fields=["covariates", "revision"])
         corpus.runs.update(revision=F("revision") + 1)
-        log(by, f"Imported metadata for {counted(len(changes), 'paper')} of “{corpus}”", corpus)
+        log(
+            by,
+            f"Imported metadata for {counted(len(changes), corpus.nouns.paper)} of “{corpus}”",
+            corpus,
+        )
 
 
 def _with(covariates: dict[int, Details], paper: Paper) -> Paper:

@@ -1,7 +1,13 @@
+from functools import cached_property
+
 from django.db import models
 from django.urls import reverse
 
 from nlpgen_site.names import LONGEST_NAME
+from nlpgen_site.nouns import PAPERS, TEXTS, Nouns
+
+PAPERS_LOOKED_AT = 50
+TABLE_FORMAT = "table"
 
 
 class Section(models.TextChoices):
@@ -34,6 +40,22 @@ class Corpus(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("corpus", args=[self.pk])
+
+    @cached_property
+    def holds_texts(self) -> bool:
+        """Texts that stand alone, such as tweets. Each is stored as a paper of one sentence.
+
+        It decides only how the corpus is spoken of, so its first and last papers are enough.
+        """
+        papers = self.papers.order_by("pk").values_list("pk", "format", "has_headings")
+        ends = {*papers[:PAPERS_LOOKED_AT], *papers.reverse()[:PAPERS_LOOKED_AT]}
+        if {(format, has_headings) for _, format, has_headings in ends} != {(TABLE_FORMAT, False)}:
+            return False
+        return not Sentence.objects.filter(paper__in=[pk for pk, *_ in ends], index__gt=0).exists()
+
+    @property
+    def nouns(self) -> Nouns:
+        return TEXTS if self.holds_texts else PAPERS
 
 
 class Paper(models.Model):

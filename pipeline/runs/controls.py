@@ -60,7 +60,7 @@ def retry_failed(run: Run, by: Account | None, *, queued: bool) -> None:
     failed(run).delete()
     Chunk.objects.bulk_create(chunks_of(run, ids), batch_size=500)
     changes |= {"retries": F("retries") + 1, "revision": F("revision") + 1}
-    verb = f"Retried the failed sentences ({len(ids):,}) of"
+    verb = f"Retried the failed {run.corpus.nouns.sentence}s ({len(ids):,}) of"
     _change(run, by, verb, tuple(Run.State), done=run.results.count(), **changes)
 
 

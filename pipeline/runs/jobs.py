@@ -8,6 +8,7 @@ from django.utils.text import slugify
 
 from nlpgen_site.errors import Refusal
 from nlpgen_site.jobs import Outcome, starter
+from nlpgen_site.plurals import counted
 from nlpgen_site.progress import Progress
 from nlpgen_site.uploads import discard_uploads, files_in, kept_uploads
 from pipeline.models import Run
@@ -34,7 +35,8 @@ def import_job(progress: Progress, upload: str, corpus: str, name: str, by_id: i
     folder = kept_uploads(upload)
     run = import_run(files_in(folder)[0], corpus, name, starter(by_id), progress)
     discard_uploads(folder)
-    summary = f"The run “{run.name}” has results for {run.done:,} of {run.total:,} sentences."
+    total = counted(run.total, run.corpus.nouns.sentence)
+    summary = f"The run “{run.name}” has results for {run.done:,} of {total}."
     return Outcome(summary, run.get_absolute_url(), "Open the run")
 
 

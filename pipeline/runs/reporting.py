@@ -11,7 +11,7 @@ from pipeline.runs.trials import Projection, project, trial_transcripts
 
 def summary_lines(run: Run) -> Iterator[str]:
     status = status_of(run)
-    total = counted(run.total, "sentence")
+    total = counted(run.total, run.corpus.nouns.sentence)
     yield f"The run “{run.name}” has labelled {status.complete:,} of {total}."
     for label in status.labels:
         if label.count:
@@ -22,7 +22,7 @@ def summary_lines(run: Run) -> Iterator[str]:
             f"Tokens: {_tokens(run)}."
         )
     for failure in status.failures:
-        count = counted(failure.count, "sentence")
+        count = counted(failure.count, run.corpus.nouns.sentence)
         yield f"Failed ({failure.name}): {count}. {failure.description}"
     if status.failed and run.state == Run.State.DONE and not run.is_imported:
         yield "Repeat the annotate line to ask for the failed again."
@@ -33,16 +33,16 @@ def summary_lines(run: Run) -> Iterator[str]:
 
 
 def trial_lines(run: Run) -> Iterator[str]:
-    tried = trial_transcripts(run)
+    tried, nouns = trial_transcripts(run), run.corpus.nouns
     for one in tried:
-        yield f"{one.passage.paper}, sentence {one.passage.index}: {_plain(one.passage.text)}"
+        yield f"{nouns.place(one.passage.paper, one.passage.index)}: {_plain(one.passage.text)}"
         for exchange in one.exchanges:
             yield f"  {exchange.module.name}: {_plain(exchange.answer)}"
             yield f"      {_plain(exchange.explanation)}"
         yield f"  → {one.result.label}\n" if one.result.label else ""
     if cost := project(run, tried):
         yield (
-            f"Projected for {counted(run.total, 'sentence')}: {cost.calls:,} calls, "
+            f"Projected for {counted(run.total, nouns.sentence)}: {cost.calls:,} calls, "
             f"and {duration(cost.seconds)} at {run.settings['concurrency']} calls at once, "
             f"if the server keeps the trial’s speed. Tokens: {_tokens(cost)}."
         )

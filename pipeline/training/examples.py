@@ -50,7 +50,7 @@ def examples_of(source: Source, progress: Progress) -> Examples:
                     papers.append(name)
                     answers.append(source.answers[passage.sentence_id])
                     yield features
-            progress(len(answers), len(source.answers), "sentences read")
+            progress(len(answers), len(source.answers), "examples read")
 
     vectoriser = DictVectorizer()
     wide = vectoriser.fit_transform(rows())

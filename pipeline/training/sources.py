@@ -45,5 +45,7 @@ def source_of_run(run: Run) -> Source:
     }
     description = f"the run “{run.name}” ({run.get_engine_display().lower()})"
     if len(taken) < len(papers):
-        description += f", {len(taken):,} of its {len(papers):,} papers drawn at random"
+        description += (
+            f", {len(taken):,} of its {len(papers):,} {run.corpus.nouns.paper}s drawn at random"
+        )
     return Source(description, run.scheme_version, answers)

@@ -24,7 +24,8 @@ def target_of(scheme: Scheme, name: str = "") -> Target:
     """By default the final labels; for a scheme without any, its first module with options."""
     if scheme.tree_modules and not name:
         modules = scheme.tree_modules
-        return Target("final label", scheme.label_names, modules, scheme.label, scheme.tree.when)
+        called = "label" if scheme.labelling_module else "final label"
+        return Target(called, scheme.label_names, modules, scheme.label, scheme.tree.when)
     first = next((m for m in scheme.modules if m.is_categorical), scheme.modules[0])
     module = scheme.module(name) if name else first
     if not module.is_categorical:

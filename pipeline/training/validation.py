@@ -81,7 +81,7 @@ class _Trial:
         self._answers = [examples.places(module) for module in target.modules]
         papers = sorted({examples.papers[row] for row in np.flatnonzero(self._given >= 0)})
         if len(papers) < 2:
-            raise Refusal("Whole papers are held out, so two or more must have labels. One has.")
+            raise Refusal("Whole documents are held out, so two or more must have labels. One has.")
         self.papers, self.folds = len(papers), min(folds, len(papers))
         random.Random(0).shuffle(papers)
         fold_of = {paper: place % self.folds for place, paper in enumerate(papers)}

@@ -17,7 +17,7 @@ class Command(command.Command):
         for option, effect in (
             ("--names", "give annotators’ account names, not pseudonyms"),
             ("--comments", "include annotators’ comments and the notes on rulings"),
-            ("--reasoning", "include the reasoning for every sentence, not only the sample’s"),
+            ("--reasoning", "include the reasoning for the whole run, not only the sample’s"),
         ):
             parser.add_argument(option, action="store_true", help=effect)
 

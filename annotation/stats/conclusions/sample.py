@@ -121,7 +121,9 @@ def _of_module(
         else:
             sample.waiting.append(row)
     if module.when:
-        sample.notes.append("It speaks of the sentences of which the model was asked this.")
+        sample.notes.append(
+            f"It speaks of the {tables.nouns.sentence}s of which the model was asked this."
+        )
     if unnamed:
         sample.notes.append(
             f"On {counted(unnamed, 'item')}, people rejected the model’s answer and agreed on no "
@@ -165,18 +167,21 @@ def _of_final_label(tables: StudyTables, population: Population, said: _PeoplesA
             doubted.update(name for name in premises if (name, *sentence) in said.rejected)
         else:
             (sample.undecided if said.finished.issuperset(keys) else sample.waiting).append(row)
-    sample.notes += _about_the_tree(scheme, doubted, bool(trees))
+    sample.notes += _about_the_tree(tables, doubted, bool(trees))
     return sample
 
 
-def _about_the_tree(scheme: Scheme, doubted: Mapping[str, int], has_cohort: bool) -> Iterator[str]:
+def _about_the_tree(
+    tables: StudyTables, doubted: Mapping[str, int], has_cohort: bool
+) -> Iterator[str]:
+    scheme, noun = tables.scheme, tables.nouns.sentence
     if not has_cohort:
-        yield "No sentence was drawn for the whole tree. Grow the sample for the final label."
+        yield f"No {noun} was drawn for the whole tree. Grow the sample for the final label."
     if scheme.tree.when:
-        yield "It speaks of the sentences to which the model gave a label."
+        yield f"It speaks of the {noun}s to which the model gave a label."
     for name, count in sorted(doubted.items()):
         yield (
-            f"On {counted(count, 'sentence')}, people rejected the model’s answer to {name}. "
+            f"On {counted(count, noun)}, people rejected the model’s answer to {name}. "
             "They still count, though their other answers took that answer as given."
         )
 
@@ -191,7 +196,7 @@ def _empty(
     is_random: bool,
 ) -> Sample:
     if not len(rows := np.flatnonzero(model != MISSING)):
-        raise Refusal(f"The run has no finished sentence with an answer for {question}.")
+        raise Refusal(f"The run has no finished answer for {question}.")
     papers = population.papers[rows] if tables.design == "papers" else None
     nobody = np.full(len(rows), MISSING)
     labels = Labels(answers, model[rows], nobody, None if is_random else parts[rows], papers)

@@ -162,4 +162,4 @@ def _renumbered(codes: NDArray) -> NDArray:
 
 
 def _unbounded(ends: tuple[float, float]) -> str:
-    return "" if np.isfinite(ends).all() else "An interval needs two or more papers or clusters."
+    return "" if np.isfinite(ends).all() else "An interval needs two or more clusters."

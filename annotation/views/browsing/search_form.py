@@ -9,7 +9,6 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.forms import refusals_on
 from pipeline.browsing.search import Search, answers_in, labels_in
 from pipeline.browsing.word_search import terms_in
-from pipeline.corpora.standalone import holds_loose_texts
 from pipeline.models import Run, Section
 
 ANY = ("", "Any")
@@ -24,7 +23,7 @@ class SearchForm(forms.Form):
     venue = forms.CharField(required=False, strip=False, widget=forms.Select)
     year = forms.IntegerField(required=False, min_value=0, max_value=32767, widget=forms.Select)
     track = forms.CharField(required=False, strip=False, widget=forms.Select)
-    paper = forms.CharField(label="Paper’s name", required=False)
+    paper = forms.CharField(required=False)
     covariate = forms.ChoiceField(required=False)
     value = forms.CharField(label="Its value", required=False)
     tied = forms.BooleanField(label="With a tied vote", required=False)
@@ -33,7 +32,8 @@ class SearchForm(forms.Form):
     def __init__(self, data: QueryDict, run: Run) -> None:
         super().__init__(data)
         self.run, self.answers = run, data.getlist("answer")
-        self.unit = "text" if holds_loose_texts(run.corpus) else "sentence"
+        self.unit, self._whole = run.corpus.nouns.sentence, run.corpus.nouns.paper
+        self.fields["paper"].label = f"{self._whole.capitalize()}’s name"
         self.fields["covariate"].choices = [ANY, *((h, h) for h in run.corpus.covariates)]  # type: ignore[attr-defined]
         self.search: Search | None = None
         if self.is_valid():
@@ -65,7 +65,8 @@ class SearchForm(forms.Form):
     def _search(self, given: dict[str, Any]) -> Search:
         scheme, paper = self.run.scheme, given["paper"]
         if paper and not self.run.corpus.papers.filter(name=paper).exists():
-            raise Refusal(f"The corpus “{self.run.corpus}” has no paper called “{paper[:100]}”.")
+            corpus = self.run.corpus
+            raise Refusal(f"The corpus “{corpus}” has no {self._whole} called “{paper[:100]}”.")
         if given["value"] and not given["covariate"]:
             raise Refusal("Choose the covariate that should have this value.")
         return Search(

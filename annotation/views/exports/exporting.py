@@ -1,8 +1,10 @@
 """The Export tab, and what can be had from it."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
@@ -11,17 +13,17 @@ from django.views.decorators.http import require_POST
 from annotation.exports.jobs import export_job, file_name
 from annotation.exports.judgements import judgement_sheets
 from annotation.exports.layout import Options
-from annotation.imports.jobs import import_job, workbooks_job
+from annotation.imports.jobs import workbooks_job
 from annotation.imports.workbooks.exporting import cautions_about, unfinished_batches
 from annotation.models import Study
 from annotation.reports.loading import tables_of
 from annotation.reports.reporting import report_as_data, report_as_text
 from annotation.stats.study import StudyFigures
 from annotation.studies.blindness import waiting_on
-from annotation.views.forms import UploadForm
 from annotation.views.reports.pages import with_figures
 from nlpgen_site.access import account_of, pi_only
-from nlpgen_site.jobs import jobs_of, start_job
+from nlpgen_site.jobs import Outcome, jobs_of, start_job
+from nlpgen_site.models import Job
 from pipeline.tables import csv_response
 
 RECENT_JOBS = 5
@@ -35,7 +37,7 @@ class ExportForm(forms.Form):
         required=False,
     )
     reasoning = forms.BooleanField(
-        label="Include the model’s reasoning for every sentence",
+        label="Include the model’s reasoning for the whole run",
         help_text="It can run to gigabytes. The sample always has its reasoning.",
         required=False,
     )
@@ -46,30 +48,33 @@ def export(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
     form = ExportForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return export_tab(request, study, UploadForm())
+        return export_tab(request, study)
     by, title = account_of(request), f"Export the audited set of “{study}”"
     job = start_job(title, export_job, by, study_id=pk, options=form.cleaned_data, by_id=by.pk)
     return redirect(job)
 
 
-def export_tab(request: HttpRequest, study: Study, upload: UploadForm) -> HttpResponse:
+def recent_jobs(study: Study, *works: Callable[..., Outcome]) -> QuerySet[Job]:
+    jobs = jobs_of(*works).filter(arguments__study_id=study.pk)
+    return jobs.defer("outcome").order_by("-pk")[:RECENT_JOBS]
+
+
+def export_tab(request: HttpRequest, study: Study) -> HttpResponse:
     form, batches = ExportForm(), list(unfinished_batches(study))
     if study.run is None:
         del form.fields["reasoning"]
     sendable = [batch for batch in batches if not waiting_on(batch)]
     ready = Counter(str(batch.participant) for batch in sendable)
-    jobs = jobs_of(export_job, workbooks_job, import_job).filter(arguments__study_id=study.pk)
     context = {
         "study": study,
         "form": form,
-        "upload": upload,
         "unanswered": sum(batch.size - batch.answered for batch in batches),
         "has_annotators": study.participants.exists(),
         "ready": sorted(ready.items()),
         "ready_count": ready.total(),
         "cautions": cautions_about(sendable),
         "waiting_count": len(batches) - ready.total(),
-        "jobs": jobs.defer("outcome").order_by("-pk")[:RECENT_JOBS],
+        "jobs": recent_jobs(study, export_job, workbooks_job),
     }
     return render(request, "exports/export.html", context)
 

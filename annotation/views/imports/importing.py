@@ -14,7 +14,7 @@ from annotation.imports.summary import OnConflict
 from annotation.imports.workbooks.reading import open_workbook
 from annotation.models import Study
 from annotation.studies.sampling import unused_study_name
-from annotation.views.exports.exporting import export_tab
+from annotation.views.exports.exporting import recent_jobs
 from annotation.views.forms import UploadForm
 from annotation.views.imports.forms import NewStudyForm
 from nlpgen_site.access import account_of, pi_only
@@ -28,14 +28,13 @@ from pipeline.views.imports.mapping import Columns, start_import
 @pi_only
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
-    if request.method != "POST":
-        return redirect("study_export", pk)
-    form = UploadForm(request.POST, request.FILES)
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         with refusals_on(form):
             study.refuse_if_closed()
             return _start(request, form, study.name, study_id=pk)
-    return export_tab(request, study, form)
+    context = {"study": study, "upload": form, "jobs": recent_jobs(study, import_job)}
+    return render(request, "imports/judgements.html", context)
 
 
 @pi_only

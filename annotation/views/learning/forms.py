@@ -36,10 +36,10 @@ class TrainForm(LearningForm):
 
 class ValidationForm(LearningForm):
     module = forms.CharField(
-        required=False, max_length=60, help_text="Leave it empty to predict the final label."
+        required=False, max_length=60, help_text="Leave it empty to predict the scheme’s labels."
     )
     folds = forms.IntegerField(
-        initial=10, min_value=2, help_text="The papers are dealt into this many groups."
+        initial=10, min_value=2, help_text="The documents are dealt into this many groups."
     )
     ablation = forms.BooleanField(
         label="Try each kind of feature alone, and left out",

@@ -56,10 +56,10 @@ def _context(study: Study, version: str) -> dict[str, Any]:
 
 def _tile(study: Study, figures: StudyFigures, protocol: str) -> dict[str, Any]:
     """The end-to-end check, or until there is one, all the answers together."""
-    if (share := figures.end_to_end(protocol)).n:
+    if figures.tables.has_tree and (share := figures.end_to_end(protocol)).n:
         what, unit, url = (
             "Final labels",
-            "sentence",
+            figures.tables.nouns.sentence,
             reverse("study_end_to_end", args=[study.pk, protocol]),
         )
     else:

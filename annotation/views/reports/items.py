@@ -29,7 +29,7 @@ class SelectionForm(forms.Form):
     majority = forms.ChoiceField(label="Majority said", required=False)
     annotator = forms.MultipleChoiceField(required=False, widget=forms.MultipleHiddenInput)
     without = forms.ChoiceField(required=False, widget=forms.HiddenInput)
-    text = forms.CharField(label="Sentence contains", required=False, max_length=200)
+    text = forms.CharField(label="Text contains", required=False, max_length=200)
 
     def __init__(self, given: Any, study: Study, figures: StudyFigures) -> None:
         super().__init__(given)

@@ -18,7 +18,7 @@ from annotation.views.reports.pages import PAGE_SIZE, with_figures
 
 def label_table(figures: StudyFigures) -> dict[str, Any]:
     """What reports/table3.html needs."""
-    if not figures.tables.has_model or not figures.tables.scheme.tree.paths:
+    if not figures.tables.has_model or not figures.tables.has_tree:
         return {}
     total = sum(label.count for label in figures.labels)
     rows = [

@@ -23,7 +23,7 @@ class RunForm(forms.Form):
     run = forms.ModelChoiceField(
         Run.objects.filter(is_archived=False).order_by("-pk"),
         empty_label="Choose a run",
-        help_text="It may be of another corpus that holds the same papers.",
+        help_text="It may be of another corpus that holds the same texts.",
     )
 
 

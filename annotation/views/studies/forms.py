@@ -15,7 +15,7 @@ from pipeline.schemes.loading import DEFAULT_SCHEME
 
 GOALS = {
     Study.Design.EFFICIENT: "A conclusion, with the fewest labels (efficient)",
-    Study.Design.BALANCED: "Whether to trust a rare answer or the tree (balanced)",
+    Study.Design.BALANCED: "Whether to trust even a rare answer (balanced)",
     Study.Design.RANDOM: "What people say, whatever a model said (simple random)",
     Study.Design.PAPERS: "How people read whole papers, in order (whole papers)",
 }
@@ -34,7 +34,7 @@ class UnlabelledForm(forms.Form):
 class SampleForm(forms.Form):
     name = forms.CharField(max_length=LONGEST_NAME, required=False, label="Name of the study")
     design = forms.ChoiceField(widget=forms.RadioSelect, label="What do you want to learn?")
-    size = forms.IntegerField(min_value=1, initial=200, help_text="Items a module, or papers.")
+    size = forms.IntegerField(min_value=1, initial=200, help_text="Items a module.")
     seats = forms.IntegerField(
         min_value=1, max_value=MOST_SEATS, initial=3, help_text="People an item and protocol."
     )
@@ -47,13 +47,16 @@ class SampleForm(forms.Form):
         Study.objects.none(),
         widget=forms.CheckboxSelectMultiple,
         required=False,
-        label="Leave out the sentences of",
-        help_text="Tick a pilot, so that nobody meets a sentence twice.",
+        label="Leave out the items of",
+        help_text="Tick a pilot, so that nobody meets a text twice.",
     )
 
     def __init__(self, source: Run | Unlabelled, data: Any = None) -> None:
         super().__init__(data)
-        designs = [Study.Design.RANDOM, Study.Design.PAPERS]
+        designs = [Study.Design.RANDOM]
+        if not source.corpus.holds_texts:
+            designs.append(Study.Design.PAPERS)
+            self.fields["size"].help_text = "Items a module, or papers."
         if isinstance(source, Run):
             by_answer = [Study.Design.EFFICIENT, Study.Design.BALANCED]
             designs = by_answer[:: -1 if source.scheme.tree_modules[1:] else 1] + designs

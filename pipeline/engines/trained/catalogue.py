@@ -58,7 +58,7 @@ def import_model(name: str, content: bytes, by: Account | None) -> TrainedModel:
 
 def in_brief(model: TrainedModel) -> str:
     sentences = max(map(sum, model.examples.values()))
-    told = f"The model “{model}” learnt from {sentences:,} sentences of {model.source}."
+    told = f"The model “{model}” learnt from {sentences:,} examples of {model.source}."
     if rest := model.rule_modules:
         told += f" The rule baseline will answer {', '.join(rest)}."
     return told

@@ -62,7 +62,7 @@ class Command(command.Command):
         listed = Corpus.objects.filter(draft=None).annotate(size=Count("papers"))
         for corpus in listed.order_by("name"):
             archived = ", archived" if corpus.is_archived else ""
-            self.stdout.write(f"{corpus} ({counted(corpus.size, 'paper')}{archived})")
+            self.stdout.write(f"{corpus} ({counted(corpus.size, corpus.nouns.paper)}{archived})")
 
     def _keywords(self, corpus: Corpus, add: list[str], remove: list[str]) -> None:
         for word in remove:

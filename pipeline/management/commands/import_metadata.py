@@ -37,4 +37,6 @@ class Command(ImportCommand):
                 self.stdout.write(f"Could not match: {', '.join(summary.unmatched)}")
         if not summary.matched:
             example = corpus.papers.first()
-            raise Refusal(f"No row names a paper of “{corpus}”, such as “{example}”.")
+            raise Refusal(
+                f"No row names a {corpus.nouns.paper} of “{corpus}”, such as “{example}”."
+            )

@@ -41,14 +41,14 @@ def import_run(
         corpus = importable(corpus_name or manifest.corpus)
         earlier = _earlier_copy(name, corpus, manifest.token)
         for number, line in enumerate(archive.papers()):
-            progress(number, manifest.papers, "Checking papers")
+            progress(number, manifest.papers, "Checking the corpus")
             _check(archive, corpus, line)
         for number, replies in enumerate(chunked(archive.replies(), 1000)):
             progress(number * 1000, None, "Storing replies")
             store_replies(replies)
         run = _begin(archive, name, corpus, earlier, by)
         for number, line in enumerate(archive.papers()):
-            progress(number, manifest.papers, "Storing papers")
+            progress(number, manifest.papers, "Storing the corpus")
             _store(archive, run, line)
     run.done = run.results.count()
     run.total = run.done + (0 if run.is_imported else unlabelled(run).count())

@@ -180,5 +180,5 @@ class ImportForm(forms.Form):
         label="Corpus name",
         required=False,
         max_length=LONGEST_NAME,
-        help_text="Leave it empty to keep the name it had. Missing papers are added.",
+        help_text="Leave it empty to keep the name it had. What the corpus lacks is added.",
     )

@@ -213,7 +213,7 @@ def test_rule_labels_are_marked(export):
     found = export(study)
     for table in ("judgements", "items", "audited", "labels"):
         assert {row["labelled_by"] for row in found.rows(table)} == {"rule baseline"}
-    for name in ("README.md", "methods.md", "tables/table3.tex"):
+    for name in ("README.md", "methods.md", "tables/table4.tex"):
         assert "rule baseline" in found.text(name)
     assert "simulated" not in found.text("judgements.csv")
     assert "No model was given them" in found.text("README.md")

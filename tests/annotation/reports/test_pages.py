@@ -92,7 +92,7 @@ def test_an_accuracy_leads_to_the_items_that_make_it(db, page):
 
 
 def test_the_end_to_end_check_leads_to_its_sentences(db, page):
-    study = ragged("zoning", size=14)
+    study = ragged(size=14)
     labels = page(study, "figures/labels/")
     links = labels.xpath("//a[contains(@href, 'end-to-end')]")
     assert len(links) > 10

@@ -122,7 +122,7 @@ def test_a_run_with_nothing_in_common_is_refused(study, score):
         score(make_run(study.corpus, "zones", "zoning"))
     elsewhere = make_corpus("other", papers=1, sentences=2)
     elsewhere.papers.update(name="another paper")
-    with pytest.raises(CommandError, match="none of this study’s sentences"):
+    with pytest.raises(CommandError, match="none of this study’s items"):
         score(make_run(elsewhere, "second"))
 
 
