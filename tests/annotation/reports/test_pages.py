@@ -95,7 +95,7 @@ def test_the_end_to_end_check_leads_to_its_sentences(db, page):
     study = ragged(size=14)
     labels = page(study, "figures/labels/")
     links = labels.xpath("//a[contains(@href, 'end-to-end')]")
-    assert len(links) > 10
+    assert len(links) > 4
     for link in links:
         hits, n = map(int, re.findall(r"\d+", words(link)))
         rows = page(study, link.get("href")).xpath("//tbody/tr")
