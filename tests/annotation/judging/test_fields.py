@@ -13,13 +13,14 @@ from django.urls import reverse
 from annotation.imports.workbooks.columns import input_headings
 from annotation.models import Item, Study
 from annotation.onboarding.practice import set_practice
+from annotation.reports.scoring import _other_run
 from annotation.studies.blindness import record_sent, spoiled
 from nlpgen_site.errors import Refusal
 from pipeline.schemes.loading import from_files, validated
 from tests.annotation.imports.test_workbooks import Book
 from tests.annotation.onboarding.test_practice import upload
-from tests.factories import batch_of, judge, simulate
-from tests.pairs import pair_scheme, pair_study
+from tests.factories import batch_of, judge, make_run, simulate
+from tests.pairs import make_pairs, pair_scheme, pair_study
 
 CODE = "    if ready:\n        go()"
 ROWS = [("Why?", CODE, "**No** <i>never</i>."), ("Why?", CODE, "لا أعرف السبب")]
@@ -124,3 +125,10 @@ def test_the_manuals_scheme_loads_with_practice():
     assert scheme.practice_inputs(scheme.practice[0]) == {"prompt": "", "left": "A", "right": "B"}
     with pytest.raises(Refusal, match="item 1: The scheme has no field “middle”"):
         from_files(files | {"practice.toml": item + '{ middle = "A" }'})
+
+
+def test_a_run_that_read_a_pair_the_other_way_round_was_asked_something_else(study):
+    rows = [ROWS[0], (ROWS[1][0], ROWS[1][2], ROWS[1][1])]
+    corpus = make_pairs(rows, name="mirrored")
+    other = make_run(corpus, "other", pair_scheme(), answer=lambda *_: {"better": "1"})
+    assert _other_run(study, other).other_inputs == {("better", "pair-1", 0)}
