@@ -50,8 +50,8 @@ def download(
     raise Http404
 
 
-@require_POST
 @with_figures
+@require_POST
 def save(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpResponse:
     try:
         query = QueryForm(study, figures.protocols, request.GET).query()
@@ -62,8 +62,8 @@ def save(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpRespo
     return redirect(f"{reverse('study_conclusions', args=[study.pk])}?{request.GET.urlencode()}")
 
 
-@require_POST
 @pi_only
+@require_POST
 def remove(request: HttpRequest, pk: int, saved_pk: int) -> HttpResponse:
     saved = get_object_or_404(study_with(pk).conclusions, pk=saved_pk)
     remove_conclusion(saved, account_of(request))
