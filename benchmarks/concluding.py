@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -101,11 +101,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.home or Path(scratch, "home")
         if not folder.exists():
-            build(nlpgen.open(folder), options.rows)
+            # Apart, since a command's peak memory counts what its parent held.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(build, nlpgen.open(folder), options.rows).result()
         os.environ["NLPGEN_HOME"] = str(folder)
-        shutil.rmtree(folder / "cache", ignore_errors=True)
-        command("estimate, with nothing kept", *ESTIMATE)
         command("estimate", *ESTIMATE)
+        shutil.rmtree(folder / "cache")
+        command("estimate, after the run or its covariates have changed", *ESTIMATE)
         command(
             "grow_sample --dry-run", "grow_sample", "--study=audit", "--margin=0.01", "--dry-run"
         )

@@ -2,14 +2,13 @@
 
 import hashlib
 import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache as once
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-import orjson
 from django.core.cache import cache
 from django.db.models import Count, Max, QuerySet, TextField
 from django.db.models.functions import Cast
@@ -29,8 +28,9 @@ from nlpgen_site.chunks import chunked
 from pipeline.models import Corpus, Run
 from pipeline.runs.results import completed
 
-SECONDS_KEPT = 7 * 24 * 3600
-ROWS_AT_ONCE = 20_000
+SECONDS_KEPT = 30 * 24 * 3600
+ROWS_AT_ONCE = 5_000
+MOST_READ_AHEAD = 40
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class _Rows:
     sentences: NDArray
     """Their ids, in order."""
     papers: NDArray
+    indexes: NDArray
     signatures: Column
     sections: Column
 
@@ -92,13 +93,26 @@ class RunColumns:
         """Each row's place by paper name and index, which is the same on any database."""
 
         def read() -> NDArray:
-            fields = ("sentence__paper__name", "sentence__index", "sentence_id")
-            ids = [pk for *_, pk in sorted(completed(self.run).values_list(*fields).order_by())]
-            found = np.zeros(len(self._rows.sentences) + 1, int)
-            found[self.places(ids)] = np.arange(len(ids))
-            return found[:-1]
+            # Sorted here, because databases collate names differently.
+            by_name = np.array([pk for _, pk in sorted(papers.values_list("name", "pk"))], int)
+            order = np.argsort(by_name)
+            of_rows = np.append(order, MISSING)[_places(by_name[order], self._rows.papers)]
+            return np.argsort(np.lexsort((self._rows.indexes, of_rows))).astype(np.int32)
 
+        papers = self.run.corpus.papers
         return self._kept("rank", (), read)
+
+    def in_order(self) -> Iterator[tuple[int, int, str]]:
+        """By paper name and index: each sentence's id, its paper's, and its signature."""
+        rows, order = self._rows, np.argsort(self.rank())
+        marks = np.array(rows.signatures.levels, object)[rows.signatures.codes]
+        return zip(
+            *(part[order].tolist() for part in (rows.sentences, rows.papers, marks)), strict=True
+        )
+
+    def read_ahead(self) -> None:
+        """So that a study's first conclusion is as quick as its later ones."""
+        self.columns(self.covariates[:MOST_READ_AHEAD])
 
     def columns(self, names: Sequence[str]) -> list[Column]:
         corpus = self.run.corpus
@@ -125,57 +139,47 @@ class RunColumns:
         return kept
 
     def _read_rows(self) -> _Rows:
-        fields = ("sentence_id", "sentence__paper_id", "signature", "sentence__section")
-        found = list(completed(self.run).values_list(*fields).order_by())
-        ids, papers, marks, sections = ([row[place] for row in found] for place in range(4))
+        fields = ("sentence_id", "sentence__paper_id", "sentence__index", "signature")
+        found = completed(self.run).values_list(*fields, "sentence__section").order_by()
+        parts: list[list[Any]] = [[], [], [], [], []]
+        for chunk in _chunks(found):
+            for part, values in zip(parts, chunk, strict=True):
+                part += values
+        ids, papers, indexes = (np.array(part, int) for part in parts[:3])
         order = np.argsort(ids)
-        signatures, codes = encoded(marks)
         return _Rows(
-            np.array(ids, int)[order],
-            np.array(papers, int)[order],
-            Column("signature", signatures, codes[order]),
-            column_of(SECTION, *encoded(sections)).take(order),
+            ids[order],
+            papers[order],
+            indexes[order].astype(np.int32),
+            signatures=Column("signature", *encoded(parts[3])).take(order),
+            sections=column_of(SECTION, *encoded(parts[4])).take(order),
         )
 
     def _confidence(self, module: str) -> NDArray:
         def read() -> NDArray:
-            found = np.full(len(self._rows.sentences) + 1, usual_confidence(self.run), float)
-            stored = completed(self.run).filter(confidence__isnull=False)
-            for ids, texts in _chunks(stored, "sentence_id", "confidence"):
-                given = [orjson.loads(text).get(module, found[-1]) for text in texts]
-                rows = self.places(ids)
-                found[rows[rows != MISSING]] = np.array(given, float)[rows != MISSING]
-            return found[:-1]
+            ids, table = _json_table(
+                completed(self.run), "sentence_id", "confidence", [module], "float64"
+            )
+            given = np.append(table[module].to_numpy(), np.nan)[_places(ids, self._rows.sentences)]
+            usual = usual_confidence(self.run)
+            return given if usual is None else np.nan_to_num(given, nan=usual)
 
         return self._kept(f"confidence {module}", (), read)
 
     def _read_metadata(self, name: str) -> Column:
-        found = list(self.run.corpus.papers.order_by("pk").values_list("pk", name))
-        return self._of_papers(name, [pk for pk, _ in found], *encoded([v for _, v in found]))
+        found = dict(self.run.corpus.papers.order_by("pk").values_list("pk", name))
+        texts, codes = encoded(list(found.values()))
+        places = _places(np.array(list(found), int), self._rows.papers)
+        return column_of(name, texts, np.append(codes, MISSING)[places])
 
     def _read_covariates(self, names: Sequence[str]) -> dict[str, Column]:
-        import pyarrow as pa
-        from pyarrow import json
-
-        schema = pa.schema([(name, pa.string()) for name in dict.fromkeys(names)])
-        options = json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
-        papers = self.run.corpus.papers.filter(covariates__isnull=False).order_by("pk")
-        ids, tables = [], [schema.empty_table()]
-        for own, texts in _chunks(papers, "pk", "covariates"):
-            lines = "\n".join(texts).encode()
-            whole = json.ReadOptions(block_size=len(lines) + 1)
-            tables.append(json.read_json(io.BytesIO(lines), whole, options))
-            ids += own
-        table, found = pa.concat_tables(tables), {}
-        for name in schema.names:
+        ids, table = _json_table(self.run.corpus.papers.all(), "pk", "covariates", names, "string")
+        places, found = _places(ids, self._rows.papers), {}
+        for name in names:
             coded = table[name].combine_chunks().fill_null("").dictionary_encode()
-            texts, codes = coded.dictionary.to_pylist(), coded.indices.to_numpy()
-            found[name] = self._of_papers(name, ids, texts, codes)
+            codes = np.append(coded.indices.to_numpy(), MISSING)[places]
+            found[name] = column_of(name, coded.dictionary.to_pylist(), codes)
         return found
-
-    def _of_papers(self, name: str, ids: list[int], texts: list[str], codes: NDArray) -> Column:
-        places = _places(np.array(ids, int), self._rows.papers)
-        return column_of(name, texts, np.append(codes, MISSING)[places])
 
 
 def usual_confidence(run: Run) -> float | None:
@@ -191,11 +195,30 @@ def metadata_in(corpus: Corpus) -> list[str]:
     return [name for name in METADATA if found[name]]
 
 
-def _chunks(rows: QuerySet[Any], key: str, json_field: str) -> Any:
-    """The ids, and their JSON as text."""
-    found = rows.values_list(key, Cast(json_field, TextField())).iterator(ROWS_AT_ONCE)
-    for chunk in chunked(found, ROWS_AT_ONCE):
-        yield [pk for pk, _ in chunk], [text for _, text in chunk]
+def _json_table(
+    rows: QuerySet[Any], key: str, field: str, names: Sequence[str], kind: str
+) -> tuple[NDArray, Any]:
+    """The rows' ids in order, and these keys of their JSON field as an Arrow table."""
+    import pyarrow as pa
+    from pyarrow import json
+
+    schema = pa.schema([(name, kind) for name in dict.fromkeys(names)])
+    options = json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
+    filled = rows.filter(**{f"{field}__isnull": False}).order_by(key)
+    ids, tables = [], [schema.empty_table()]
+    for own, texts in _chunks(filled.values_list(key, Cast(field, TextField()))):
+        lines = "\n".join(texts).encode()
+        whole = json.ReadOptions(use_threads=False, block_size=len(lines) + 1)
+        tables.append(json.read_json(io.BytesIO(lines), whole, options))
+        ids += own
+    return np.array(ids, int), pa.concat_tables(tables)
+
+
+def _chunks(rows: QuerySet[Any]) -> Iterator[Iterator[tuple[Any, ...]]]:
+    """Column by column. Keeping every row would set the garbage collector to work."""
+    return (
+        zip(*chunk, strict=True) for chunk in chunked(rows.iterator(ROWS_AT_ONCE), ROWS_AT_ONCE)
+    )
 
 
 def _places(known: NDArray, wanted: NDArray) -> NDArray:

@@ -2,11 +2,11 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from annotation.models import Item, Stratum, Study
 from annotation.studies.items import frozen_items
@@ -30,6 +30,9 @@ from pipeline.runs.results import signature_counts
 from pipeline.runs.status import refuse_if_importing
 from pipeline.schemes import signature
 from pipeline.schemes.scheme import Scheme
+
+if TYPE_CHECKING:
+    from annotation.studies.population import RunColumns
 
 MOST_SEATS = 50
 LARGEST_SIZE = 10_000_000
@@ -73,9 +76,7 @@ def preview_sample(source: Run | Unlabelled, plan: SamplePlan) -> Draw:
     if plan.design == Study.Design.BALANCED:
         return draw_balanced(scheme, candidates, modules, plan.size, plan.seed)
     if plan.design == Study.Design.EFFICIENT and isinstance(source, Run):
-        from annotation.studies.population import RunColumns
-
-        columns = RunColumns(source)
+        columns = _columns(source)
         rows = columns.places([pk for pk, _ in candidates])
         return draw_efficient(
             scheme, candidates, modules, plan.size, plan.seed, lambda m: columns.confidence(m)[rows]
@@ -112,6 +113,8 @@ def draw_sample(
     )
     if study.run is None:
         study.reference = "independent"
+    else:
+        _columns(study.run).read_ahead()
     items = frozen_items(study, chosen, draw.cohort)
     pending = Pending()
     pending.insert_with_ids([study])
@@ -203,26 +206,25 @@ def _candidates(
     source: Run | Unlabelled, leave_out: Sequence[Study]
 ) -> tuple[list[Candidate], list[int]]:
     """The sentences to draw from, in the order of paper name and index, and each one's paper."""
-    if isinstance(source, Run):
-        columns = ("sentence__paper_id", "sentence__index", "sentence_id", "signature")
-        # In the order of storage, which is quick to join and already nearly sorted.
-        stored = source.results.filter(is_complete=True).order_by("sentence_id")
-        found = stored.values_list(*columns).iterator(10_000)
-    else:
-        everything_asked = signature.WRITTEN * len(source.scheme.modules)
-        taken = sentences_taken(source.corpus, source.scheme.sections)
-        found = ((*row, everything_asked) for row in taken.values_list("paper_id", "index", "pk"))
+    found = _columns(source).in_order() if isinstance(source, Run) else _unlabelled(source)
     used = set(Item.objects.filter(study__in=leave_out).values_list("sentence_id", flat=True))
-    # Sorted here, because databases collate names differently.
-    papers = sorted(source.corpus.papers.values_list("name", "pk"))
-    rank = {paper_id: place for place, (_, paper_id) in enumerate(papers)}
-    rows = sorted(
-        (rank[paper], index, pk, marks)
-        for paper, index, pk, marks in found
-        if pk not in used and paper in rank  # A paper may have arrived since they were listed.
-    )
+    rows = [row for row in found if row[0] not in used]
     if not rows:
         what = f"The run “{source}”" if isinstance(source, Run) else f"“{source.corpus}”"
         state = f"{'completed ' * isinstance(source, Run)}{source.corpus.nouns.sentence}s"
         raise Refusal(f"{what} has no {state}{' left' if used else ''} to draw from.")
-    return [(pk, marks) for _, _, pk, marks in rows], [row[0] for row in rows]
+    return [(pk, marks) for pk, _, marks in rows], [paper for _, paper, _ in rows]
+
+
+def _unlabelled(source: Unlabelled) -> Iterator[tuple[int, int, str]]:
+    everything_asked = signature.WRITTEN * len(source.scheme.modules)
+    taken = sentences_taken(source.corpus, source.scheme.sections)
+    # Sorted here, because databases collate names differently.
+    found = sorted(taken.values_list("paper__name", "index", "pk", "paper_id"))
+    return ((pk, paper, everything_asked) for _, _, pk, paper in found)
+
+
+def _columns(run: Run) -> "RunColumns":
+    from annotation.studies.population import RunColumns  # NumPy would slow `assign`.
+
+    return RunColumns(run)

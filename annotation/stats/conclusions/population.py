@@ -115,6 +115,6 @@ def column_of(name: str, texts: Sequence[str], codes: NDArray) -> Column:
 
 def encoded(values: Sequence[object]) -> tuple[list[str], NDArray]:
     """The different values as text, and each one's place among them."""
-    known: dict[object, int] = {}
-    codes = np.array([known.setdefault(value, len(known)) for value in values], np.int32)
+    known = {value: code for code, value in enumerate(dict.fromkeys(values))}
+    codes = np.fromiter(map(known.__getitem__, values), np.int32, len(values))
     return ["" if value is None else str(value) for value in known], codes
