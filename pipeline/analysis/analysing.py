@@ -20,10 +20,10 @@ Places = Sequence[int]
 
 
 def analyse(run: Run, progress: Progress = silent) -> Findings:
-    progress(0, 5, "Counting the sentences")
+    progress(0, 5, "Counting")
     scheme, counts = run.scheme, counts_of(run)
     labels = _Labels(scheme, counts)
-    progress(1, 5, "Resampling papers: answers")
+    progress(1, 5, "Resampling: answers")
     incomplete = counts.by_paper([[bool(scheme.missing(answers)) for answers in counts.answers]])
     findings = Findings(
         labels.categories,
@@ -34,14 +34,14 @@ def analyse(run: Run, progress: Progress = silent) -> Findings:
     )
     if not findings.total.labelled:
         return findings
-    progress(2, 5, "Resampling papers: labels")
+    progress(2, 5, "Resampling: labels")
     findings.slices = labels.slices()
-    progress(3, 5, "Resampling papers: years and citations")
+    progress(3, 5, "Resampling: trends")
     findings.trend = labels.against("year", range(len(counts.papers)))
     findings.citations = {v: labels.against("citations", p) for v, p in counts.venues().items()}
     days = {paper.citations_fetched_on for paper in counts.papers if paper.citations is not None}
     findings.fetched_on = sorted(days, key=str)
-    progress(4, 5, "Resampling papers: attributes")
+    progress(4, 5, "Resampling: attributes")
     findings.attributes = {m.name: labels.attribute(m.name) for m in labels.categories.attributes}
     return findings
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from nlpgen_site.nouns import Nouns
 from nlpgen_site.templatetags.formats import figure
 from pipeline.analysis.audit import Audit
 from pipeline.analysis.cache import Kept
@@ -29,13 +30,30 @@ class Context:
         return self.kept.findings
 
     @property
+    def nouns(self) -> Nouns:
+        return self.run.corpus.nouns
+
+    @property
+    def holds_texts(self) -> bool:
+        return self.run.corpus.holds_texts
+
+    @property
+    def intervals(self) -> str:
+        return INTERVALS.replace("papers", self.nouns.fitted("papers"))
+
+    @property
+    def sections(self) -> list[str]:
+        """Those that figures are split by. Texts that stand alone have none."""
+        return [] if self.holds_texts else list(self.findings.sections)
+
+    @property
     def marks(self) -> list[str]:
         """What anyone who is shown a table or a chart must be told."""
-        run, taken = self.run, self.findings.total.taken
+        run, taken, noun = self.run, self.findings.total.taken, self.nouns.sentence
         notes = (
             (run.is_baseline, "The labels are the rule baseline’s."),
             (run.settings.get("rule_modules"), "Some modules were answered by the rule baseline."),
-            (taken < run.total, f"Unfinished run: {taken:,} of {run.total:,} sentences."),
+            (taken < run.total, f"Unfinished run: {taken:,} of {run.total:,} {noun}s."),
         )
         return [note for applies, note in notes if applies]
 
@@ -49,7 +67,8 @@ class Context:
     def audit_note(self) -> str:
         if not self.audit:
             return ""
-        source = f"R(L) and blind agreement are from the study “{self.audit.study}”."
+        what = "R(L) and blind agreement are" if self.shows_reliability else "Blind agreement is"
+        source = f"{what} from the study “{self.audit.study}”."
         return sentences(source, self.study_marks)
 
     @property
@@ -62,7 +81,8 @@ class Context:
 
     @property
     def shows_reliability(self) -> bool:
-        return bool(self.audit and not self.findings.categories.stand_in)
+        is_one_answer = self.findings.categories.stand_in or self.run.scheme.labelling_module
+        return bool(self.audit and not is_one_answer)
 
     def reliability_note(self, category: Category) -> str:
         if self.audit and self.shows_reliability:

@@ -10,7 +10,7 @@ from pipeline.analysis.context import UNCORRECTED, Context, sentences
 from pipeline.analysis.findings import NO_VENUE, Correlated, Findings, Size, Slice
 from pipeline.analysis.formats import text_table
 from pipeline.analysis.pages.corrected import corrected_slices
-from pipeline.analysis.pages.topics import TOPICS
+from pipeline.analysis.pages.topics import topics_of
 from pipeline.analysis.resampling import DRAWS, SEED, Estimate
 
 Data = dict[str, Any]
@@ -18,7 +18,7 @@ Data = dict[str, Any]
 
 def report_text(context: Context) -> str:
     blocks = [sentences(f"The run “{context.run}”.", *context.marks, context.audit_note)]
-    pages = [topic.page(context) for topic in TOPICS.values()]
+    pages = [topic.page(context) for topic in topics_of(context.run, context.findings).values()]
     for page in pages:
         blocks += [*(text_table(s, context.basis_note(s.basis)) for s in page.sheets), *page.notes]
         blocks += [f"{gap.title}. {gap.explanation}" for gap in page.gaps]

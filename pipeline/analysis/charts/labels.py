@@ -75,7 +75,7 @@ def trend(context: Context, slices: Sequence[Slice]) -> Drawing:
             if share.count:
                 to = filters_for(found.keys, category.filters)
                 drawing.link(axes, (year - 0.5, 0, 1, top), title, to)
-    drawing.chart.supylabel("Share of labelled sentences", fontsize=8.5)
+    drawing.chart.supylabel(f"Share of labelled {context.nouns.sentence}s", fontsize=8.5)
     return drawing
 
 
@@ -112,7 +112,8 @@ def _bars(
                 )
             starts[number] += share.value
     axes.set_yticks(rows, names)
-    axes.set(xlim=(0, 1), ylim=(rows[-1] + 0.6, -0.6), xlabel="Share of labelled sentences")
+    axes.set(xlim=(0, 1), ylim=(rows[-1] + 0.6, -0.6))
+    axes.set_xlabel(f"Share of labelled {context.nouns.sentence}s")
     axes.xaxis.set_major_formatter(percentage)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)

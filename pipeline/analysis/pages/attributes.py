@@ -1,7 +1,7 @@
 """Attributes, such as hedging, against the labels."""
 
 from pipeline.analysis.categories import Category, answer_filters
-from pipeline.analysis.context import INTERVALS, Context, filters_for, key_text, sentences
+from pipeline.analysis.context import Context, filters_for, key_text, sentences
 from pipeline.analysis.findings import Keys
 from pipeline.analysis.tables import Cell, Column, Gap, Page, Plot, Sheet
 from pipeline.schemes.module import Module
@@ -48,15 +48,15 @@ def _sheet(
             ]
         )
     caption = sentences(
-        f"Both directions: how many of a label’s sentences have it ({module.name} is yes), and",
-        "how many of all that have it are the label’s.",
-        f"The odds ratio sets the label against the other labels. {INTERVALS}",
+        f"Both directions: how many of a label’s {context.nouns.sentence}s have it",
+        f"({module.name} is yes), and how many of all that have it are the label’s.",
+        f"The odds ratio sets the label against the other labels. {context.intervals}",
         context.agreement(module.name),
     )
     columns = [
         *(Column(key.capitalize(), "text") for key in wanted[0][0]),
         *context.label_columns(),
-        Column("Sentences", "count"),
+        Column(context.nouns.fitted("Sentences"), "count"),
         Column("% of label with it", "share"),
         Column("% of others with it", "share"),
         Column("% of all with it", "share"),

@@ -68,12 +68,12 @@ def correlation_sheet(
     columns = [
         *(Column(key.capitalize(), "text") for key in groups[0][0]),
         *context.label_columns(),
-        Column("Papers", "count"),
+        Column(context.nouns.fitted("Papers"), "count"),
         Column("Spearman’s ρ", "ratio"),
         Column("Raw p", "p"),
         Column("Corrected p", "p"),
     ]
-    correction = "The correction is Holm’s, over the labels and groups tested on the same papers."
+    correction = "The correction is Holm’s, over the labels and groups tested together."
     return Sheet(name, title, sentences(caption, correction, INTERVALS), columns, rows)
 
 

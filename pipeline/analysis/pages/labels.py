@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from nlpgen_site.plurals import counted
-from pipeline.analysis.context import INTERVALS, Context, filters_for, key_text, sentences
+from pipeline.analysis.context import Context, filters_for, key_text, sentences
 from pipeline.analysis.findings import Slice
 from pipeline.analysis.pages.corpus import NO_VENUES
 from pipeline.analysis.pages.corrected import SPLITS, as_corrected, corrected_slices
@@ -18,6 +18,8 @@ MOST_VENUES_DRAWN = 6
 def sections_page(context: Context) -> Page:
     slices = context.findings.slices
     by_section, title = [*slices["section"], *slices["all"]], "Labels by section"
+    if context.holds_texts:
+        by_section, title = list(slices["all"]), "Labels"
     page = Page(
         [
             *_corrected(context, "sections", title, by_section, "labels.section_bars"),
@@ -25,6 +27,10 @@ def sections_page(context: Context) -> Page:
             _sheet(context, "sections", title, by_section),
         ]
     )
+    if context.holds_texts:
+        if slices["venue"]:
+            page.exhibits.append(_sheet(context, "venues", "Labels by venue", slices["venue"]))
+        return page
     if not slices["venue"]:
         page.gaps.append(NO_VENUES)
         return page
@@ -57,14 +63,16 @@ def years_page(context: Context) -> Page:
     sheet = _sheet(context, "years", "Labels by year", years)
     page = Page([*corrected, sheet])
     if trend.missing:
-        page.notes.append(f"Left out: {counted(trend.missing, 'paper')} without a year.")
+        page.notes.append(
+            f"Left out: {counted(trend.missing, context.nouns.paper)} without a year."
+        )
     if len(years) == 1:
         why = f"A trend needs two years or more, and the only year is {years[0].keys['year']}."
         page.gaps.append(Gap("No trend", why))
         return page
     caption = (
-        "Spearman’s ρ between a paper’s share of each label and its year. Where the years hold "
-        "different venues, a trend may be a difference between those."
+        f"Spearman’s ρ between a {context.nouns.paper}’s share of each label and its year. "
+        "Where the years hold different venues, a trend may be a difference between those."
     )
     return replace(
         page,
@@ -126,7 +134,7 @@ def _corrected(
     if not supported:
         return []
     plain, is_whole = _sheet(context, name, title, supported), len(supported) == len(slices)
-    sheet = as_corrected(plain, "the labelled sentences", cautions, is_whole)
+    sheet = as_corrected(plain, f"the labelled {context.nouns.sentence}s", cautions, is_whole)
     plot = Plot(sheet.name, sheet.title, drawn_by, supported, sheet.basis)
     return [plot, sheet] if drawn_by else [sheet]
 
@@ -136,19 +144,21 @@ def _sheet(
 ) -> Sheet:
     """`note` says that tracks are inferred."""
     categories = context.findings.categories
-    keys = [key for key in SPLITS if key in slices[0].keys] or ["section"]
+    keys = [key for key in SPLITS if key in slices[0].keys] or [
+        "of" if context.holds_texts else "section"
+    ]
     counts = {
-        "papers": "Papers",
+        **({} if context.holds_texts else {"papers": "Papers"}),
         **({"inferred": "Inferred"} if note else {}),
-        "sentences": "Sentences",
+        "sentences": context.nouns.fitted("Sentences"),
     }
     return Sheet(
         name,
         title,
         sentences(
-            "Per cent of the labelled sentences.",
+            f"Per cent of the labelled {context.nouns.sentence}s.",
             "Groups overlap the labels." if len(categories.all) > len(categories.labels) else "",
-            INTERVALS,
+            context.intervals,
             note,
             context.agreement(categories.stand_in.name) if categories.stand_in else "",
         ),

@@ -16,7 +16,7 @@ from pipeline.analysis.chart_files import chart_file, picture
 from pipeline.analysis.context import Context
 from pipeline.analysis.formats import csv_table, latex_tables
 from pipeline.analysis.jobs import job_for
-from pipeline.analysis.pages.topics import TOPICS
+from pipeline.analysis.pages.topics import TOPICS, topics_of
 from pipeline.analysis.tables import Page, Plot, Sheet
 from pipeline.models import Run
 from pipeline.tables import csv_response
@@ -29,8 +29,8 @@ Exhibit = TypeVar("Exhibit", Sheet, Plot)
 @pi_only
 def page(request: HttpRequest, pk: int, topic: str = "corpus") -> HttpResponse:
     run = _run(pk, topic)
-    frame = {"run": run, "topics": TOPICS, "topic": topic}
     kept = current_findings(run) if is_small(run) else kept_findings(run)
+    frame = {"run": run, "topics": topics_of(run, kept.findings if kept else None), "topic": topic}
     if kept is None:
         job = job_for(run, account_of(request))
         return render(request, "analysis/waiting.html", frame | {"job": job})
