@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from nlpgen_site.errors import Refusal
 from pipeline.browsing.word_search import Term
-from pipeline.corpora.covariates import papers_with
+from pipeline.corpora.covariates import has_covariate
 from pipeline.models import Result, Run
 from pipeline.runs.controls import failed
 from pipeline.runs.results import where
@@ -16,7 +16,7 @@ from pipeline.schemes.module import Conditions
 from pipeline.schemes.scheme import Scheme
 
 MOST_LISTED = 5000
-"""Of a search by words, which reads sentences until it has this many."""
+"""Of a search by words or covariates, which reads sentences until it has this many."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class Search:
             found = found.filter(sentence__section=self.section)
         if self.paper_facts:
             found = found.filter(sentence__paper__in=run.corpus.papers.filter(**self.paper_facts))
-        if self.covariates:
-            found = found.filter(sentence__paper__in=papers_with(run.corpus, self.covariates))
+        for heading, value in self.covariates.items():
+            found = found.filter(has_covariate("sentence__paper", heading, value))
         return found.filter(*(term.condition("sentence__text") for term in self.terms))
 
     def sentence_ids(self, run: Run) -> QuerySet[Result, int]:
@@ -51,7 +51,7 @@ class Search:
 
     def listed(self, run: Run) -> tuple[QuerySet[Result, int] | list[int], bool]:
         """The ids to page through, and whether there are more."""
-        if not self.terms:
+        if not self.terms and not self.covariates:
             return self.sentence_ids(run), False
         first = list(self.sentence_ids(run)[: MOST_LISTED + 1])
         return first[:MOST_LISTED], len(first) > MOST_LISTED

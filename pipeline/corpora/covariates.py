@@ -1,12 +1,10 @@
 """Finding papers by their covariates."""
 
-from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import F, Func, QuerySet, TextField, Value
+from django.db.models import F, Func, TextField, Value
 from django.db.models.functions import Coalesce
-
-from pipeline.models import Corpus, Paper
+from django.db.models.lookups import Exact
 
 
 class Covariate(Func):
@@ -16,18 +14,14 @@ class Covariate(Func):
     arg_joiner = " ->> "
     output_field = TextField()
 
-    def __init__(self, heading: str) -> None:
-        super().__init__(F("covariates"), Value(heading))
+    def __init__(self, paper: str, heading: str) -> None:
+        super().__init__(F(f"{paper}__covariates"), Value(heading))
 
     def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
         template = "(SELECT value FROM json_each(%(expressions)s)"
         return self.as_sql(compiler, connection, template=template, arg_joiner=") WHERE key = ")
 
 
-def papers_with(corpus: Corpus, values: Mapping[str, str]) -> QuerySet[Paper]:
-    """`values` is by heading, and an empty one finds the papers that lack that covariate."""
-    papers = corpus.papers.all()
-    for number, (heading, value) in enumerate(values.items()):
-        name, text = f"covariate_{number}", Coalesce(Covariate(heading), Value("", TextField()))
-        papers = papers.alias(**{name: text}).filter(**{name: value})
-    return papers
+def has_covariate(paper: str, heading: str, value: str) -> Exact:
+    """A filter on rows whose `paper` lookup leads to one. An empty value finds those without."""
+    return Exact(Coalesce(Covariate(paper, heading), Value("", TextField())), value)

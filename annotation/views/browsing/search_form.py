@@ -44,9 +44,9 @@ class SearchForm(forms.Form):
         """Those that have something to choose from."""
         scheme, papers = self.run.scheme, self.run.corpus.papers
         offered: dict[str, list[Any]] = {"label": [*scheme.label_names, *scheme.groups]}
+        facts = list(papers.values("venue", "year", "track").distinct().order_by())
         for name in ("venue", "year", "track"):
-            values = papers.values_list(name, flat=True).distinct().order_by(name)
-            offered[name] = list(filter(None, values[:MOST_CHOICES]))
+            offered[name] = sorted({str(each[name]) for each in facts if each[name]})[:MOST_CHOICES]
         shown = [self["section"]] if self.unit == "sentence" or self.data.get("section") else []
         for name, found in offered.items():
             if choices := dict.fromkeys(map(str, filter(None, [*found, self.data.get(name)]))):

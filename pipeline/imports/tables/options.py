@@ -21,6 +21,7 @@ from pipeline.imports.tables.question import (
     identifier,
     typed_answers,
 )
+from pipeline.imports.tables.rows import LeftOut
 from pipeline.imports.tables.spellings import (
     MISSING,
     is_code,
@@ -70,7 +71,8 @@ class TableOptions:
 
 
 def plan_from(table: Table, options: TableOptions, progress: Progress = silent) -> TablePlan:
-    texts = [heading_in(table, given) for given in options.texts]
+    if not (texts := [heading_in(table, given) for given in options.texts]):
+        raise Refusal("Name at least one column of texts, with --text.")
     formats = {heading_in(table, given): form for given, form in options.formats.items()}
     compared = [given.partition("=") for given in options.compare]
     pair = tuple(heading_in(table, given) for given, _, _ in compared) or likely_pair(texts)
@@ -87,7 +89,8 @@ def plan_from(table: Table, options: TableOptions, progress: Progress = silent) 
     labelled = [h for by in (labels, humans) for headings in by.values() for h in headings]
     if twice := [h for h in (*texts, *labelled) if [*texts, *labelled].count(h) > 1]:
         raise Refusal(f"The column “{twice[0]}” is named twice. Give it one role.")
-    found = survey_of(table, labelled, progress).columns if labelled else {}
+    leave_out = {heading_in(table, given): out for given, out in options.leave_out.items()}
+    found = survey_of(table, labelled, progress, LeftOut(texts, leave_out).why).columns
     notes: list[str] = []
     questions: list[Question] = []
     names = [*labels, *humans, *reasonings, *confidences, *wordings, *answers] or [FIRST_QUESTION]
@@ -130,7 +133,7 @@ def plan_from(table: Table, options: TableOptions, progress: Progress = silent) 
         questions=tuple(questions),
         id=options.id and heading_in(table, options.id),
         cluster=options.cluster and heading_in(table, options.cluster),
-        leave_out={heading_in(table, given): out for given, out in options.leave_out.items()},
+        leave_out=leave_out,
         is_random=options.is_random,
         model_names=tuple(options.model_names),
         notes=tuple(notes),
@@ -223,14 +226,18 @@ def readings_of(
     if codes := [value for value in unread if is_code(value, answers)]:
         raise Refusal(
             f"“{column.heading}” has the label {shortened(codes[0])}, but the answers are: "
-            f"{', '.join(answers)}. Say which it is, as in --read {codes[0]}={answers[0]}."
+            f"{', '.join(answers)}. Say which it is, as in --read {codes[0]}=ANSWER."
         )
     return read
 
 
 def check_labels(column: Column) -> None:
     if not column.can_hold_labels:
-        state = f"has over {MOST_VALUES} different values" if column.values else "has no label"
+        state = (
+            f"has over {MOST_VALUES} different values"
+            if column.values
+            else "has no label in any row that is kept"
+        )
         raise Refusal(f"The column “{column.heading}” {state}, so it cannot be the labels.")
 
 

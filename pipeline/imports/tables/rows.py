@@ -4,7 +4,7 @@ import hashlib
 import math
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ from pipeline.readers.tables.cells import shortened
 from pipeline.schemes.module import Category
 
 MOST_LABELS_NAMED = 5
+_NO_NUMBER = ("n/a", "none", "-")
 ModelLabels = dict[str, tuple[Category, str, float | None]]
 """By module: the answer, the reasoning and the confidence."""
 
@@ -93,6 +94,22 @@ class LabelReader:
         return ""
 
 
+class LeftOut:
+    def __init__(self, texts: Sequence[str], unwanted: Mapping[str, Sequence[str]]) -> None:
+        self._texts = texts
+        self._unwanted = {h: {plain(v).casefold() for v in out} for h, out in unwanted.items()}
+
+    def why(self, row: Row) -> str:
+        """Nothing for a row that is kept."""
+        for heading, values in self._unwanted.items():
+            if any(plain(v).casefold() in values for v in labels_in(row[heading]) or [""]):
+                return f"by the value of “{heading}”"
+        length = sum(len(row[heading]) for heading in self._texts)
+        if length > LONGEST_SENTENCE:
+            return f"with a text of over {LONGEST_SENTENCE:,} characters"
+        return "" if length else "with no text"
+
+
 class StagedRows:
     def __init__(self, table: Table, plan: TablePlan) -> None:
         self.table, self.plan = table, plan
@@ -105,9 +122,7 @@ class StagedRows:
         self._file = tempfile.TemporaryFile(buffering=1 << 18)  # noqa: SIM115
         self._rows: dict[str, int] = {}
         self._repeats: Counter[str] = Counter()
-        self._unwanted = {
-            h: {plain(v).casefold() for v in out} for h, out in plan.leave_out.items()
-        }
+        self._left_out = LeftOut([text.heading for text in plan.texts], plan.leave_out)
 
     def close(self) -> None:
         self._file.close()
@@ -124,10 +139,10 @@ class StagedRows:
         )
         for row in self.table:
             progress(self.size, None, "Checking rows")
-            texts = [row.indented(text.heading) for text in plan.texts]
-            if cause := self._cause_to_leave(row, texts):
+            if cause := self._left_out.why(row):
                 left_out[cause] += 1
                 continue
+            texts = [row.indented(text.heading) for text in plan.texts]
             name = self._name(row, texts)
             covariates = {heading: cell for heading in self.covariates if (cell := row[heading])}
             line = orjson.dumps([name, texts, covariates, labels.of_models(row)]) + b"\n"
@@ -141,16 +156,6 @@ class StagedRows:
             raise Refusal(" ".join([f"{self.table.name} has {state}", *self.notes]))
         self.notes += labels.notes()
         self.digest = digest.hexdigest()
-
-    def _cause_to_leave(self, row: Row, texts: list[str]) -> str:
-        for heading, values in self._unwanted.items():
-            if plain(row[heading]).casefold() in values:
-                return f"by the value of “{heading}”"
-        if not any(texts):
-            return "with no text"
-        if sum(map(len, texts)) > LONGEST_SENTENCE:
-            return f"with a text of over {LONGEST_SENTENCE:,} characters"
-        return ""
 
     def _name(self, row: Row, texts: list[str]) -> str:
         if not self.plan.id:
@@ -172,7 +177,7 @@ class StagedRows:
 
 
 def _number(row: Row, heading: str) -> float | None:
-    if not (cell := row[heading]) or cell in MISSING:
+    if not (cell := row[heading]) or cell in MISSING or cell.casefold() in _NO_NUMBER:
         return None
     try:
         number = float(cell.replace(",", ".").removesuffix("%"))

@@ -154,7 +154,7 @@ def _store_items(stored: StoredTable, items: Sequence[Item]) -> Sequence[int]:
     names = list(stored.scheme_version.scheme.fields_by_name)
     own = ("id", "name", "covariates")
     model = Paper(corpus=stored.corpus, format=TABLE_FORMAT, has_headings=False)
-    alike = {f.column: getattr(model, f.column) for f in Paper._meta.fields if f.column not in own}
+    alike = {f.attname: getattr(model, f.attname) for f in Paper._meta.fields if f.name not in own}
     alike["outline"] = "[[]]"
     insert_rows(
         Paper,

@@ -1,6 +1,6 @@
 """Reading a whole table once, to learn what its columns hold."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress, silent
 from pipeline.imports.tables.columns import Column
 from pipeline.imports.tables.roles import Role, likely_roles
-from pipeline.readers.tables import Table, open_whole
+from pipeline.readers.tables import Row, Table, open_whole
 
 ROWS_KEPT = 3
 LONGEST_KEPT = 600
@@ -36,14 +36,20 @@ def survey(path: Path, progress: Progress = silent) -> Survey:
     return survey_of(table, table.columns, progress)
 
 
-def survey_of(table: Table, headings: Iterable[str], progress: Progress = silent) -> Survey:
+def survey_of(
+    table: Table,
+    headings: Iterable[str],
+    progress: Progress = silent,
+    leaves: Callable[[Row], object] = lambda row: False,
+) -> Survey:
+    """The rows that it `leaves` count towards its size, and towards no column."""
     columns = {heading: Column(heading) for heading in headings}
     seen: dict[str, set[int]] = {heading: set() for heading in columns}
     size, first_rows = 0, []
     for size, row in enumerate(table, 1):
         if size <= ROWS_KEPT:
             first_rows.append({heading: row[heading][:LONGEST_KEPT] for heading in columns})
-        for heading, column in columns.items():
+        for heading, column in () if leaves(row) else columns.items():
             column.count(row[heading], seen[heading])
         progress(size, None, "Reading the table")
     if not size:

@@ -284,3 +284,18 @@ def test_three_codes_for_a_pair_are_no_scale(load, told, sides):
     load(rows, "--text=reply_a", "--text=reply_b", "--label=judge", *told)
     [module] = Run.objects.get().scheme.modules
     assert (module.kind, module.compares.answers) == ("choice", sides)
+
+
+def test_rows_that_are_left_out_add_no_answer(load):
+    rows = [
+        ["text", "gpt", "sure", "answer"],
+        ["A.", "good", "n/a", "accept"],
+        ["B.", "bad", "1", "accept"],
+        ["C.", "odd", "1", "reject"],
+        ["", "Total", "2", ""],
+    ]
+    said = load(
+        rows, "--text=text", "--label=gpt", "--confidence=sure", "--leave-out=answer=reject"
+    )
+    assert Run.objects.get().scheme.modules[0].values == ("good", "bad")
+    assert "Left out 1 row by the value of “answer”.\nLeft out 1 row with no text." in said
