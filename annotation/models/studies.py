@@ -155,6 +155,26 @@ class SavedConclusion(models.Model):
         return self.name
 
 
+class ScoredRun(models.Model):
+    """A run that was set against the study's answers. Picking the best of many flatters it, so the
+    record outlives the run."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="scored_runs", db_index=False)
+    run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
+    name = models.CharField(max_length=LONGEST_NAME)
+    model = models.TextField(blank=True)
+    scheme_digest = models.CharField(max_length=64)
+    tried_module = models.CharField(max_length=60, blank=True)
+    """The one on whose audited items it began as a trial."""
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "run"], name="one_scored_run")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Item(models.Model):
     """One module's question about one sentence, frozen as it was when the study was made."""
 

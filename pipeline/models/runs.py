@@ -54,6 +54,8 @@ class Run(models.Model):
     """The queue's workers do the labelling, rather than the command that started it."""
     is_trial = models.BooleanField(default=False)
     """It pauses after a few sentences."""
+    trial_sentences = models.JSONField(null=True)
+    """Their ids, where they were chosen and not drawn at random."""
     retries = models.PositiveSmallIntegerField(default=0)
     """How often its failed sentences were sent back."""
     after_retry = models.CharField(max_length=10, choices=State, blank=True, default="")

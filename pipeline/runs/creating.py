@@ -1,5 +1,6 @@
 """Making a run, once everything that can be checked beforehand has been."""
 
+from collections.abc import Collection
 from itertools import count
 from typing import Any
 
@@ -30,17 +31,20 @@ def create_run(
     trial: bool = False,
     queued: bool = False,
     by: Account | None = None,
+    version: SchemeVersion | None = None,
+    trial_sentences: Collection[int] = (),
 ) -> Run:
     """A run that the workers take up if it is `queued`, and that otherwise awaits `work_on`.
 
-    A trial of the same name is kept under another, and its replies may be reused.
+    A trial of the same name is kept under another, and its replies may be reused. A `version`
+    stands in for the scheme's current one.
     """
     name = checked_name(name, "run")
     earlier = Run.objects.filter(name=name).first()
     if earlier and not (earlier.is_trial and earlier.corpus_id == corpus.pk):
         raise _name_taken(name)
     options = options or ModelOptions()
-    version, trained = chosen_version(scheme_name, engine, options)
+    version, trained = (version, None) if version else chosen_version(scheme_name, engine, options)
     sections = [] if every_sentence else list(version.scheme.sections)
     total = sentences_taken(corpus, sections).count()
     if not total:
@@ -61,6 +65,7 @@ def create_run(
                 settings=settings,
                 total=total,
                 is_trial=trial,
+                trial_sentences=sorted(trial_sentences) or None,
                 is_queued=queued,
             )
             log(by, f"Started the run “{name}”", run)

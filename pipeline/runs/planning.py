@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from nlpgen_site.chunks import chunked
+from pipeline.bulk import listed
 from pipeline.corpora.selection import sentences_taken
 from pipeline.models import Chunk, Result, Run, Sentence
 
@@ -29,7 +30,9 @@ def plan(run: Run) -> None:
     left = unlabelled(run).order_by("paper_id", "index").values_list("pk", flat=True)
     total = done + left.count()
     wanted: Iterable[int] = left.iterator()
-    if seen["is_trial"]:
+    if seen["is_trial"] and run.trial_sentences:
+        wanted = left.filter(pk__in=listed(run.trial_sentences))
+    elif seen["is_trial"]:
         count = max(0, min(TRIAL_SENTENCES, total) - done)
         places = set(random.Random(0).sample(range(total - done), count))
         wanted = (pk for place, pk in enumerate(wanted) if place in places)
@@ -54,7 +57,11 @@ def chunks_of(run: Run, sentence_ids: Iterable[int]) -> list[Chunk]:
 
 
 def is_mid_trial(run: Run) -> bool:
-    return run.is_trial and run.done < min(run.total, TRIAL_SENTENCES)
+    return run.is_trial and run.done < trial_size(run)
+
+
+def trial_size(run: Run) -> int:
+    return min(run.total, len(run.trial_sentences or ()) or TRIAL_SENTENCES)
 
 
 def unlabelled(run: Run) -> QuerySet[Sentence]:

@@ -11,7 +11,7 @@ from pipeline.models import Run
 from pipeline.runs.claims import held_chunks
 from pipeline.runs.exporting import label_header, label_rows
 from pipeline.runs.jobs import file_stem
-from pipeline.runs.planning import TRIAL_SENTENCES, is_mid_trial
+from pipeline.runs.planning import is_mid_trial, trial_size
 from pipeline.runs.status import status_of
 from pipeline.runs.trials import project, trial_transcripts
 from pipeline.runs.waiting import wait_of
@@ -67,7 +67,7 @@ def _tags(run: Run) -> dict[str, Any]:
 def _status(run: Run) -> dict[str, Any]:
     context = {"run": run, "status": status_of(run)}
     if is_mid_trial(run):
-        context |= {"is_mid_trial": True, "goal": min(run.total, TRIAL_SENTENCES)}
+        context |= {"is_mid_trial": True, "goal": trial_size(run)}
     if run.state == Run.State.RUNNING:
         context["is_held"] = held_chunks().filter(run=run).exists()
         context["wait"] = wait_of(run)
