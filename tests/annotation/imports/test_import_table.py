@@ -1,5 +1,6 @@
 import csv
 import json
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
@@ -82,6 +83,8 @@ def test_rows_are_random_only_by_the_researcher_s_word(load, nlpgen, tmp_path):
     assert dict(Study.objects.values_list("name", "design")) == {"N": "imported", "R": "random"}
     nlpgen("export_study", "--study", "R", "--output", tmp_path / "r.zip")
     nlpgen("verify_export", tmp_path / "r.zip")
+    with ZipFile(tmp_path / "r.zip") as archive:
+        assert any(b"own statement" in archive.read(name) for name in archive.namelist())
 
 
 def test_a_pair_of_answers_keeps_its_indentation_and_its_sides(load):

@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 from django.core.management import CommandError
 
@@ -7,7 +8,7 @@ from pipeline.engines.trained.features import features_of
 from pipeline.models import Run, Sentence
 from pipeline.runs.transcripts import transcripts
 from pipeline.scheme_store import store
-from tests.factories import make_corpus
+from tests.factories import batch_of, make_corpus
 from tests.pairs import make_pairs, pair_scheme
 
 CODE = "    if ready:\n        go()"
@@ -50,3 +51,19 @@ def test_the_trained_engine_tells_a_pair_from_its_mirror():
     longer = "content: response1 is longer than response2"
     assert longer in one
     assert longer not in mirror
+
+
+def test_no_model_or_annotator_is_sent_a_covariate(annotate, nlpgen, server, client_of, tmp_path):
+    (tmp_path / "t.csv").write_text("post,author,thread\nFirst post.,SECRET1,SECRET2")
+    roles = ("--text", "post", "--cluster", "thread", "--answers", "1,2")
+    nlpgen("import_table", tmp_path / "t.csv", "--name", "corpus", *roles)
+    annotate("--scheme", "corpus", "--passes", "1")
+    nlpgen("draw_sample", "--run", "run", "--study", "S", "--design", "random", "--seats", "1")
+    nlpgen("assign", "--study", "S", "--protocol", "verification", "--annotators", "ann")
+    nlpgen("export_workbooks", "--study", "S", "--output", tmp_path / "out")
+    sheets = openpyxl.load_workbook(next((tmp_path / "out").rglob("*.xlsx")))
+    batch = batch_of("ann", "label")
+    screen = client_of(batch.participant.account).get(f"{batch.get_absolute_url()}judge/")
+    for sent in (server.calls[-1].prompt, screen.text, str([list(s.values) for s in sheets])):
+        assert "First post." in sent
+        assert "SECRET" not in sent
