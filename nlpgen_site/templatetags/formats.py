@@ -44,6 +44,16 @@ def percent(share: float | None, places: int = 0) -> str:
 
 
 @register.filter
+def money(amount: float | None) -> str:
+    """With no currency, as prices have none. A trial may cost less than a cent."""
+    if amount is None:
+        return UNDEFINED
+    if 0 < amount < 0.0001:
+        return "under 0.0001"
+    return f"{amount:.4f}" if 0 < amount < 0.01 else f"{amount:,.2f}"
+
+
+@register.filter
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return UNDEFINED

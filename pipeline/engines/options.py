@@ -25,19 +25,29 @@ class ModelOptions(BaseModel):
     """How much the model can read and write in one call, if its server said."""
     rule_modules: list[str] = []
     """The modules that the rule engine answers instead."""
+    input_price: float | None = Field(None, ge=0, le=1e9, allow_inf_nan=False)
+    """For a million tokens, as is the next."""
+    output_price: float | None = Field(None, ge=0, le=1e9, allow_inf_nan=False)
+    cost_limit: float | None = Field(None, gt=0, allow_inf_nan=False)
 
 
-CHANGEABLE = {"url", "concurrency", "max_tokens"}
+MONEY = {"input_price": "input price", "output_price": "output price", "cost_limit": "cost limit"}
+CHANGEABLE = {"url", "concurrency", "max_tokens", *MONEY}
 """These do not bear on an answer that was given, so a resumed run may have others."""
 
 
 def model_options(given: dict[str, Any]) -> ModelOptions:
     try:
-        return ModelOptions.model_validate(given)
+        options = ModelOptions.model_validate(given)
     except ValidationError as error:
         first = error.errors()[0]
         name = str(first["loc"][0]).replace("_", " ")
         raise Refusal(f"The setting “{name}” {first['msg'].removeprefix('Input ')}.") from None
+    if (options.input_price is None) != (options.output_price is None):
+        raise Refusal("Give both prices, for input and for output. Either may be 0.")
+    if options.cost_limit is not None and options.input_price is None:
+        raise Refusal("A cost limit needs the prices of input and output.")
+    return options
 
 
 def default_server() -> dict[str, str]:

@@ -82,6 +82,18 @@ class Run(models.Model):
         return scheme_with(self.scheme_version_id)
 
     @property
+    def cost(self) -> float | None:
+        """The money spent, to which reused replies add nothing."""
+        return self.price_of(self.calls, self.prompt_tokens, self.completion_tokens)
+
+    def price_of(self, calls: int, prompt_tokens: int, completion_tokens: int) -> float | None:
+        """None without prices, or where the server reported no tokens."""
+        read, written = self.settings.get("input_price"), self.settings.get("output_price")
+        if read is None or written is None or (calls and not prompt_tokens):
+            return None
+        return (prompt_tokens * read + completion_tokens * written) / 1_000_000
+
+    @property
     def is_baseline(self) -> bool:
         return self.engine == self.Engine.RULES
 

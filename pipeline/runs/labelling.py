@@ -11,6 +11,7 @@ from pipeline.runs.claims import Holder, free_chunks, release_dead_claims
 from pipeline.runs.engines import labeller_for
 from pipeline.runs.pace import pace_of
 from pipeline.runs.planning import plan
+from pipeline.runs.spending import reason_to_stop
 from pipeline.runs.worker import RunWorker
 
 SECONDS_BETWEEN_LOOKS = 0.5
@@ -41,11 +42,11 @@ def take_shift(run: Run, carry_on: Callable[[], bool]) -> bool:
     """Labels while chunks are free and `carry_on` agrees. Says whether there were any."""
     release_dead_claims()
     plan(run)
-    if not free_chunks().filter(run=run).exists():
+    if not free_chunks().filter(run=run).exists() or not _may_spend(run):
         return False
     holder = Holder(run)
     try:
-        RunWorker(run, labeller_for(run), holder).work(carry_on)
+        RunWorker(run, labeller_for(run), holder).work(lambda: _may_spend(run) and carry_on())
     except Refusal as refusal:
         halt(run, str(refusal))
         raise
@@ -53,6 +54,14 @@ def take_shift(run: Run, carry_on: Callable[[], bool]) -> bool:
         holder.leave()
     plan(run)
     return True
+
+
+def _may_spend(run: Run) -> bool:
+    """Pauses a run that has reached its cost limit. Other workers' calls count too."""
+    now = Run.objects.filter(pk=run.pk).first() if run.settings.get("cost_limit") else None
+    if reason := now and reason_to_stop(now):
+        halt(run, reason)
+    return not reason
 
 
 def halt(run: Run, reason: str) -> None:

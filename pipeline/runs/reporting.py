@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from nlpgen_site.plurals import counted
-from nlpgen_site.templatetags.formats import duration
+from nlpgen_site.templatetags.formats import duration, money
 from pipeline.models import Run
 from pipeline.runs.status import status_of
 from pipeline.runs.trials import Projection, project, trial_transcripts
@@ -19,7 +19,7 @@ def summary_lines(run: Run) -> Iterator[str]:
     if run.engine == Run.Engine.LLM:
         yield (
             f"Calls: {run.calls:,}. Replies reused: {run.reused:,}. Ties: {status.ties:,}. "
-            f"Tokens: {_tokens(run)}."
+            f"Tokens: {_tokens(run)}.{_cost(run.cost)}"
         )
     for failure in status.failures:
         count = counted(failure.count, run.corpus.nouns.sentence)
@@ -41,11 +41,18 @@ def trial_lines(run: Run) -> Iterator[str]:
             yield f"      {_plain(exchange.explanation)}"
         yield f"  → {one.result.label}\n" if one.result.label else ""
     if cost := project(run, tried):
+        limit = run.settings["cost_limit"] if cost.is_over_limit else None
         yield (
             f"Projected for {counted(run.total, nouns.sentence)}: {cost.calls:,} calls, "
             f"and {duration(cost.seconds)} at {run.settings['concurrency']} calls at once, "
             f"if the server keeps the trial’s speed. Tokens: {_tokens(cost)}."
+            f"{_cost(cost.cost, limit)}"
         )
+
+
+def _cost(cost: float | None, limit_passed: float | None = None) -> str:
+    over = f", which is over the limit of {money(limit_passed)}" if limit_passed else ""
+    return "" if cost is None else f" Cost: {money(cost)}{over}."
 
 
 def _tokens(cost: Run | Projection) -> str:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from nlpgen_site.errors import Refusal
-from pipeline.engines.options import CHANGEABLE, model_options
+from pipeline.engines.options import CHANGEABLE, MONEY, model_options
 from pipeline.models import Corpus, Run
 from pipeline.runs.controls import failed, reconnect, resume, retry_failed
 from pipeline.runs.creating import create_run
 from pipeline.runs.planning import is_mid_trial
+from pipeline.runs.spending import set_prices
 from pipeline.scheme_store import current_version
 from pipeline.schemes.loading import DEFAULT_SCHEME
 
@@ -56,7 +57,9 @@ def start_or_resume(request: Request, say: Callable[[str], None] = lambda messag
     if request.trial and not run.is_trial:
         raise Refusal(f"The run “{run.name}” is past its trial. Choose another name to try.")
     if run.engine == Run.Engine.LLM:
-        reconnect(run, None, **{n: request.given[n] for n in CHANGEABLE & request.given.keys()})
+        changed = {name: request.given[name] for name in CHANGEABLE & request.given.keys()}
+        set_prices(run, None, **{name: changed.pop(name) for name in MONEY if name in changed})
+        reconnect(run, None, **changed)
     if run.state == Run.State.DONE and failed(run).exists():
         retry_failed(run, None, queued=request.queued)
     resume(run, None, queued=request.queued, trial=request.trial)

@@ -14,6 +14,8 @@ class Projection:
     completion_tokens: int
     seconds: float
     """If the server is as quick with every slot in use as it was in the trial."""
+    cost: float | None = None
+    is_over_limit: bool = False
 
 
 def trial_transcripts(run: Run) -> list[Transcript]:
@@ -26,9 +28,15 @@ def project(run: Run, tried: list[Transcript]) -> Projection | None:
     if not calls:
         return None
     scale = run.total / len(tried)
+    count = round(len(calls) * scale)
+    read = round(sum(call.prompt_tokens for call in calls) * scale)
+    written = round(sum(call.completion_tokens for call in calls) * scale)
+    cost, limit = run.price_of(count, read, written), run.settings.get("cost_limit")
     return Projection(
-        calls=round(len(calls) * scale),
-        prompt_tokens=round(sum(call.prompt_tokens for call in calls) * scale),
-        completion_tokens=round(sum(call.completion_tokens for call in calls) * scale),
+        calls=count,
+        prompt_tokens=read,
+        completion_tokens=written,
+        cost=cost,
+        is_over_limit=bool(cost and limit and cost > limit),
         seconds=sum(call.seconds for call in calls) * scale / run.settings["concurrency"],
     )

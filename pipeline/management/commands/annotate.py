@@ -50,6 +50,9 @@ class Command(BaseCommand):
         model.add_argument("--temperature", type=float, help="default: 0")
         model.add_argument("--max-tokens", type=int, help="in one reply; default: 16384")
         model.add_argument("--reasoning-effort", choices=["low", "medium", "high"])
+        model.add_argument("--input-price", type=float, help="of a million tokens read")
+        model.add_argument("--output-price", type=float, help="of a million tokens written")
+        model.add_argument("--cost-limit", type=float, help="pause once the run has cost this")
         model.add_argument(
             "--rule-modules",
             type=lambda names: sorted(comma_separated(names)),

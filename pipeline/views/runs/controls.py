@@ -11,7 +11,8 @@ from pipeline.runs import controls
 from pipeline.runs.claims import held_chunks
 from pipeline.runs.deleting import check_unused
 from pipeline.runs.jobs import delete_job, export_job
-from pipeline.views.runs.forms import ServerForm
+from pipeline.runs.spending import set_prices
+from pipeline.views.runs.forms import PriceForm, ServerForm
 
 
 @pi_only
@@ -48,13 +49,20 @@ def steer(request: HttpRequest, pk: int) -> HttpResponse:
 @pi_only
 def settings(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
-    form = None
+    form = prices = None
     if run.engine == Run.Engine.LLM:
-        form = ServerForm(request.POST or None, initial=run.settings)
+        sent, is_pricing = request.POST or None, "prices" in request.POST
+        prices = PriceForm(sent if is_pricing else None, initial=run.settings)
+        form = ServerForm(None if is_pricing else sent, initial=run.settings)
         form.fields["key"].help_text = "Leave it empty to keep the key that this address has."
     if form and form.is_valid():
         with refusals_on(form):
             controls.reconnect(run, **form.cleaned_data, by=account_of(request))
             messages.success(request, "The server answers, and the run uses it from now on.")
             return redirect(run)
-    return render(request, "runs/settings.html", {"run": run, "form": form})
+    if prices and prices.is_valid():
+        with refusals_on(prices):
+            set_prices(run, account_of(request), **prices.cleaned_data)
+            messages.success(request, "The prices and the cost limit are saved.")
+            return redirect(run)
+    return render(request, "runs/settings.html", {"run": run, "form": form, "prices": prices})

@@ -60,7 +60,13 @@ class ServerForm(forms.Form):
         return url
 
 
-class EngineForm(ServerForm):
+class PriceForm(forms.Form):
+    input_price = forms.FloatField(required=False, min_value=0, help_text="Of a million tokens.")
+    output_price = forms.FloatField(required=False, min_value=0, help_text="Of a million tokens.")
+    cost_limit = forms.FloatField(required=False, min_value=0, help_text="The run pauses at it.")
+
+
+class EngineForm(ServerForm, PriceForm):
     scheme = forms.ChoiceField(
         widget=forms.RadioSelect(
             {

@@ -1,0 +1,40 @@
+"""A run's prices, and the limit on its cost at which it pauses."""
+
+from django.db import transaction
+
+from nlpgen_site.audit import log
+from nlpgen_site.models import Account
+from nlpgen_site.templatetags.formats import money
+from pipeline.engines.options import MONEY, model_options
+from pipeline.models import Run
+
+
+@transaction.atomic
+def set_prices(run: Run, by: Account | None, **amounts: float | None) -> None:
+    """None removes one. No server is asked, so a finished run can be priced afterwards."""
+    run.refresh_from_db(from_queryset=Run.objects.select_for_update(no_key=True))
+    checked = model_options(run.settings | amounts).model_dump(include=set(amounts))
+    for name, new in checked.items():
+        if (old := run.settings.get(name)) != new:
+            change = f"from {'none' if old is None else old} to {'none' if new is None else new}"
+            log(by, f"Changed the {MONEY[name]} of the run “{run.name}” {change}", run)
+    run.settings |= checked
+    run.save(update_fields=["settings"])
+
+
+def reason_to_stop(run: Run) -> str:
+    """Why the cost limit allows no further call, if it does not."""
+    if (limit := run.settings.get("cost_limit")) is None or run.done >= run.total:
+        return ""
+    if run.cost is not None and run.cost >= limit:
+        return (
+            f"It has cost {money(run.cost)}, and its limit is {money(limit)}. "
+            "Raise the cost limit (--cost-limit) to go on."
+        )
+    # A call that failed reports no tokens either.
+    if run.cost is None and run.results.filter(is_complete__in=[True]).exists():
+        return (
+            "The server reports no tokens, so the cost limit cannot be kept. "
+            "Remove the limit on the run’s Settings tab to go on."
+        )
+    return ""

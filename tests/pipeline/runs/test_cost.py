@@ -1,0 +1,82 @@
+import pytest
+from aiohttp import web
+from django.core.management import CommandError
+from django.urls import reverse
+
+from pipeline.models import Run
+from pipeline.runs import worker
+from pipeline.runs.reporting import summary_lines, trial_lines
+from tests.factories import make_corpus
+
+NO = "Not an outcome.\nAnswer: No"
+# The stand-in reads 100 tokens and writes 10, so a call costs 0.012.
+PRICES = ("--input-price", "100", "--output-price", "200", "--passes", "1")
+
+
+@pytest.fixture(autouse=True)
+def corpus(db, server, monkeypatch):
+    monkeypatch.setattr(worker, "SECONDS_BETWEEN_SAVES", 0.01)
+    server.respond = lambda call: NO
+    return make_corpus(papers=1, sentences=50)
+
+
+def test_the_cost_is_what_was_spent_so_reused_replies_are_free(annotate, pi_client):
+    run = annotate(*PRICES)
+    assert run.cost == pytest.approx(0.6)
+    assert "Cost: 0.60." in "".join(summary_lines(run))
+    assert "0.60" in pi_client.get(run.get_absolute_url()).text
+    assert annotate(*PRICES, run="again").cost == 0
+    assert annotate(run="unpriced").cost is None
+
+
+def test_a_trial_projects_the_cost(annotate, pi_client):
+    run = annotate(*PRICES, "--trial", "--cost-limit", "0.5")
+    assert run.cost == pytest.approx(0.24)
+    assert "Cost: 0.60, which is over the limit of 0.50." in "".join(trial_lines(run))
+    assert "over the limit of 0.50" in pi_client.get(run.get_absolute_url()).text
+
+
+def test_it_pauses_at_the_limit_until_that_is_raised(annotate, server):
+    server.delay = 0.03
+    line = (*PRICES, "--concurrency", "2", "--cost-limit")
+    with pytest.raises(CommandError, match=r"its limit is 0\.10\. Raise the cost limit"):
+        annotate(*line, "0.1")
+    run, calls = Run.objects.get(), len(server.calls)
+    assert run.state == "paused" and 0.1 <= run.cost < 0.3 and run.calls == calls
+    with pytest.raises(CommandError, match="Raise the cost limit"):
+        annotate(*line, "0.1")
+    assert len(server.calls) == calls
+    assert annotate(*line, "5").state == "done"
+    assert len(server.calls) == 50
+
+
+def test_a_limit_is_not_trusted_to_a_server_that_reports_no_tokens(annotate, server):
+    server.delay = 0.03
+    server.respond = lambda call: web.json_response({"choices": [{"message": {"content": NO}}]})
+    with pytest.raises(CommandError, match="reports no tokens"):
+        annotate(*PRICES, "--concurrency", "2", "--cost-limit", "5")
+    assert Run.objects.get().cost is None
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        (("--input-price", "1"), "Give both prices"),
+        (("--cost-limit", "1"), "A cost limit needs the prices"),
+        ((*PRICES, "--cost-limit", "nan"), "“cost limit” should be a finite number"),
+        (("--input-price", "-1", "--output-price", "1"), "“input price” should be greater"),
+    ],
+)
+def test_it_refuses_prices_that_give_no_cost(annotate, given, message):
+    with pytest.raises(CommandError, match=message):
+        annotate(*given)
+
+
+def test_a_run_can_be_priced_once_its_server_has_gone(annotate, server, pi_client):
+    url = reverse("run_settings", args=[annotate("--passes", "1").pk])
+    server.__exit__()
+    assert "Give both prices" in pi_client.post(url, {"prices": "", "input_price": 100}).text
+    pi_client.post(url, {"prices": "", "input_price": 100, "output_price": 200})
+    assert Run.objects.get().cost == pytest.approx(0.6)
+    pi_client.post(url, {"prices": ""})
+    assert Run.objects.get().cost is None
