@@ -48,6 +48,15 @@ class StudyFigures:
         return [protocol for protocol in PROTOCOLS if any(self.panels[protocol].values())]
 
     @cached_property
+    def paired_protocols(self) -> list[str]:
+        """Those that seat two or more people at an item, without which nobody can agree."""
+        return [
+            protocol
+            for protocol in self.protocols
+            if any(panel.seats > 1 for panels in self.panels[protocol].values() for panel in panels)
+        ]
+
+    @cached_property
     def modules(self) -> dict[str, ByProtocol]:
         return {name: self._module(self.tables.scheme.module(name)) for name in self.tables.modules}
 

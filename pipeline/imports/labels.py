@@ -15,10 +15,12 @@ from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.names import checked_name
+from nlpgen_site.nouns import PAPERS, TEXTS
 from nlpgen_site.plurals import counted
 from nlpgen_site.progress import Progress, silent
 from nlpgen_site.service.outages import LOCKED, UNREACHABLE, outage_of, raise_if_interrupted
 from pipeline.corpora.locks import turn_at
+from pipeline.corpora.standalone import holds_loose_texts
 from pipeline.corpora.storing import (
     SENTENCES_A_TRANSACTION,
     IncomingPaper,
@@ -237,10 +239,12 @@ def import_labels(
             _import_passes(path, destination, summary, progress)
         else:
             _import_table(path, mapping, destination, summary, progress)
-    run = destination.run
+    run, corpus = destination.run, destination.corpus
+    noun = (TEXTS if corpus.pk and holds_loose_texts(corpus) else PAPERS).sentence
+    summary.unit = summary.unit.replace("sentence", noun)
     if run.pk and (incomplete := run.results.filter(is_complete__in=[False]).count()):
         summary.notes.append(
-            f"Incomplete: {counted(incomplete, 'sentence')} with no answer to a module that "
+            f"Incomplete: {counted(incomplete, noun)} with no answer to a module that "
             f"{run.scheme.name} asks. Samples and figures leave these out."
         )
     return LabelImport(summary, run)

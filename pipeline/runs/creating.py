@@ -136,6 +136,6 @@ def _nothing_to_label(corpus: Corpus, sections: list[str]) -> Refusal:
     if sections and sentences_taken(corpus, []).exists():
         return Refusal(
             f"No sentence of “{corpus.name}” is in the scheme’s sections ({', '.join(sections)}). "
-            "Label every sentence instead, or add section keywords to the corpus."
+            "Label every section instead, or add section keywords to the corpus."
         )
     return Refusal(f"The corpus “{corpus.name}” has no sentences to label.")

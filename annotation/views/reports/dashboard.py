@@ -49,6 +49,7 @@ def _context(study: Study, version: str) -> dict[str, Any]:
         "tiles": [_tile(study, figures, p) for p in figures.protocols if figures.tables.has_model],
         "cautions": _by_kind(figures),
         "lowest_alpha": _lowest_alpha(figures),
+        "scored": _scored(figures, study.reference),
         **module_tables(figures),
         **label_table(figures),
     }
@@ -67,6 +68,15 @@ def _tile(study: Study, figures: StudyFigures, protocol: str) -> dict[str, Any]:
         url = items_url(study, protocol=protocol, outcome="decided")
     title = f"{what} {'upheld by verifiers' if protocol == VERIFICATION else 'reproduced blind'}"
     return {"protocol": protocol, "title": title, "share": share, "unit": unit, "url": url}
+
+
+def _scored(figures: StudyFigures, reference: str) -> ModuleFigures | None:
+    """A study of one question has room for its answers' scores."""
+    if len(figures.modules) != 1:
+        return None
+    [by_protocol] = figures.modules.values()
+    protocols = sorted(figures.protocols, key=lambda protocol: protocol != reference)
+    return next((by_protocol[p] for p in protocols if by_protocol[p].scores), None)
 
 
 def _by_kind(figures: StudyFigures) -> list[list[Caution]]:

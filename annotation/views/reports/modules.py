@@ -37,12 +37,7 @@ def module_tables(figures: StudyFigures) -> dict[str, Any]:
         "headline": rows,
         "scale_start": 0.5 if is_high else 0,
         "has_yes_no": Kind.YES_NO in kinds,
-        # With one seat an item nobody can agree, so those columns would stay empty.
-        "paired": [
-            protocol
-            for protocol in figures.protocols
-            if any(panel.seats > 1 for of in figures.panels[protocol].values() for panel in of)
-        ],
+        "paired": figures.paired_protocols,
     }
 
 

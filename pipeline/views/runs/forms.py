@@ -78,7 +78,7 @@ class EngineForm(ServerForm, PriceForm):
         )
     )
     every_sentence = forms.BooleanField(
-        label="Label every sentence",
+        label="Label every section",
         required=False,
         help_text="Otherwise only those in the scheme’s sections.",
     )

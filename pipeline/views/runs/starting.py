@@ -24,7 +24,8 @@ def new_run(request: HttpRequest) -> HttpResponse:
         for name in ("corpus", "scheme", "engine", "trained_model")
         if name in request.GET
     }
-    form = RunForm(request.POST or None, (_settings_of(source) if source else {}) | chosen)
+    usual = _settings_of(source) if source else _usual_for(chosen.get("corpus", ""))
+    form = RunForm(request.POST or None, usual | chosen)
     if form.is_valid():
         with refusals_on(form):
             given, options = form.cleaned_data, form.options()
@@ -57,6 +58,14 @@ def import_run(request: HttpRequest) -> HttpResponse:
     upload = keep_uploads([given["file"]]).name
     names = {"corpus": given["corpus"], "name": given["name"]}
     return redirect(start_job("Import a run", import_job, by, upload=upload, by_id=by.pk, **names))
+
+
+def _usual_for(corpus: str) -> dict[str, Any]:
+    """The default scheme is for papers, so texts start from the one that they last had."""
+    runs = Run.objects.filter(corpus=corpus if corpus.isdecimal() and len(corpus) < 10 else None)
+    if (last := runs.order_by("pk").last()) and last.corpus.holds_texts:
+        return {"scheme": last.scheme.name} | ({} if last.scheme.rules else {"engine": "llm"})
+    return {}
 
 
 def _settings_of(run: Run) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import { byId, keyButton, make, subjectOf } from "./dom.js";
 
 export function mount(controls, submit) {
   const box = make("textarea", { id: "written", dir: "auto", rows: 4, required: true, maxLength: 20000 });
-  const label = "Your answer: trim the sentence, then press Enter";
+  const label = "Your answer: trim the text, then press Enter";
   byId("workspace").replaceChildren(
     make("label", { className: "caption", htmlFor: box.id }, label),
     box,

@@ -32,7 +32,7 @@ def test_the_same_line_takes_in_new_papers(nlpgen):
 def test_it_takes_other_sections_only_when_asked(nlpgen):
     make_corpus(papers=1, sentences=2)
     Sentence.objects.update(section="other")
-    with pytest.raises(CommandError, match="Label every sentence instead"):
+    with pytest.raises(CommandError, match="Label every section instead"):
         nlpgen(*LINE)
     nlpgen(*LINE, "--every-sentence")
     assert Run.objects.get().results.count() == 2
