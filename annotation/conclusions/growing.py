@@ -9,6 +9,7 @@ from django.db.models import Max
 from numpy.typing import NDArray
 
 from annotation.models import Item, Study, Wave
+from annotation.onboarding.practice import practised
 from annotation.reports.cache import current_figures
 from annotation.reports.loading import columns_of, population_of
 from annotation.stats.cells import cells_of
@@ -23,6 +24,7 @@ from annotation.stats.conclusions.sample import (
 from annotation.stats.estimates.labels import MISSING
 from annotation.studies.items import frozen_items
 from annotation.studies.sampling import LARGEST_SIZE
+from annotation.studies.seats import usual_seats
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -80,6 +82,12 @@ class Grower:
         wanted = add if add is not None else outlook.items_for(margin or 0)
         seed = f"{self.study.seed}:{self.question}:{number}"
         rows = self._draw(wanted, random.Random(seed))
+        # Looked for only among those drawn, since reading every text would be slow.
+        if known := practised(self.study, self._columns.sentences[rows].tolist()):
+            self._is_free[self._columns.places(known)] = False
+            sample = outlook.sample
+            self.outlook = Outlook(sample, self._is_free[sample.rows], outlook.by_cell)
+            return self.plan(add, margin, later)
         own = np.isin(outlook.sample.rows, rows)
         added = np.bincount(outlook.cell_of[own], minlength=len(outlook.cells)).tolist()
         return Growth(
@@ -184,7 +192,7 @@ def plan_growth(
 
 
 def grow_sample(study: Study, growths: list[Growth], by: Account | None = None) -> list[Item]:
-    """Stores what was planned. The new items have no seats until `assign` gives them some."""
+    """Stores what was planned. New items have as many seats as the rest, for `assign` to fill."""
     growths, pending, items = [g for g in growths if g.sentences], Pending(), []
     if not growths:
         return []
@@ -192,8 +200,9 @@ def grow_sample(study: Study, growths: list[Growth], by: Account | None = None) 
     joining = {pk for growth in growths if growth.joins_cohort for pk in growth.sentences}
     for growth in growths:
         own = frozen_items(study, growth.chosen, cohort | joining)
+        seats = {module: usual_seats(study, module) for module in growth.chosen}
         for item in own:
-            item.wave = growth.number
+            item.wave, item.seats = growth.number, dict(seats[item.module])
         items += own
     pending.insert(items)
     pending.insert(_wave(study, growth) for growth in growths)

@@ -160,9 +160,8 @@ class Presented:
 
 
 def present(figures: StudyFigures, conclusion: Conclusion, name: str = "conclusion") -> Presented:
-    return Presented(
-        conclusion, title_of(figures.tables.scheme, conclusion.query.module), marks(figures), name
-    )
+    title = title_of(figures.tables.scheme, conclusion.query.module)
+    return Presented(conclusion, title, f"{marks(figures)} {conclusion.doubt}".strip(), name)
 
 
 def title_of(scheme: Scheme, question: str) -> str:

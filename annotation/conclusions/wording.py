@@ -145,13 +145,13 @@ def _of_regression(found: Conclusion, rows: Sequence[Row]) -> str:
     said = (
         f"{what} is {', and '.join(effects)}"
         if effects
-        else f"no term has a clear effect on {what}"
+        else f"no term is clearly related to {what}"
     )
     said = f"allowing for the model’s errors, {said}"
     if astray := [row["term"] for row in rows if _is_outside(row)]:
         said += f"; the model alone would have misled about {_listed(astray)}"
     if claimed := [row["term"] for row in rows if _is_unconfirmed(row) and not _is_outside(row)]:
-        said += f"; the model alone finds an effect of {_listed(claimed)}, which is not confirmed"
+        said += f"; the model alone finds a link with {_listed(claimed)}, which is not confirmed"
     return said
 
 

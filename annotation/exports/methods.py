@@ -227,7 +227,7 @@ def _conclusions(conclusions: Sequence[Presented]) -> Iterator[str]:
             "residuals (design-based supervised learning; Egami et al. 2023)."
         )
     for shown in conclusions:
-        yield f"{shown.method} {shown.sentence}"
+        yield f"{shown.method} {shown.sentence} {shown.conclusion.doubt}".strip()
 
 
 def _listed(names: Iterable[str]) -> str:

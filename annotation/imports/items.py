@@ -83,7 +83,7 @@ def _sentence_ids(study: Study, wanted: Collection[SentenceKey]) -> dict[Sentenc
 
 def _whole_strata(study: Study, new: Sequence[Item]) -> list[Stratum]:
     """One for each module, as a simple random sample has."""
-    drawn = Counter(study.items.filter(is_catch=False).values_list("module", flat=True))
+    drawn = Counter(study.items.filter(is_catch=False, wave=1).values_list("module", flat=True))
     drawn.update(item.module for item in new)
     if study.run:
         counts = signature_counts(study.run)
@@ -104,7 +104,7 @@ def _strata(study: Study, run: Run, new: Sequence[Item]) -> list[Stratum]:
     populations: Counter[tuple[str, str]] = Counter()
     for marks, count in signature_counts(run).items():
         populations.update(dict.fromkeys(zip(scheme.module_names, marks, strict=True), count))
-    stored = study.items.filter(is_catch=False).values_list("module", "answer")
+    stored = study.items.filter(is_catch=False, wave=1).values_list("module", "answer")
     drawn = Counter(
         (name, signature.mark(scheme.module(name), answer))
         for name, answer in [*stored, *((item.module, item.answer) for item in new)]

@@ -1,6 +1,7 @@
 """The items that annotators practise on. None may be a sentence of the sample."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import Count, Q
@@ -13,6 +14,8 @@ from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.plurals import counted
+from pipeline.bulk import listed
+from pipeline.models import Sentence
 from pipeline.schemes.answers import checked
 from pipeline.schemes.module import SURROUNDINGS, Module
 from pipeline.schemes.scheme import Practice
@@ -75,6 +78,28 @@ class Drafter:
             answer=checked(module, given.answer, module.judged_text(inputs)),
             explanation=given.explanation,
         )
+
+
+def practised(study: Study, sentence_ids: Collection[int]) -> list[int]:
+    """Those whose text is a practice item's, and so must stay out of the sample."""
+
+    def texts(names: Sequence[str], text: str, fields: Mapping[str, str]) -> frozenset[str]:
+        return frozenset(squash(fields.get(name) or "") for name in names) or frozenset(
+            [squash(text)]
+        )
+
+    scheme, known = study.scheme, defaultdict(set)
+    for item in study.practice_items.all():
+        names = tuple(field.name for field in scheme.fields_read(scheme.module(item.module)))
+        known[names].add(texts(names, item.text, item.inputs))
+    if not known:
+        return []
+    found = Sentence.objects.filter(pk__in=listed(sentence_ids)).values_list("pk", "text", "fields")
+    return [
+        pk
+        for pk, text, fields in found.iterator()
+        if any(texts(names, text, fields or {}) in own for names, own in known.items())
+    ]
 
 
 @transaction.atomic

@@ -7,7 +7,7 @@ import numpy as np
 from annotation.models import Study
 from annotation.reports.cache import current_figures
 from annotation.reports.loading import population_of
-from annotation.stats.cautions import design_cautions
+from annotation.stats.conclusions.notes import doubt, on_design
 from annotation.stats.conclusions.sample import AUDITED, checked_question, sample_of
 from annotation.stats.estimates.labels import Column
 from annotation.stats.estimates.shares import means
@@ -37,8 +37,8 @@ def corrected_shares(study: Study, module: str, split: Sequence[str]) -> Correct
     wanted = {name: (name,) for name in (names if module else scheme.label_names)}
     wanted |= {} if module else scheme.groups
     by = _crossed([column.take(sample.rows) for column in population.columns(split)])
-    cautions = [caution.text for caution in design_cautions(figures) if not caution.module]
-    found = Corrected(cautions=(*cautions, *[LEANS] * bool(sample.verified)))
+    cautions = (*on_design(figures, sample), doubt(sample), LEANS * bool(sample.verified))
+    found = Corrected(cautions=tuple(filter(None, cautions)))
     for name, members in wanted.items():
         for keys, estimate in means(sample.labels, np.isin(names, members).astype(float), by):
             if (share := estimate.corrected).value is not None:

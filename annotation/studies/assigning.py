@@ -15,7 +15,7 @@ from annotation.studies.catch_mixing import catch_trials_due, mix_in_catch_trial
 from annotation.studies.dealing import SeatGroup, Seating, deal, seat_groups
 from annotation.studies.newcomers import accounts_for, participants_for, save_new
 from annotation.studies.sampling import check_seats
-from annotation.studies.seats import check_seatable
+from annotation.studies.seats import check_seatable, repeating
 from annotation.studies.snapshot import Outdated, Snapshot, until_settled
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
@@ -114,6 +114,13 @@ def plan_assignment(study: Study, protocol: str, who: Who, seats: int | None = N
     """
     _check(study, protocol, who, seats)
     allocation = allocate(study, protocol, who, seats, refuse_the_spoiled=True)
+    if protocol == Protocol.INDEPENDENT and study.waves.exists():
+        loaded = repeating(study).filter(pk__in=list(allocation.loads))
+        if names := ", ".join(sorted(map(str, loaded))):
+            raise Refusal(
+                "New items would show their first answers to those who have not yet handed in "
+                f"the second round: {names}. Assign them once they have."
+            )
     if not who and not allocation.resized:
         raise Refusal(f"That changes no item’s seats under {protocol}. Name someone to assign.")
     if not allocation.seatings and not allocation.resized:

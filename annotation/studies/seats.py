@@ -4,13 +4,14 @@ An item's seats are a number of heads. Everyone who holds one counts, unless the
 seat's own number only tells it from the others, and may be higher than the number of seats.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from django.db.models import Count, IntegerField, Max, QuerySet
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, Coalesce
 
-from annotation.models import Assignment, Item, Participant, Protocol, Study
+from annotation.models import Assignment, Batch, Item, Participant, Protocol, Study
 from annotation.studies.newcomers import is_new
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -38,6 +39,14 @@ def seatable(study: Study) -> QuerySet[Account]:
     return Account.objects.filter(is_active=True).exclude(pk__in=out.values("account"))
 
 
+def repeating(study: Study) -> QuerySet[Account]:
+    """Those with a later round to hand in, until when their first batches must stay shut."""
+    later = Batch.objects.filter(
+        participant__study=study, round__gt=1, handed_in_at=None, size__gt=0
+    )
+    return Account.objects.filter(pk__in=later.values("participant__account"))
+
+
 def check_seatable(study: Study, accounts: Collection[Account]) -> None:
     """Call it while the study is held."""
     fit = set(seatable(study).filter(pk__in=[a.pk for a in accounts]).values_list("pk", flat=True))
@@ -60,6 +69,16 @@ def held_seats(study: Study) -> QuerySet[Assignment]:
 def counted_seats(study: Study) -> QuerySet[Assignment]:
     """The seats that are taken. All others are empty, and may be dealt."""
     return held_seats(study).filter(batch__participant__exclusion_reason="")
+
+
+def usual_seats(study: Study, module: str) -> dict[str, int]:
+    """How many most of a module's items have, under each protocol that is in use."""
+    found: dict[str, Counter[int]] = defaultdict(Counter)
+    items = study.items.filter(module=module, is_catch=False)
+    for seats, count in items.values_list("seats").annotate(Count("pk")):
+        for protocol, number in seats.items():
+            found[protocol][number] += count
+    return {p: max((n, seats) for seats, n in counts.items())[1] for p, counts in found.items()}
 
 
 def make_room(study: Study) -> int:

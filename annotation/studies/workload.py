@@ -1,6 +1,7 @@
 """What an assignment would ask of each person, worked out before anything is created."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -8,6 +9,7 @@ from django.db.models import Avg, Count
 
 from annotation.models import Batch, Judgement, Study
 from annotation.studies.assigning import Roster, assign_by_name, people_in, plan_assignment
+from annotation.studies.seats import usual_seats
 from nlpgen_site.accounts.links import first_links
 from nlpgen_site.models import Account
 
@@ -32,10 +34,13 @@ class Effort:
         return None if self.hourly_rate is None else float(self.hourly_rate) * self.seconds / 3600
 
 
-def effort_for(study: Study, items: int) -> Effort:
-    """Of more items, under each protocol that is in use, at the study's own pace if it has one."""
+def effort_for(study: Study, items: Mapping[str, int]) -> Effort:
+    """Of so many more items in each module, at the study's own pace if it has one."""
     batches = Batch.objects.filter(participant__study=study)
-    judgements = items * study.seats * max(batches.values("protocol").distinct().count(), 1)
+    judgements = sum(
+        count * (sum(usual_seats(study, module).values()) or study.seats)
+        for module, count in items.items()
+    )
     timed = Judgement.objects.filter(assignment__batch__in=batches, active_ms__gt=0, revision=1)
     pace = timed.aggregate(count=Count("pk"), ms=Avg("active_ms"))
     if pace["count"] < FEWEST_TIMED:

@@ -135,3 +135,15 @@ def test_a_researchers_own_pipeline_is_named_and_the_functions_still_work(tmp_pa
     )
     assert ran.stdout == "0.5 False\n"
     assert "pipeline.py hides NLPGen’s own package" in ran.stderr
+
+
+def test_one_label_in_every_judged_row_is_no_certainty():
+    frame = pd.DataFrame({"model": "safe", "site": ["blog", "forum"] * 500})
+    frame["human"] = frame["model"].where(frame.index < 80)
+    named = {"model": "model", "human": "human"}
+
+    shares = nlpgen.shares(frame, by="site", **named)
+    fitted = nlpgen.regression(frame, answer="safe", predictors=["site"], family="linear", **named)
+
+    assert (shares["low"] < 0.96).all()
+    assert (fitted["high"] - fitted["low"] > 0.05).all()

@@ -31,6 +31,7 @@ class Conclusion:
     query: Query
     size: int
     judged: int
+    doubt: str = ""
     notes: list[str] = field(default_factory=list)
     parts: dict[str, list[Row]] = field(default_factory=lambda: {name: [] for name in PARTS})
 
@@ -52,7 +53,7 @@ def conclude(
     query = _completed(query.model_copy(update={"module": question}), outcomes, population)
     columns = _columns(query, population, sample.rows)
     labels, outcome = sample.labels, outcomes.named(query.answer)
-    found = Conclusion(query, len(sample.rows), len(labels.judged))
+    found = Conclusion(query, len(sample.rows), len(labels.judged), notes.doubt(sample))
     parts, by, cluster = found.parts, columns.get(query.by), columns.get(query.cluster or "")
     groups = [] if by is None else [value for value, _ in by.groups()]
     is_continuous = by is not None and by.is_numeric and len(groups) > MOST_TREND_GROUPS

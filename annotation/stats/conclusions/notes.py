@@ -1,12 +1,11 @@
 """What a conclusion rests on, leaves out and assumes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.stats.cautions import MANY_UNDECIDED, design_cautions
+from annotation.stats.cautions import design_cautions
 from annotation.stats.conclusions.sample import AUDITED, Sample
 from annotation.stats.estimates.labels import MISSING, Column
 from annotation.stats.estimates.shares import means
@@ -32,10 +31,12 @@ def on_sample(
     figures: StudyFigures, sample: Sample, complete: int, outcome: NDArray, name: str
 ) -> Iterator[str]:
     yield from sample.notes
-    asked = {sample.question, ""}
-    if sample.question not in figures.tables.modules:
-        asked.add(figures.tables.scheme.tree_modules[0].name)
-    yield from (caution.text for caution in design_cautions(figures) if caution.module in asked)
+    if sample.unnamed:
+        yield (
+            f"On {counted(sample.unnamed, 'item')}, people rejected the model’s answer and agreed "
+            "on no other. Leaving those out flatters the model: rule on them under Adjudication."
+        )
+    yield from on_design(figures, sample)
     if unfinished := sum(figures.tables.signature_counts.values()) - complete:
         yield f"Rows that the model did not finish labelling are left out: {unfinished:,}."
     weights = sample.labels.weights
@@ -51,6 +52,21 @@ def on_sample(
             f"People gave no one answer on {counted(len(sample.undecided), 'item')}. Those are "
             f"left out, and so taken to be like the rest.{_bounds(sample, outcome, name)}"
         )
+
+
+def on_design(figures: StudyFigures, sample: Sample) -> Iterator[str]:
+    asked = {sample.question, ""}
+    if sample.question not in figures.tables.modules:
+        asked.add(figures.tables.scheme.tree_modules[0].name)
+    return (caution.text for caution in design_cautions(figures) if caution.module in asked)
+
+
+def doubt(sample: Sample) -> str:
+    """What must go wherever a figure does, since no interval allows for it."""
+    if not (sample.unnamed or sample.has_many_undecided):
+        return ""
+    left_out = counted(len(sample.undecided), "undecided item")
+    return f"The correction leaves out {left_out}, which could change it."
 
 
 def on_covariates(columns: Sequence[Column]) -> Iterator[str]:
@@ -75,17 +91,13 @@ def on_fit(predictors: Sequence[Column], cluster: Column | None) -> Iterator[str
 
 
 def _bounds(sample: Sample, outcome: NDArray, name: str) -> str:
-    ends = []
-    for guess in (outcome.argmin(), outcome.argmax()):
-        people = sample.labels.people.copy()
-        people[sample.undecided] = guess
-        ends.append(means(replace(sample.labels, people=people), outcome)[0][1].corrected.value)
-    low, high = ends
-    if low is None or high is None:
+    if not sample.has_many_undecided:
         return ""
-    share = len(sample.undecided) / (len(sample.undecided) + len(sample.labels.judged))
-    # A few undecided items can stand for much of the corpus.
-    if max(share, (high - low) / np.ptp(outcome)) <= MANY_UNDECIDED:
+    low, high = (
+        means(sample.with_undecided_as(int(guess)), outcome)[0][1].corrected.value
+        for guess in (outcome.argmin(), outcome.argmax())
+    )
+    if low is None or high is None:
         return ""
     if not name:
         return f" If they are not, the mean could be from {low:.2f} to {high:.2f}."

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from annotation.stats.audited import audited_answers
+from annotation.stats.cautions import MANY_UNDECIDED
 from annotation.stats.cells import is_crossed
 from annotation.stats.conclusions.population import Population
 from annotation.stats.estimates.labels import MISSING, Labels
@@ -33,9 +34,25 @@ class Sample:
     waiting: list[int] = field(default_factory=list)
     """Rows that were drawn, and still have seats to fill."""
     undecided: list[int] = field(default_factory=list)
+    unnamed: int = 0
+    """On how many of those people rejected an answer of the model's, and agreed on no other."""
     verified: int = 0
     """How many of people's answers came from verification."""
     notes: list[str] = field(default_factory=list)
+
+    def with_undecided_as(self, place: int) -> Labels:
+        people = self.labels.people.copy()
+        people[self.undecided] = place
+        return replace(self.labels, people=people)
+
+    @property
+    def has_many_undecided(self) -> bool:
+        if not self.undecided:
+            return False
+        labels = self.with_undecided_as(0)
+        # A few undecided items can stand for much of the corpus.
+        weighted = labels.weight[self.undecided].sum() / len(self.rows)
+        return bool(max(len(self.undecided) / len(labels.judged), weighted) > MANY_UNDECIDED)
 
 
 def questions_of(scheme: Scheme, modules: Sequence[str]) -> list[str]:
@@ -108,7 +125,6 @@ def _of_module(
     sample = _empty(tables, population, module.name, module.values, model, parts, is_random)
     keys = [key for key in said.answers if key[0] == module.name]
     places = _places(population, sample.rows, [key[1:] for key in keys])
-    unnamed = 0
     for key, row in zip(keys, places, strict=True):
         if row == MISSING:
             continue
@@ -117,17 +133,12 @@ def _of_module(
             sample.verified += key in said.verified
         elif key in said.finished:
             sample.undecided.append(row)
-            unnamed += key in said.rejected
+            sample.unnamed += key in said.rejected
         else:
             sample.waiting.append(row)
     if module.when:
         sample.notes.append(
             f"It speaks of the {tables.nouns.sentence}s of which the model was asked this."
-        )
-    if unnamed:
-        sample.notes.append(
-            f"On {counted(unnamed, 'item')}, people rejected the model’s answer and agreed on no "
-            "other. Leaving those out flatters the model: rule on them under Adjudication."
         )
     if outside := places.count(MISSING):
         sample.notes.append(f"Items that the run did not finish are left out: {outside:,}.")
@@ -165,8 +176,11 @@ def _of_final_label(tables: StudyTables, population: Population, said: _PeoplesA
             sample.verified += not said.verified.isdisjoint(keys)
             premises = (*scheme.tree.when, *(module.name for module in scheme.providers.values()))
             doubted.update(name for name in premises if (name, *sentence) in said.rejected)
+        elif said.finished.issuperset(keys):
+            sample.undecided.append(row)
+            sample.unnamed += any(key in said.rejected for key in keys if key[0] not in given)
         else:
-            (sample.undecided if said.finished.issuperset(keys) else sample.waiting).append(row)
+            sample.waiting.append(row)
     sample.notes += _about_the_tree(tables, doubted, bool(trees))
     return sample
 

@@ -81,7 +81,12 @@ class Correction:
 
     @property
     def _range(self) -> NDArray:
-        return np.array([self.outcome.min(), self.outcome.max()])
+        return self._possible[[0, -1]]
+
+    @property
+    def _possible(self) -> NDArray:
+        """A frame knows only the answers that occur. If that is one, there may well be another."""
+        return np.unique(self.outcome if len(self.outcome) > 1 else [0, 1, *self.outcome])
 
     @cached_property
     def _cell_means(self) -> NDArray:
@@ -92,7 +97,7 @@ class Correction:
         """Each row's, as its cell's padded answers imply."""
         weights, cell = self.labels.weights, self.labels.cell
         residual, padding = self.residual[self.labels.judged], 2 * weights.padding
-        pseudo = np.unique(self.outcome) - self._cell_means[:, None]
+        pseudo = self._possible - self._cell_means[:, None]
         first = (weights.sums(residual) + padding * pseudo.mean(1)) / (weights.judged + padding)
         second = weights.sums(residual**2) + padding * (pseudo**2).mean(1)
         variance = (second / (weights.judged + padding) - first**2)[cell]

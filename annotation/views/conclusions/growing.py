@@ -33,6 +33,7 @@ def grow(request: HttpRequest, pk: int) -> HttpResponse:
                 messages.success(request, f"Added {counted(len(items), 'item')}. {seated}")
                 return redirect("study_sample", pk)
             context |= {"growth": growth, "sentence": growth_sentence(growth)}
-            context["effort"] = effort_for(study, growth.items)
+            added = {module: len(ids) for module, ids in growth.chosen.items()}
+            context["effort"] = effort_for(study, added)
     is_part = "HX-Request" in request.headers
     return render(request, f"conclusions/{'growth' if is_part else 'grow'}.html", context)

@@ -11,6 +11,7 @@ from sklearn import metrics
 import nlpgen as api
 from annotation.conclusions.estimating import estimate
 from annotation.models import Assignment, Ruling, Study
+from annotation.reports.corrected_shares import corrected_shares
 from annotation.stats.conclusions.population import column_of, encoded
 from annotation.stats.conclusions.query import Query
 from nlpgen_site.errors import Refusal
@@ -214,3 +215,29 @@ def test_a_study_without_a_run_has_no_conclusions(nlpgen):
 )
 def test_a_covariate_is_numeric_only_if_nothing_is_lost(texts, levels):
     assert column_of("x", *encoded(texts)).levels == levels
+
+
+@pytest.mark.parametrize(("protocol", "every"), [("verification", 20), ("independent", 4)])
+def test_items_left_out_are_said_wherever_the_figure_goes(audit, nlpgen, protocol, every):
+    audit.table.loc[::3, "model"] = "neutral"
+    audit.load().draw(size=100)
+    nlpgen("assign", "--study", "posts", "--protocol", protocol, "--annotators", "ada")
+    for number, seat in enumerate(Assignment.objects.select_related("item").order_by("item")):
+        if protocol == "verification":
+            judge(seat, bool(number % every))
+        else:
+            judge(seat, seat.item.answer if number % every else None, comment="Unclear")
+
+    shown, said = estimate(audit.study, Query()), f"leaves out {100 // every} undecided items"
+
+    assert said in shown.marks
+    assert said in shown.tables[0].caption
+    assert said in " ".join(corrected_shares(audit.study, "label", ()).cautions)
+
+
+def test_an_analysis_says_that_part_of_the_run_could_not_be_drawn(db):
+    pilot = make_study(name="pilot", modules=["is_vague"])
+    study = make_study(pilot.run, modules=["is_vague"], leave_out=[pilot], independent="a b c")
+    simulate(study)
+
+    assert "were a pilot’s" in " ".join(corrected_shares(study, "is_vague", ()).cautions)

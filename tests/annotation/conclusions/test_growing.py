@@ -6,14 +6,20 @@ from annotation.conclusions.estimating import estimate
 from annotation.conclusions.growing import grow_sample, plan_growth
 from annotation.conclusions.seating import seat_as_before
 from annotation.models import Assignment, Exposure, Judgement
+from annotation.onboarding.practice import Drafter, add_practice
+from annotation.participants.repeating import start_repeat
 from annotation.stats.conclusions.query import Query
+from annotation.studies.assigning import assign
 from annotation.studies.batches import hand_in, reopen
 from annotation.studies.blindness import waiting_on
+from annotation.studies.cells import field_column
 from annotation.studies.closing import close_study
+from annotation.studies.workload import effort_for
 from nlpgen_site.errors import Refusal
 from pipeline.runs.results import store_results
 from pipeline.schemes.voting import Pass, vote
 from tests.factories import (
+    accounts,
     batch_of,
     confirm_trials,
     judge,
@@ -177,3 +183,61 @@ def test_passes_that_differ_make_a_band(db):
         (30, 6),
         (70, 14),
     ]
+
+
+def test_new_items_have_as_many_seats_as_the_others(db):
+    study = make_study(modules=["is_vague"], seats=3)
+    assign(study, "independent", accounts("ada"), seats=1)
+    simulate(study)
+
+    new = grow(study, add=4)
+
+    assert effort_for(study, {"is_vague": len(new)}).judgements == 4
+    assert "10 of 14 seats are filled" in estimate(study, Query()).marks
+    assert seat_as_before(study).empty == 0
+    simulate(study)
+    assert estimate(study, Query()).conclusion.judged == 14
+
+
+def test_rows_imported_after_growing_are_counted_once(audit, nlpgen):
+    def bring(rows, *options):
+        given = pd.DataFrame({"paper": rows["id"], "value": rows["truth"]})
+        given = given.assign(protocol="independent", module="label", index=0, annotator="ada")
+        given.to_csv(file := audit.folder / "given.csv", index=False)
+        nlpgen("import_judgements", file, "--study", "posts", *options)
+
+    audit.load()
+    bring(audit.table[:50], "--run", "posts")
+    audit.grow("--add", 30)
+    seat_as_before(audit.study)
+    bring(audit.table[audit.table["id"].isin(audit.drawn)])
+    bring(audit.table[~audit.table["id"].isin(audit.drawn)][:10])
+
+    assert sum(audit.study.strata.values_list("drawn", flat=True)) == 60
+    assert audit.estimate()["judged"] == 90
+
+
+@pytest.mark.parametrize("texts", [[], ["--text", "thread"]])
+def test_a_text_that_people_practise_on_is_never_drawn(audit, texts):
+    study = audit.load(*texts).draw(size=880).study
+    row = audit.table[~audit.table["id"].isin(audit.drawn)].iloc[0]
+    typed = {"sentence": row["text"].upper(), "answer": "kind", "explanation": "It is."}
+    typed |= {field_column(name): row[name].upper() for name in ("text", "thread")}
+    add_practice(study, [Drafter(study).draft_typed(study.scheme.modules[0], typed)], None)
+
+    assert len(grow(study, add=20)) == 19
+    assert row["id"] not in audit.drawn
+
+
+def test_a_second_round_keeps_the_first_answers_hidden(db):
+    study = make_study(modules=["is_vague"], seats=1, independent="ada")
+    simulate(study)
+    start_repeat(study.participants.get(), (), None)
+    grow(study, add=4)
+
+    assert "ada" in str(seat_as_before(study))
+    with pytest.raises(Refusal, match="handed in the second round: ada"):
+        assign(study, "independent", accounts("ada"))
+    assert batch_of("ada", "is_vague", round=1).handed_in_at
+    simulate(study)
+    assert seat_as_before(study).seats == 4

@@ -1,3 +1,5 @@
+from urllib.parse import parse_qsl
+
 from playwright.sync_api import expect
 
 from annotation.models import Batch
@@ -112,3 +114,14 @@ def test_analysis_corrects_what_the_study_supports_and_marks_the_rest(audit, pi_
     assert "big" in venues
     assert "tiny" not in venues
     assert "too few judged items is left out" in venues
+
+
+def test_a_saved_difference_opens_the_way_round_that_it_was_saved(audit, pages_of):
+    audit.load().draw().judge().estimate("--by", "site", "--groups", "blog,forum", "--save", "Gap")
+    pages = pages_of(audit.study)
+    [(saved, asked)] = pages.get("conclusions/").context["saved"]
+
+    opened = pages.get("conclusions/", **dict(parse_qsl(asked))).context
+
+    assert opened["shown"].conclusion.parts["differences"][0]["groups"] == ["blog", "forum"]
+    assert opened["saved_as"] == saved
