@@ -199,7 +199,8 @@ def _measures(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
             "the share of decided items that side with the model, with Wilson’s 95% interval."
         )
     implied = VERIFICATION in figures.protocols
-    if _has_categories(figures) and (figures.paired_protocols or not figures.protocols):
+    lacks_alpha = facts.has_trimmed_tables and figures.protocols and not figures.paired_protocols
+    if _has_categories(figures) and not lacks_alpha:
         yield (
             "Agreement is Krippendorff’s α, with a 95% bootstrap interval over items"
             f"{'; under verification it is over the labels that the verdicts imply' * implied}."

@@ -62,7 +62,7 @@ def import_run(request: HttpRequest) -> HttpResponse:
 
 def _usual_for(corpus: str) -> dict[str, Any]:
     """The default scheme is for papers, so texts start from the one that they last had."""
-    runs = Run.objects.filter(corpus=corpus if corpus.isdecimal() and len(corpus) < 10 else None)
+    runs = Run.objects.filter(corpus=int(corpus) if corpus.isdecimal() and len(corpus) < 10 else 0)
     if (last := runs.order_by("pk").last()) and last.corpus.holds_texts:
         return {"scheme": last.scheme.name} | ({} if last.scheme.rules else {"engine": "llm"})
     return {}

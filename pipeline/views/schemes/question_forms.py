@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django import forms
 from django.http import QueryDict
@@ -39,7 +40,8 @@ class NewQuestionForm(TypedQuestionForm):
 
     def clean_answers(self) -> Meanings:
         try:
-            return typed_answers(self.cleaned_data.get("kind"), self.cleaned_data["answers"], ())
+            kind = self.cleaned_data.get("kind", "")
+            return typed_answers(kind, self.cleaned_data["answers"], ())
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from None
 
@@ -84,7 +86,7 @@ class EditQuestionForm(TypedQuestionForm):
     def __init__(self, version: SchemeVersion, module: Module, data: QueryDict | None) -> None:
         self._scheme, self.module = version.editable, module
         meanings = {option.name: option.words for option in module.options}
-        initial = module.model_dump(mode="json") | {"based_on": version.version}
+        initial: dict[str, Any] = module.model_dump(mode="json") | {"based_on": version.version}
         if module.instructions == plain_instructions(meanings):
             initial["instructions"] = ""
         self.rows = [AnswerRow(name, name, words) for name, words in meanings.items()]
@@ -115,7 +117,7 @@ class EditQuestionForm(TypedQuestionForm):
             raise Refusal(f"Another question has the name {given['name']} in tables.")
         answers = self._answers() if old.is_categorical else []
         meanings = {option.name: option.words for _, option in answers}
-        changes = {key: given[key] for key in ("name", "title", "question", "kind") if key in given}
+        changes = {k: v for k, v in given.items() if k in ("name", "title", "question", "kind")}
         changes["instructions"] = given["instructions"] or plain_instructions(meanings)
         edit = with_changed(self._scheme, old.name, changes, answers)
         stale = [
