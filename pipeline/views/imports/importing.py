@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.module_loading import import_string
@@ -74,12 +75,9 @@ def metadata(request: HttpRequest, pk: int) -> HttpResponse:
             title = f"Import metadata for “{corpus}”"
             return start_import(request, title, metadata_job, columns, **arguments)
     papers = corpus.papers.all()
-    has = {
-        detail: (
-            papers.exclude(**{detail: None if detail in ("year", "citations") else ""}).count()
-        )
-        for detail in DETAILS
-    }
+    lacking = {d: Q(**{d: None if d in ("year", "citations") else ""}) for d in DETAILS}
+    counts = papers.aggregate(**{f"with_{d}": Count("pk", filter=~lacking[d]) for d in DETAILS})
+    has = dict(zip(DETAILS, counts.values(), strict=True))
     context = {"corpus": corpus, "form": form, "has": has, "papers": papers}
     context["sources"] = metadata_sources(corpus)
     return render(request, "imports/metadata.html", context)
