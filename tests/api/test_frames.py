@@ -147,3 +147,26 @@ def test_one_label_in_every_judged_row_is_no_certainty():
 
     assert (shares["low"] < 0.96).all()
     assert (fitted["high"] - fitted["low"] > 0.05).all()
+
+
+@pytest.fixture
+def halves():
+    chance = np.random.default_rng(0)
+    frame = pd.DataFrame({"model": chance.random(600) < 0.5, "site": ["a", "b", "c"] * 200})
+    return frame.assign(human=frame["model"].where(frame.index < 150))
+
+
+def test_a_group_that_is_one_cluster_is_no_surer_for_it(halves):
+    named = {"model": "model", "human": "human", "answer": True, "predictors": ["site"]}
+
+    plain, clustered = (nlpgen.regression(halves, cluster=c, **named) for c in (None, "site"))
+
+    for end in ("model_high", "people_high", "high"):
+        assert (clustered[end] > plain[end]).all()
+
+
+@pytest.mark.parametrize("unit", [1e-300, 1e300])
+def test_a_predictor_beyond_arithmetic_is_refused(halves, unit):
+    halves["x"] = unit * halves.index
+    with pytest.raises(nlpgen.Refusal, match="values of x are too small or too large"):
+        nlpgen.regression(halves, model="model", human="human", answer=True, predictors=["x"])

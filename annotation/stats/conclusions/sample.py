@@ -141,7 +141,10 @@ def _of_module(
             f"It speaks of the {tables.nouns.sentence}s of which the model was asked this."
         )
     if outside := places.count(MISSING):
-        sample.notes.append(f"Items that the run did not finish are left out: {outside:,}.")
+        sample.notes.append(
+            f"Items that the run did not finish are left out: {outside:,}. The report and the "
+            "audited set’s weights count them, so their shares may differ from these."
+        )
     return sample
 
 

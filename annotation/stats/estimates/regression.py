@@ -138,7 +138,9 @@ def _plain(
     found = []
     for place, value in enumerate(fitted.coefficients.tolist()):
         parts = fitted.influence(place) * errors
-        margin = math.sqrt(_clustered((np.bincount(groups, parts) ** 2).sum(), groups))
+        # Where a group is one cluster, its errors add up to nothing.
+        variance = max((np.bincount(groups, parts) ** 2).sum(), parts @ parts)
+        margin = math.sqrt(_clustered(variance, groups))
         found.append((value, (value - margin, value + margin)))
     return found
 

@@ -11,6 +11,7 @@ from nlpgen_site.errors import Refusal
 
 INTERCEPT = "Intercept"
 MOST_TERMS = 60
+WIDEST = 1e100
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,8 @@ def terms_of(predictors: Sequence[Column]) -> Terms:
             columns.append(sides[-1][0][1])
     matrix, to_units = np.ones((len(rows), len(names)), order="F"), np.eye(len(names))
     for place, values in enumerate(columns[1:], 1):
+        if not 1 / WIDEST < np.ptp(values.astype(float)) < WIDEST:
+            raise Refusal(f"The values of {names[place]} are too small or too large. Rescale them.")
         mean, deviation = values.mean(), values.std()
         matrix[:, place] = (values - mean) / deviation
         to_units[0, place], to_units[place, place] = -mean / deviation, 1 / deviation

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from django.core.management import CommandError
+from django.db.models import F
 from sklearn import metrics
 
 import nlpgen as api
@@ -15,6 +16,7 @@ from annotation.reports.corrected_shares import corrected_shares
 from annotation.stats.conclusions.population import column_of, encoded
 from annotation.stats.conclusions.query import Query
 from nlpgen_site.errors import Refusal
+from pipeline.models import Run
 from pipeline.runs.results import answers_of
 from tests.factories import judge, make_corpus, make_run, make_study, simulate
 
@@ -241,3 +243,15 @@ def test_an_analysis_says_that_part_of_the_run_could_not_be_drawn(db):
     simulate(study)
 
     assert "were a pilot’s" in " ".join(corrected_shares(study, "is_vague", ()).cautions)
+
+
+def test_items_on_unfinished_rows_are_left_out_and_said(db):
+    study = make_study(modules=["is_vague"], seats=1, independent="ada")
+    simulate(study)
+    study.run.results.filter(sentence=study.items.first().sentence).update(is_complete=False)
+    Run.objects.update(revision=F("revision") + 1)
+
+    found = estimate(Study.objects.get(), Query()).conclusion
+
+    assert found.judged == 9
+    assert any("left out: 1. The report" in note for note in found.notes)
