@@ -34,7 +34,7 @@ def corrected_shares(study: Study, module: str, split: Sequence[str]) -> Correct
     names = [o.name for o in scheme.module(module).options] if module else _labels(scheme, question)
     if not all(names):
         return Corrected()
-    wanted = {name: (name,) for name in (names if module else scheme.label_names)}
+    wanted: dict[str, Sequence[str]] = {n: (n,) for n in (names if module else scheme.label_names)}
     wanted |= {} if module else scheme.groups
     by = _crossed([column.take(sample.rows) for column in population.columns(split)])
     cautions = (*on_design(figures, sample), doubt(sample), LEANS * bool(sample.verified))

@@ -65,7 +65,7 @@ class QueryForm(forms.Form):
         found = {column.name: column for column in columns.columns(used)}
         by = found.get(self._given.get("by", ""))
         # Two groups need no choosing, unless a saved conclusion names their order.
-        fewest = 2 if by and self._given.get("group") in map(str, by.levels) else 3
+        fewest = 2 if by and self._given.get("group", "") in map(str, by.levels) else 3
         groups = _same(by.levels) if by and fewest <= len(by.levels) <= MOST_GROUPS else []
         self._offer(
             "categorical", _same([n for n, c in found.items() if c.is_numeric and c.levels[2:]])

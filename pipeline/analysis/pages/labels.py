@@ -29,7 +29,10 @@ def sections_page(context: Context) -> Page:
     )
     if context.holds_texts:
         if slices["venue"]:
-            page.exhibits.append(_sheet(context, "venues", "Labels by venue", slices["venue"]))
+            page.exhibits += [
+                *_corrected(context, "venues", "Labels by venue", slices["venue"]),
+                _sheet(context, "venues", "Labels by venue", slices["venue"]),
+            ]
         return page
     if not slices["venue"]:
         page.gaps.append(NO_VENUES)
