@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from annotation.stats.estimates import planning
+from annotation.stats.estimates import other_runs, planning
 from annotation.stats.estimates.correction import Estimate
 from annotation.stats.estimates.drawing import draw_cells
 from annotation.stats.estimates.labels import MISSING, Labels
@@ -40,6 +40,11 @@ class Resampler:
         self.predictors = [columns.column(frame, name) for name in table.predictors]
         self.cluster = columns.column(frame, table.cluster) if table.cluster else None
         self.systems = [columns.column(frame, table.systems)] if table.systems else []
+        # A second run, which mends a third of the errors and makes a few of its own.
+        chance, truth = np.random.default_rng(0).random(len(frame)), self.whole.people
+        self.first = np.maximum(self.whole.model, 0)
+        self.second = np.where(chance < 1 / 3, truth, self.first)
+        self.second = np.where(chance > 0.98, (truth + 1) % len(self.whole.answers), self.second)
 
     def sample(self, design: str, seed: int) -> Labels:
         """A grown sample is an efficient third, and then two waves as `grow_sample` adds them."""
@@ -83,7 +88,16 @@ class Resampler:
         scored = scores(weights, said, labels.people[labels.judged], len(labels.answers))
         for kind in ("precision", "recall", "f1"):
             found |= {(kind, str(n)): figure for n, figure in enumerate(getattr(scored, kind))}
-        return found | {("macro f1", ""): scored.macro_f1}
+        judged, count = labels.judged, len(labels.answers)
+        people, second = labels.people[judged], self.second[judged]
+        other = other_runs.measures(weights, people, second, count)
+        change = other_runs.change(weights, people, second, self.first[judged], count)
+        return found | {
+            ("macro f1", ""): scored.macro_f1,
+            ("another run", "macro f1"): other.macro_f1,
+            ("change", "accuracy"): change.accuracy,
+            ("change", "macro f1"): change.macro_f1,
+        }
 
 
 def width(figures: list[Figure]) -> float:

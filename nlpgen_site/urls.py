@@ -17,6 +17,7 @@ urlpatterns: list[URLResolver] = [
         "annotation.views.exports.routes",
         "annotation.views.reports.routes",
         "annotation.views.conclusions.routes",
+        "annotation.views.comparing.routes",
         "annotation.views.imports.routes",
         "annotation.views.learning.routes",
         "annotation.views.browsing.routes",

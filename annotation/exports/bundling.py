@@ -1,7 +1,6 @@
 """Writes a study's audited set as one zip."""
 
 import hashlib
-import json
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -14,8 +13,9 @@ from annotation.exports import layout
 from annotation.exports.card import about_table, people_note
 from annotation.exports.conclusions import conclusions_data, figures_and_conclusions
 from annotation.exports.covariates import covariate_sheets
-from annotation.exports.documents import documents
+from annotation.exports.documents import as_json, comparison_files, documents
 from annotation.exports.formats import write_parquet, write_workbook
+from annotation.exports.improved import comparison_of, improved_run, improved_sheet
 from annotation.exports.items import audited_sheet, items_sheet
 from annotation.exports.judgements import judgement_sheets
 from annotation.exports.labels import LabelSnapshot, has_reliability
@@ -36,6 +36,7 @@ from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress, silent
 from pipeline.charts import rendered
 from pipeline.engines.llm.prompts import prompt
+from pipeline.schemes.scheme import Scheme
 from pipeline.tables import write_csv
 
 _ALREADY_COMPRESSED = (".parquet", ".xlsx")
@@ -68,12 +69,23 @@ def export_study(
     # Beside the target, because the system's temporary folder may be held in memory.
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as name:
         scratch = Path(name)
+        later = improved_run(study, options.run)
         tables, sheets = _contents(study, options, scratch, progress)
+        if later:
+            sheets.append(
+                improved_sheet(study, later, scratch / "later", options.reasoning, progress)
+            )
         facts = provenance_of(study, tables, sheets, options)
         folder, named = scratch / "set", {sheet.name: sheet for sheet in sheets}
         progress(0, None, "Working out the figures")
         figures, found = figures_and_conclusions(tables, facts, lambda name: named[name].cells())
-        for file, content in _small_files(study, facts, figures, found).items():
+        files = _small_files(study, facts, figures, found)
+        if later:
+            rows = named[layout.IMPROVED_LABELS].cells()
+            files |= comparison_files(comparison_of(figures, facts, later.scheme, rows), figures)
+            files |= {layout.IMPROVED_SCHEME: later.scheme_version.definition}
+            files |= {f"improved/{name}": text for name, text in _prompts(later.scheme).items()}
+        for file, content in files.items():
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             (folder / file).write_bytes(content.encode() if isinstance(content, str) else content)
         _write_tables(folder, sheets, _about(facts, figures, found), progress)
@@ -108,17 +120,12 @@ def _small_files(
 ) -> dict[str, str | bytes]:
     charts = {shown.name: chart for shown in found if (chart := conclusion_chart(shown))}
     return {
-        **({layout.CONCLUSIONS: _json(conclusions_data(facts, found))} if found else {}),
+        **({layout.CONCLUSIONS: as_json(conclusions_data(facts, found))} if found else {}),
         **{f"charts/{name}.pdf": rendered(chart, "pdf") for name, chart in charts.items()},
         layout.PROVENANCE: facts.model_dump_json(indent=2),
         layout.SCHEME: study.scheme_version.definition,
-        layout.REPORT: _json(report(figures)),
-        **{
-            f"prompts/{module.name}.md": prompt(
-                module, {n: f"<{n}>" for n in module.reads}, fields=study.scheme.fields
-            )
-            for module in figures.tables.scheme.modules
-        },
+        layout.REPORT: as_json(report(figures)),
+        **_prompts(study.scheme),
         **documents(facts, figures, found),
         **{
             f"charts/{name}.pdf": chart
@@ -128,8 +135,11 @@ def _small_files(
     }
 
 
-def _json(data: object) -> str:
-    return json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False)
+def _prompts(scheme: Scheme) -> dict[str, str]:
+    return {
+        f"prompts/{m.name}.md": prompt(m, {n: f"<{n}>" for n in m.reads}, fields=scheme.fields)
+        for m in scheme.modules
+    }
 
 
 def _about(facts: layout.Provenance, figures: StudyFigures, found: list[Presented]) -> list[str]:

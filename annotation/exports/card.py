@@ -21,6 +21,9 @@ TABLES = {
     "reasoning.",
     layout.AUDITED: "Each item’s audited answer and its source, beside the PI’s ruling and each "
     "protocol’s majority. Its weight is how many of the corpus’s rows it stands for.",
+    layout.IMPROVED_LABELS: "The labels of a later run. comparison.json scores them with the "
+    "study’s own weights, and improved/ has their scheme and prompts. The judgements and weights "
+    "go with labels.csv, by which the sample was drawn.",
     layout.COVARIATES: "What else is known of each document. No model or annotator saw it.",
     layout.LABELS: "Everything that the run labelled.",
 }

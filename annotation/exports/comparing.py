@@ -38,7 +38,7 @@ class Findings:
 def statistics_version() -> str:
     """Changes with the code behind the figures and their wording, and with NumPy's seeded draws."""
     digest = hashlib.sha256(f"{version('nlpgen')} {version('numpy')}".encode())
-    for package in ("stats", "reports", "conclusions", "exports"):
+    for package in ("stats", "reports", "conclusions", "comparing", "exports"):
         for source in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
             digest.update(source.read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:16]
@@ -53,7 +53,7 @@ def compare_report(stored: dict, fresh: dict, is_same_code: bool, findings: Find
             for name in fresh[part]
             if not isinstance(said, dict) or not said.get(name)
         ]
-    _compare(layout.REPORT, stored, fresh, is_same_code, findings)
+    compare_values(layout.REPORT, stored, fresh, is_same_code, findings)
 
 
 def compare_conclusions(stored: dict, fresh: dict, is_same_code: bool, findings: Findings) -> None:
@@ -63,14 +63,16 @@ def compare_conclusions(stored: dict, fresh: dict, is_same_code: bool, findings:
         )
     # In lists, since a PI may call a conclusion "notes".
     said, found = ({"conclusions": list(named.values())} for named in (stored, fresh))
-    _compare(layout.CONCLUSIONS, said, found, is_same_code, findings)
+    compare_values(layout.CONCLUSIONS, said, found, is_same_code, findings)
 
 
 def _is_interval(place: Place) -> bool:
     return "intervals" in place or place[-1].rpartition("_")[2] in ("low", "high")
 
 
-def _compare(file: str, stored: dict, fresh: dict, is_same_code: bool, findings: Findings) -> None:
+def compare_values(
+    file: str, stored: dict, fresh: dict, is_same_code: bool, findings: Findings
+) -> None:
     unchecked = () if is_same_code else _WORDING
     recomputed = dict(_leaves(json.loads(json.dumps(fresh)), unchecked))
     written = dict(_leaves(stored, unchecked))

@@ -1,7 +1,10 @@
 """The files that put a study's figures into words. The check writes them again to compare."""
 
+import json
 from collections.abc import Sequence
 
+from annotation.comparing.comparison import Comparison
+from annotation.comparing.tables import comparison_table
 from annotation.conclusions.presenting import Presented
 from annotation.exports import layout
 from annotation.exports.card import dataset_card, plain
@@ -9,6 +12,7 @@ from annotation.exports.methods import methods_sentences
 from annotation.reports.fragment_tables import marked_fragment_tables
 from annotation.reports.paper_tables import interval_tables, paper_tables, trimmed
 from annotation.reports.score_tables import score_tables
+from annotation.reports.wording import marks
 from annotation.stats.study import StudyFigures
 from pipeline.latex import escape, latex_document, latex_table
 
@@ -28,3 +32,12 @@ def documents(
         **{f"tables/{table.name}.tex": latex_table(table) for table in tables},
         "tables/all.tex": latex_document(tables),
     }
+
+
+def comparison_files(comparison: Comparison, figures: StudyFigures) -> dict[str, str]:
+    table = latex_table(comparison_table(comparison, marks(figures)))
+    return {layout.COMPARISON: as_json(comparison.data()), "tables/comparison.tex": table}
+
+
+def as_json(data: object) -> str:
+    return json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False)

@@ -1,6 +1,7 @@
 """The export that a study's page hands to a worker."""
 
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.urls import reverse
@@ -15,7 +16,7 @@ from nlpgen_site.progress import Progress
 from pipeline.models.runs import new_token
 
 
-def export_job(progress: Progress, study_id: int, options: dict[str, bool], by_id: int) -> Outcome:
+def export_job(progress: Progress, study_id: int, options: dict[str, Any], by_id: int) -> Outcome:
     from annotation.exports.bundling import export_study
 
     study, by = study_and_actor(study_id, by_id)

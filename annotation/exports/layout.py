@@ -17,7 +17,8 @@ MANIFEST, PROVENANCE, SCHEME = "manifest.json", "provenance.json", "scheme.json"
 REPORT, CARD, METHODS, WORKBOOK = "report.json", "README.md", "methods.md", "audited_set.xlsx"
 JUDGEMENTS, ITEMS, AUDITED = "judgements", "items", "audited"
 LABELS, UNCOUNTED, COVARIATES = "labels", "uncounted", "covariates"
-CONCLUSIONS = "conclusions.json"
+CONCLUSIONS, COMPARISON = "conclusions.json", "comparison.json"
+IMPROVED_LABELS, IMPROVED_SCHEME = "improved_labels", "improved/scheme.json"
 
 
 def csv_name(table: str) -> str:
@@ -123,6 +124,20 @@ class SchemeFacts(BaseModel):
     digest: str
 
 
+class ImprovedFacts(BaseModel):
+    run: RunFacts
+    scheme: SchemeFacts
+    tuning: dict[str, dict[str, int]]
+    """By module: how many items it was tuned on, and how many leaked."""
+
+
+class ScoredFacts(BaseModel):
+    name: str
+    model: str
+    scheme_digest: str
+    created_at: datetime
+
+
 class Exclusion(BaseModel):
     annotator: str
     reason: str
@@ -134,6 +149,8 @@ class Options(BaseModel):
     comments: bool = False
     reasoning: bool = False
     """For every sentence of the run. The items always have theirs."""
+    run: str = ""
+    """A later run, whose labels and scores go with the study's own."""
 
 
 class Provenance(BaseModel):
@@ -147,6 +164,9 @@ class Provenance(BaseModel):
     """Those after the first draw, which `strata` describes."""
     covariates: list[str] = []
     conclusions: list[ConclusionFacts] = []
+    improved: ImprovedFacts | None = None
+    scored_runs: list[ScoredFacts] = []
+    """Every run, besides the study's own, that was ever set against its answers."""
     exclusions: list[Exclusion]
     participation: ParticipationFacts | None = None
     """An export that lacks it gives the study's settings in place of its records."""

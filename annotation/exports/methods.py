@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from annotation.conclusions.presenting import Presented
 from annotation.exports.layout import LABELS, ParticipationFacts, Provenance, RunFacts
 from annotation.reports.order_text import order_sentences
+from annotation.reports.tuning import Tuning
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT, VERIFICATION
 from nlpgen_site.plurals import counted
@@ -26,6 +27,7 @@ def methods_sentences(
         *order_sentences(figures.order),
         *_participation(facts, figures),
         *_measures(facts, figures),
+        *_other_runs(facts),
         *_conclusions(conclusions),
         f"The figures were worked out with NLPGen {facts.versions.get('nlpgen', '')}.",
     )
@@ -219,6 +221,21 @@ def _measures(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
                 ranges.append(f"{name} was {low if low == high else f'from {low} to {high}'}")
         if ranges:
             yield f"Over the modules, under the {protocol} protocol, {_listed(ranges)}."
+
+
+def _other_runs(facts: Provenance) -> Iterator[str]:
+    if names := [f"“{scored.name}”" for scored in facts.scored_runs]:
+        runs = counted(len(names), "further run")
+        yield f"We scored {runs} against these answers: {_listed(names)}."
+    if improved := facts.improved:
+        yield (
+            f"This set also holds the labels of “{improved.run.name}”, labelled "
+            f"{_labeller(improved.run)}, and scores them with the sample’s own weights."
+        )
+        for name, counts in improved.tuning.items():
+            yield from (
+                f"On {name}: {said[0].lower()}{said[1:]}" for said in Tuning(**counts).sentences
+            )
 
 
 def _conclusions(conclusions: Sequence[Presented]) -> Iterator[str]:

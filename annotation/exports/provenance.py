@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotation.exports import layout
 from annotation.exports.comparing import statistics_version
+from annotation.exports.improved import improved_run, tuning_facts
 from annotation.exports.participation import participation_of
 from annotation.exports.sheets import Sheet
 from annotation.models import Study
@@ -43,6 +44,11 @@ def provenance_of(
         conclusions=[
             layout.ConclusionFacts.model_validate(saved, from_attributes=True)
             for saved in study.conclusions.order_by("pk")
+        ],
+        improved=_improved(study, run) if (run := improved_run(study, options.run)) else None,
+        scored_runs=[
+            layout.ScoredFacts.model_validate(scored, from_attributes=True)
+            for scored in study.scored_runs.order_by("pk")
         ],
         exclusions=_exclusions(study, options),
         participation=people,
@@ -79,6 +85,11 @@ def _study(
         created_at=study.created_at,
         closed_at=study.closed_at,
     )
+
+
+def _improved(study: Study, run: Run) -> layout.ImprovedFacts:
+    scheme = layout.SchemeFacts.model_validate(run.scheme_version, from_attributes=True)
+    return layout.ImprovedFacts(run=_run(run), scheme=scheme, tuning=tuning_facts(study, run))
 
 
 def _run(run: Run) -> layout.RunFacts:

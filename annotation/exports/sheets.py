@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from annotation.models import Study
+from pipeline.models import Run
 from pipeline.schemes.columns import BASELINE, LABELLED_BY, partly_by_rules
 
 Row = Sequence[object]
@@ -28,15 +29,17 @@ class Sheet:
 class Marks:
     """The last columns of a row: its paper's licence, and any warning that must go with it."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, run: Run | None = None) -> None:
+        """For the labels of `run`, or else of the study's own."""
+        run = run or study.run
         self._licences = dict(study.corpus.papers.values_list("name", "licence"))
         self._is_simulated = study.is_simulated
         self._by_rules: list[str] = []
-        self._is_baseline = bool(study.run and study.run.is_baseline)
-        if self._is_baseline:
-            self._by_rules = study.scheme.module_names
-        elif study.run:
-            self._by_rules = study.run.settings.get("rule_modules", [])
+        self._is_baseline = bool(run and run.is_baseline)
+        if run and self._is_baseline:
+            self._by_rules = run.scheme.module_names
+        elif run:
+            self._by_rules = run.settings.get("rule_modules", [])
         self.columns: dict[str, type] = {"licence": str}
         if self._by_rules:
             self.columns[LABELLED_BY] = str

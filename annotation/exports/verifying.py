@@ -14,11 +14,13 @@ from annotation.exports.comparing import (
     compare_document,
     compare_numbers,
     compare_report,
+    compare_values,
     list_corrections,
     statistics_version,
 )
 from annotation.exports.conclusions import conclusions_data, figures_and_conclusions
-from annotation.exports.documents import documents
+from annotation.exports.documents import comparison_files, documents
+from annotation.exports.improved import comparison_of
 from annotation.exports.reading import read_rows, tables_in
 from annotation.exports.table_checks import check_audited, check_labels, check_parquet
 from annotation.reports.wording import marks
@@ -26,6 +28,7 @@ from annotation.stats.report import report
 from annotation.stats.study import ESTIMATOR, StudyFigures
 from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress, silent
+from pipeline.schemes.scheme import Scheme
 
 
 def verify_export(path: Path, progress: Progress = silent) -> Findings:
@@ -78,14 +81,34 @@ def _check_contents(files: Files, findings: Findings, progress: Progress) -> Non
         with _noting(findings):
             stored, fresh = files.parsed(layout.CONCLUSIONS, dict), conclusions_data(facts, found)
             compare_conclusions(stored, fresh, is_same_code, findings)
+    texts = documents(facts, figures, found)
+    if facts.improved or layout.COMPARISON in files.names:
+        with _noting(findings):
+            texts |= _check_improved(files, facts, figures, is_same_code, findings)
     if facts.estimator < ESTIMATOR:
         list_corrections(as_made, report(StudyFigures(figures.tables)), findings)
-    for name, text in documents(facts, figures, found).items():
+    for name, text in texts.items():
         with _noting(findings):
             if is_same_code:
                 compare_document(name, files.text(name), text, findings)
             elif name in files.names:
                 compare_numbers(name, files.text(name), text, findings)
+
+
+def _check_improved(
+    files: Files,
+    facts: layout.Provenance,
+    figures: StudyFigures,
+    is_same_code: bool,
+    findings: Findings,
+) -> dict[str, str]:
+    """Gives the documents that are still to be compared."""
+    scheme = files.parsed(layout.IMPROVED_SCHEME, Scheme)
+    found = comparison_of(figures, facts, scheme, read_rows(files, layout.IMPROVED_LABELS, dict))
+    stored = files.parsed(layout.COMPARISON, dict)
+    compare_values(layout.COMPARISON, stored, found.data(), is_same_code, findings)
+    written = comparison_files(found, figures)
+    return {name: text for name, text in written.items() if name != layout.COMPARISON}
 
 
 @contextmanager

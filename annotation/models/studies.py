@@ -160,7 +160,7 @@ class ScoredRun(models.Model):
     record outlives the run."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="scored_runs", db_index=False)
-    run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
+    run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="scorings")
     name = models.CharField(max_length=LONGEST_NAME)
     model = models.TextField(blank=True)
     scheme_digest = models.CharField(max_length=64)

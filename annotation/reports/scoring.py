@@ -1,11 +1,12 @@
 """Finds a study's sentences in another run, and scores that run's answers."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from annotation.models import Study
 from annotation.models.studies import fingerprint_of
+from annotation.reports.tuning import Tuning, record_scored, tuning_of
 from annotation.stats.audited import audited_answers
 from annotation.stats.cautions import corpus_cautions
 from annotation.stats.report import Data, flat
@@ -19,6 +20,7 @@ from pipeline.corpora.passages import passages
 from pipeline.models import Run, Sentence
 from pipeline.runs.results import answers_of
 from pipeline.schemes.module import Module
+from pipeline.schemes.scheme import Scheme
 from pipeline.text.squash import squash
 
 FINAL_LABEL = "final label"
@@ -30,6 +32,9 @@ class Scores:
     rows: dict[str, Score]
     """By module, and then `FINAL_LABEL` where both schemes have the same labels."""
     notes: list[str]
+    tuning: dict[str, Tuning] = field(default_factory=dict)
+    of_the_sample: list[str] = field(default_factory=list)
+    """Those of the notes that do not bear on figures for the corpus."""
 
 
 def score_run(study: Study, figures: StudyFigures, run: Run) -> Scores:
@@ -38,7 +43,13 @@ def score_run(study: Study, figures: StudyFigures, run: Run) -> Scores:
     rows = module_scores(figures, audited, other)
     if study.scheme.tree.paths and run.scheme.label_names == study.scheme.label_names:
         rows[FINAL_LABEL] = label_score(figures, audited, other)
-    return Scores(run, rows, list(_notes(study, figures, run, rows)))
+    record_scored(study, run)
+    tuning = {name: tuning_of(study, run, name) for name in other.modules}
+    marked = [f"“{run}” on {name}. {said}" for name, t in tuning.items() for said in t.sentences]
+    balance = list(_on_balance(study))
+    return Scores(
+        run, rows, [*marked, *balance, *_notes(study, figures, run, rows)], tuning, balance
+    )
 
 
 def scores_data(scores: Scores) -> Data:
@@ -63,6 +74,15 @@ def scores_data(scores: Scores) -> Data:
     return {"run": scores.run.name, "modules": rows, "final_label": label, "notes": scores.notes}
 
 
+def _on_balance(study: Study) -> Iterator[str]:
+    if study.run and study.design in (Study.Design.BALANCED, Study.Design.IMPORTED):
+        how = "was balanced on" if study.design == Study.Design.BALANCED else "may be balanced on"
+        yield (
+            f"The sample {how} the answers of “{study.run.name}”, so accuracy on it is not "
+            "accuracy on the corpus. The corpus column weights it back."
+        )
+
+
 def _notes(study: Study, figures: StudyFigures, run: Run, rows: dict[str, Score]) -> Iterable[str]:
     if study.is_simulated:
         yield "The audited answers come from simulated judgements: no person made them."
@@ -72,12 +92,6 @@ def _notes(study: Study, figures: StudyFigures, run: Run, rows: dict[str, Score]
         yield f"In “{run.name}”, the rule baseline answered {', '.join(by_rules)}."
     if figures.is_provisional():
         yield "Provisional: some seats are still empty."
-    if study.run and study.design in (Study.Design.BALANCED, Study.Design.IMPORTED):
-        how = "was balanced on" if study.design == Study.Design.BALANCED else "may be balanced on"
-        yield (
-            f"The sample {how} the answers of “{study.run.name}”, so accuracy on it is not "
-            "accuracy on the corpus. The corpus column weights it back."
-        )
     if study.run:
         for caution in corpus_cautions(figures):
             if caution.module in ("", *rows):
@@ -96,23 +110,24 @@ def _notes(study: Study, figures: StudyFigures, run: Run, rows: dict[str, Score]
             "bring them in."
         )
     if differing := sum(score.other_inputs for score in rows.values() if score.module):
-        yield f"For {differing:,} items this run read a different input from the annotators."
+        yield f"For {differing:,} items “{run}” read a different input from the annotators."
     if unanswered := sum(len(score.unanswered) for score in rows.values() if score.module):
-        yield f"{unanswered:,} items are left out, because this run lacks or never asked them."
+        yield f"{unanswered:,} items are left out, because “{run}” lacks or never asked them."
+
+
+def alike_modules(own: Scheme, names: Iterable[str], other: Scheme, run: str) -> list[str]:
+    """Those of a study's modules that the run's scheme has too, with the same answers."""
+    shared = [name for name in names if name in other.module_names]
+    if modules := [name for name in shared if _alike(own.module(name), other.module(name))]:
+        return modules
+    raise Refusal(
+        f"The run “{run}” uses the scheme {other.name}, which shares no module with this study."
+    )
 
 
 def _other_run(study: Study, run: Run) -> OtherRun:
     scheme = run.scheme
-    modules = [
-        name
-        for name in study.modules
-        if name in scheme.module_names and _alike(study.scheme.module(name), scheme.module(name))
-    ]
-    if not modules:
-        raise Refusal(
-            f"The run “{run.name}” uses the scheme {scheme.name}, "
-            "which shares no module with this study."
-        )
+    modules = alike_modules(study.scheme, study.modules, scheme, run.name)
     items = list(
         study.items.filter(is_catch=False).values_list(
             "module", "sentence__paper__name", "sentence__index", "inputs"

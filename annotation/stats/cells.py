@@ -77,8 +77,12 @@ def cells_of(tables: StudyTables, module: Module) -> Cells:
         if module.name in answers and not scheme.missing(answers):
             sizes[Cell(answers[module.name], answers[first.name] if first else "")] += count
     if not tables.signature_counts and not first:
-        strata = (s for s in tables.strata if s.module == module.name and s.answer is not None)
-        sizes.update({Cell(stratum.answer): stratum.population for stratum in strata})
+        # With no run, the one stratum has no answer, as its items have none.
+        strata = (s for s in tables.strata if s.module == module.name)
+        is_cell = module.is_categorical and not tables.has_model
+        sizes.update(
+            {Cell(s.answer): s.population for s in strata if is_cell or s.answer is not None}
+        )
     return Cells(module, sizes, first, tables.design == "papers")
 
 

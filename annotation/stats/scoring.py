@@ -12,7 +12,7 @@ from annotation.stats.figure import Figure, share, undefined
 from annotation.stats.modules import NO_MODEL, NOT_CATEGORICAL
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import VERIFICATION, ItemKey, ItemRow, SentenceKey
-from annotation.stats.weights import NO_CORPUS, Cell, corpus_share
+from annotation.stats.weights import NO_CORPUS, Cell, Weights, corpus_share
 from pipeline.schemes.answers import comparable
 from pipeline.schemes.module import Answer, Answers, Category, Module
 
@@ -51,6 +51,8 @@ class Score:
     populations: Mapping[Category, int] = field(default_factory=dict)
     cells: Cells | None = None
     """The study's own. Without them, each of the first run's answers is one cell."""
+    absent: int = 0
+    """How many of the unanswered are on sentences that the run has no result for."""
 
     @property
     def accuracy(self) -> Figure:
@@ -93,9 +95,14 @@ class Score:
         """Weighted by how the sample was drawn, which rests on the first run's answers."""
         if not self.module or not self.module.is_categorical:
             return undefined(NO_CORPUS)
-        sizes = Counter({Cell(answer): size for answer, size in self.populations.items()})
-        weights = (self.cells or Cells(self.module, sizes)).weights([s.item for s in self.scored])
+        weights = self.weights([s.item for s in self.scored])
         return corpus_share(weights, [s.is_right for s in self.scored])
+
+    def weights(self, items: Sequence[ItemRow]) -> Weights:
+        sizes = Counter({Cell(answer): size for answer, size in self.populations.items()})
+        if self.cells:
+            return self.cells.weights(items)
+        return Weights(sizes, [Cell(item.answer) for item in items])
 
     @property
     def _parted(self) -> tuple[int, int]:
@@ -118,6 +125,7 @@ def module_scores(
             score.unaudited.append(item)
         elif answer is None:
             score.unanswered.append(item)
+            score.absent += item.sentence not in other.answers
         else:
             truth = comparable(module, found.answer)
             first = None if item.answer is None else comparable(module, item.answer) == truth

@@ -14,6 +14,9 @@ class Command(command.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--study", required=True)
         parser.add_argument("--output", required=True, type=Path, metavar="F.zip")
+        parser.add_argument(
+            "--run", default="", help="an improved run, to add its labels and scores"
+        )
         for option, effect in (
             ("--names", "give annotators’ account names, not pseudonyms"),
             ("--comments", "include annotators’ comments and the notes on rulings"),

@@ -43,15 +43,7 @@ def scores(
     np.add.at(matrices[0], said, shares * weights.size[:, None])
     chance = np.random.default_rng(SEED)
     for place, answer in enumerate(said if with_intervals else ()):
-        unknown = int(weights.unknown[place])
-        rest = max(int(weights.size[place] - weights.judged[place]), 0)
-        # A prior in each of many cells pulls F1 down, so the second half of the draws has none.
-        n = max(weights.judged[place], 4)
-        priors = (counts[place] + 1 / count, counts[place] * (n - 2) / n + 1e-3)
-        drawn = np.concatenate([chance.dirichlet(prior, DRAWS) for prior in priors])
-        anything = chance.dirichlet(np.full(count, 1 / count), 2 * DRAWS)
-        matrices[1:, answer] += counts[place] + chance.multinomial(max(rest - unknown, 0), drawn)
-        matrices[1:, answer] += chance.multinomial(min(rest, unknown), anything)
+        matrices[1:, answer] += drawn_counts(weights, place, counts[place], chance)
     found = _scores(matrices / weights.total, len(people))
     if not (unseen := {a for a, n in zip(said, weights.judged, strict=True) if not n and a >= 0}):
         return found
@@ -62,15 +54,35 @@ def scores(
     return replace(found, macro_f1=none)
 
 
+def drawn_counts(
+    weights: Weights, place: int, counts: NDArray, chance: np.random.Generator
+) -> NDArray:
+    """How many of one cell's sentences may be of each kind, given its judged items' `counts`."""
+    unknown, count = int(weights.unknown[place]), len(counts)
+    rest = max(int(weights.size[place] - weights.judged[place]), 0)
+    # A prior in each of many cells pulls F1 down, so the second half of the draws has none.
+    n = max(weights.judged[place], 4)
+    priors = (counts + 1 / count, counts * (n - 2) / n + 1e-3)
+    drawn = np.concatenate([chance.dirichlet(prior, DRAWS) for prior in priors])
+    anything = chance.dirichlet(np.full(count, 1 / count), 2 * DRAWS)
+    known = counts + chance.multinomial(max(rest - unknown, 0), drawn)
+    return known + chance.multinomial(min(rest, unknown), anything)
+
+
+def figure_of(values: NDArray, n: int, reason: str = "", floor: float = 0) -> Figure:
+    """The first value is the estimate, and the others are draws."""
+    if np.isnan(value := float(values[0])):
+        return undefined(reason, n)
+    halves = [half[~np.isnan(half)] for half in np.split(values[1:], 2)]
+    ends = [end for half in halves if len(half) for end in np.quantile(half, TAILS)]
+    return Figure(value, n, holding(value, min(ends), max(ends), floor) if ends else None)
+
+
 def _scores(matrices: NDArray, n: int) -> Scores:
     """The first matrix is the estimate, and the others are draws."""
 
     def figure(values: NDArray, reason: str = "") -> Figure:
-        if np.isnan(value := float(values[0])):
-            return undefined(reason, n)
-        halves = [half[~np.isnan(half)] for half in np.split(values[1:], 2)]
-        ends = [end for half in halves if len(half) for end in np.quantile(half, TAILS)]
-        return Figure(value, n, holding(value, min(ends), max(ends)) if ends else None)
+        return figure_of(values, n, reason)
 
     square = matrices[:, :-1]
     right, said, true = np.diagonal(square, axis1=1, axis2=2), square.sum(2), matrices.sum(1)

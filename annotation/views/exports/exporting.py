@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
@@ -24,6 +25,7 @@ from annotation.views.reports.pages import with_figures
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.jobs import Outcome, jobs_of, start_job
 from nlpgen_site.models import Job
+from pipeline.models import Run
 from pipeline.tables import csv_response
 
 RECENT_JOBS = 5
@@ -41,12 +43,26 @@ class ExportForm(forms.Form):
         help_text="It can run to gigabytes. The sample always has its reasoning.",
         required=False,
     )
+    run = forms.ChoiceField(
+        label="Add the labels of an improved run",
+        help_text="They are scored with this study’s own weights.",
+        required=False,
+    )
+
+    def __init__(self, data: Any = None, study: Study | None = None) -> None:
+        super().__init__(data)
+        runs = Run.objects.filter(corpus=study and study.corpus_id, state=Run.State.DONE)
+        others = runs.exclude(pk=study and study.run_id).order_by("-pk").values_list("name", "name")
+        field: Any = self.fields["run"]
+        field.choices = [("", "None"), *others]
+        if not others:
+            del self.fields["run"]
 
 
 @pi_only
 def export(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
-    form = ExportForm(request.POST if request.method == "POST" else None)
+    form = ExportForm(request.POST if request.method == "POST" else None, study)
     if not form.is_valid():
         return export_tab(request, study)
     by, title = account_of(request), f"Export the audited set of “{study}”"
@@ -60,7 +76,7 @@ def recent_jobs(study: Study, *works: Callable[..., Outcome]) -> QuerySet[Job]:
 
 
 def export_tab(request: HttpRequest, study: Study) -> HttpResponse:
-    form, batches = ExportForm(), list(unfinished_batches(study))
+    form, batches = ExportForm(None, study), list(unfinished_batches(study))
     if study.run is None:
         del form.fields["reasoning"]
     sendable = [batch for batch in batches if not waiting_on(batch)]

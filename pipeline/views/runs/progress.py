@@ -39,12 +39,12 @@ def run_list(request: HttpRequest) -> HttpResponse:
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run.objects.select_related("corpus"), pk=pk)
     if "HX-Request" not in request.headers:
-        return render(request, "runs/overview.html", _status(run) | _tags(run))
+        return render(request, "runs/overview.html", status_context(run) | _tags(run))
     if "tags" in request.GET:
         return render(request, "runs/tags.html", {"run": run} | _tags(run))
     if run.state != Run.State.RUNNING:
         return HttpResponseClientRefresh()
-    return render(request, "runs/status.html", _status(run))
+    return render(request, "runs/status.html", status_context(run))
 
 
 @pi_only
@@ -64,7 +64,7 @@ def _tags(run: Run) -> dict[str, Any]:
     return {"tally": tally, "tags": tags}
 
 
-def _status(run: Run) -> dict[str, Any]:
+def status_context(run: Run) -> dict[str, Any]:
     context = {"run": run, "status": status_of(run)}
     if is_mid_trial(run):
         context |= {"is_mid_trial": True, "goal": trial_size(run)}

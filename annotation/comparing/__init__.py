@@ -1,0 +1,1 @@
+"""Trying other prompts and models against a study’s answers, and comparing runs."""

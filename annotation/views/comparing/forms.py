@@ -1,0 +1,58 @@
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+
+from annotation.models import Study
+from pipeline.engines.options import ModelOptions, default_server, model_options
+from pipeline.models import Run
+from pipeline.runs.keys import kept_key
+from pipeline.schemes.module import Module
+from pipeline.views.runs.forms import ServerForm
+
+
+class CompareForm(forms.Form):
+    runs = forms.ModelMultipleChoiceField(Run.objects.none(), widget=forms.CheckboxSelectMultiple)
+    against = forms.ModelChoiceField(
+        Run.objects.none(), label="Test against", required=False, empty_label="The first"
+    )
+
+    def __init__(self, study: Study, data: Any) -> None:
+        """It starts with the runs that have been scored."""
+        scored = study.scored_runs.filter(run__is_archived=False).values_list("run", flat=True)
+        usual = [*filter(None, [study.run_id]), *scored]
+        super().__init__(data or {"runs": usual, "against": study.run_id})
+        offered = Q(pk__in=usual) | Q(is_archived=False, draft=None)
+        fields: dict[str, Any] = self.fields
+        fields["runs"].queryset = Run.objects.filter(offered).order_by("pk")
+        fields["against"].queryset = fields["runs"].queryset
+        fields["runs"].error_messages["required"] = "Tick at least one run."
+
+
+class TryForm(ServerForm):
+    instructions = forms.CharField(widget=forms.Textarea({"rows": 14}), required=False)
+    question = forms.CharField()
+    model = forms.CharField(required=False, help_text="Leave it empty if the server has just one.")
+
+    def __init__(self, data: Any, module: Module, like: Run | None) -> None:
+        self._like = (
+            like if like and like.engine == Run.Engine.LLM and not like.is_imported else None
+        )
+        self._settings = ModelOptions().model_dump() | default_server()
+        self._settings |= self._like.settings if self._like else {}
+        wording = {"instructions": module.instructions, "question": module.question}
+        super().__init__(data, initial=self._settings | wording)
+
+    def wording(self) -> dict[str, str]:
+        given = self.cleaned_data
+        return {name: given[name].replace("\r\n", "\n") for name in ("instructions", "question")}
+
+    def options_and_key(self, module: str) -> tuple[ModelOptions, str]:
+        """Replies are reused, so that only the changed prompt costs calls."""
+        given = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        by_rules = [name for name in self._settings["rule_modules"] if name != module]
+        options = model_options(self._settings | given | {"fresh": False, "rule_modules": by_rules})
+        key = given["key"]
+        if self._like and not key and options.url == self._like.settings["url"]:
+            options.url, key = kept_key(self._like)
+        return options, key
