@@ -55,11 +55,10 @@ def test_a_balanced_sample_is_weighted_back(two_models):
     )
     assert second["change"]["macro_f1"] == pytest.approx(second["macro_f1"] - first["macro_f1"])
     low, high = second["change"]["intervals"]["accuracy"]
-    assert (
-        low
-        < (table["second"] == table["truth"]).mean() - (table["model"] == table["truth"]).mean()
-        < high
-    )
+    gain = (judged["second"] == judged["truth"]).astype(int) - (judged["model"] == judged["truth"])
+    cells, sizes = gain.groupby(judged["model"]), table["model"].value_counts()
+    variance = ((sizes / 900) ** 2 * cells.var() / cells.size() * (1 - cells.size() / sizes)).sum()
+    assert high - low == pytest.approx(2 * 1.96 * variance**0.5, rel=0.1)
     backwards = compared(audit, "--against", "posts-2")["runs"]["posts"]["label"]["change"]
     assert backwards["accuracy"] == pytest.approx(-second["change"]["accuracy"])
 
