@@ -51,8 +51,13 @@ def _simulated(weights: Weights, seen: NDArray, count: int) -> tuple[NDArray, ND
     np.add.at(counts, (weights.of_items, codes[: len(seen)]), 1)
     totals, chance = np.zeros((1 + 2 * DRAWS, len(kinds))), np.random.default_rng(SEED)
     totals[0] = weights.weight @ counts
+    # Shared evenly among the many ways of being wrong, a prior would never have a run right on a
+    # rare answer. So each true answer, with each pattern of right and wrong, gets the same.
+    patterns = np.column_stack([kinds[:, 0], kinds[:, 1:] == kinds[:, :1]])
+    _, pattern, alike = np.unique(patterns, axis=0, return_inverse=True, return_counts=True)
+    prior = 1 / (2 * count * alike[pattern])
     for place, own in enumerate(counts):
-        totals[1:] += drawn_counts(weights, place, own, chance)
+        totals[1:] += drawn_counts(weights, place, own, chance, prior)
     return kinds, totals
 
 

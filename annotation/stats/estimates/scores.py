@@ -55,14 +55,18 @@ def scores(
 
 
 def drawn_counts(
-    weights: Weights, place: int, counts: NDArray, chance: np.random.Generator
+    weights: Weights,
+    place: int,
+    counts: NDArray,
+    chance: np.random.Generator,
+    prior: NDArray | None = None,
 ) -> NDArray:
     """How many of one cell's sentences may be of each kind, given its judged items' `counts`."""
     unknown, count = int(weights.unknown[place]), len(counts)
     rest = max(int(weights.size[place] - weights.judged[place]), 0)
     # A prior in each of many cells pulls F1 down, so the second half of the draws has none.
     n = max(weights.judged[place], 4)
-    priors = (counts + 1 / count, counts * (n - 2) / n + 1e-3)
+    priors = (counts + (1 / count if prior is None else prior), counts * (n - 2) / n + 1e-3)
     drawn = np.concatenate([chance.dirichlet(prior, DRAWS) for prior in priors])
     anything = chance.dirichlet(np.full(count, 1 / count), 2 * DRAWS)
     known = counts + chance.multinomial(max(rest - unknown, 0), drawn)
