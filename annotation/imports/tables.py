@@ -66,6 +66,11 @@ def import_table(
             study = study or new_study(plan, made, next(iter(made.runs), None))
             add_people(made, study, rows.people, table.name, by, progress)
         finish_table(made.corpus)
+    if made.study and made.study.run:
+        from annotation.studies.population import RunColumns  # NumPy would slow other imports.
+
+        progress(0, None, "Reading the covariates")
+        RunColumns(made.study.run).read_ahead()
     made.notes += [*plan.notes, *rows.notes]
     return made
 

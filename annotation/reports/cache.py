@@ -24,7 +24,6 @@ def version_of(study: Study) -> str:
     state = (
         (study.created_at, study.modules, study.reference, study.is_simulated, study.closed_at),
         study.run and (study.run.pk, study.run.revision, study.corpus.revision),
-        study.waves.count(),
         batches,
         list(people.values_list("account__username", "exclusion_reason", "has_left")),
         Judgement.objects.filter(assignment__batch__participant__study=study).aggregate(**latest),

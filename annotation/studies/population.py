@@ -112,6 +112,7 @@ class RunColumns:
 
     def read_ahead(self) -> None:
         """So that a study's first conclusion is as quick as its later ones."""
+        self.rank()
         self.columns(self.covariates[:MOST_READ_AHEAD])
 
     def columns(self, names: Sequence[str]) -> list[Column]:
@@ -205,7 +206,8 @@ def _json_table(
     schema = pa.schema([(name, kind) for name in dict.fromkeys(names)])
     options = json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
     filled = rows.filter(**{f"{field}__isnull": False}).order_by(key)
-    ids, tables = [], [schema.empty_table()]
+    ids: list[int] = []
+    tables = [schema.empty_table()]
     for own, texts in _chunks(filled.values_list(key, Cast(field, TextField()))):
         lines = "\n".join(texts).encode()
         whole = json.ReadOptions(use_threads=False, block_size=len(lines) + 1)

@@ -49,10 +49,12 @@ class ExportForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, data: Any = None, study: Study | None = None) -> None:
-        super().__init__(data)
-        runs = Run.objects.filter(corpus=study and study.corpus_id, state=Run.State.DONE)
-        others = runs.exclude(pk=study and study.run_id).order_by("-pk").values_list("name", "name")
+    def __init__(self, *args: Any, study: Study | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        runs = (
+            study.corpus.runs.filter(state=Run.State.DONE).exclude(studies=study) if study else ()
+        )
+        others = sorted((run.name, run.name) for run in runs)
         field: Any = self.fields["run"]
         field.choices = [("", "None"), *others]
         if not others:
@@ -62,7 +64,7 @@ class ExportForm(forms.Form):
 @pi_only
 def export(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
-    form = ExportForm(request.POST if request.method == "POST" else None, study)
+    form = ExportForm(request.POST if request.method == "POST" else None, study=study)
     if not form.is_valid():
         return export_tab(request, study)
     by, title = account_of(request), f"Export the audited set of “{study}”"
@@ -76,7 +78,7 @@ def recent_jobs(study: Study, *works: Callable[..., Outcome]) -> QuerySet[Job]:
 
 
 def export_tab(request: HttpRequest, study: Study) -> HttpResponse:
-    form, batches = ExportForm(None, study), list(unfinished_batches(study))
+    form, batches = ExportForm(study=study), list(unfinished_batches(study))
     if study.run is None:
         del form.fields["reasoning"]
     sendable = [batch for batch in batches if not waiting_on(batch)]

@@ -15,7 +15,7 @@ PAGE_SIZE = 50
 
 
 def study_with(pk: int) -> Study:
-    return get_object_or_404(Study.objects.select_related("run"), pk=pk)
+    return get_object_or_404(Study.objects.select_related("run", "corpus"), pk=pk)
 
 
 def with_figures(view: Callable[..., HttpResponseBase]) -> View:
