@@ -92,6 +92,8 @@ def _notes(study: Study, figures: StudyFigures, run: Run, rows: dict[str, Score]
         yield f"In “{run.name}”, the rule baseline answered {', '.join(by_rules)}."
     if figures.is_provisional():
         yield "Provisional: some seats are still empty."
+    if study.design == Study.Design.PAPERS:
+        yield "Whole papers were drawn, so the intervals of F1 and of a change may be too narrow."
     if study.run:
         for caution in corpus_cautions(figures):
             if caution.module in ("", *rows):

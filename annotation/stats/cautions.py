@@ -103,7 +103,8 @@ def _of_study(figures: StudyFigures) -> Iterator[Caution]:
         yield Caution(
             "whole_papers",
             "The intervals of figures about the sample treat a paper’s sentences as independent, "
-            "so they may be too narrow. Those for the corpus allow for the papers.",
+            "so they may be too narrow, as may those of precision, recall and F1. Those of corpus "
+            "accuracy, shares and conclusions allow for the papers.",
         )
         yield from _few_papers(tables)
 

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 from annotation.adjudication.rulings import rule
+from annotation.conclusions.estimating import save_conclusion
 from annotation.models import Batch, Judgement, Participant
 from annotation.onboarding.catch_trials import confirm_wrong
 from annotation.onboarding.consent import publish_consent
 from annotation.participants.excluding import exclude
+from annotation.reports.tuning import record_scored
+from annotation.stats.conclusions.query import Query
 from nlpgen_site.models import Account, Job
 from pipeline.models import Paper, Sentence
 from pipeline.scheme_store import current_version
@@ -32,7 +35,10 @@ def build_lab(pi):
         paper.title, paper.venue, paper.track = (f"{what} {MARKUP}" for what in "TVK")
         paper.outline, paper.citations = [[f"Results {MARKUP}"]], number
         paper.year = 2020 + number % 2
+        paper.covariates = {f"C {MARKUP}": f"value {MARKUP} {number % 2}"}
         paper.save()
+    corpus.covariates = list(paper.covariates)
+    corpus.save()
     for sentence in Sentence.objects.filter(index__gt=2):
         Sentence.objects.filter(pk=sentence.pk).update(text=f"{sentence.text} {MARKUP}")
 
@@ -45,6 +51,10 @@ def build_lab(pi):
         people = {"verification": "v1 v2", "independent": "i1 i2"}
         study = make_study(run, f"{scheme} {MARKUP}", seats=2, **people, **plan)
         simulate(study, agreement=0.7)
+        later = make_run(corpus, f"later {scheme} {MARKUP}", marked_up(scheme), seed=2)
+        record_scored(study, later, study.modules[0])
+        if study.has_categories:
+            save_conclusion(study, f"saved {MARKUP}", Query(by=corpus.covariates[0]))
         blind = {"design": "random", "size": 20, "seats": 1, "modules": [BLIND_MODULES[scheme]]}
         make_study(run, f"blind {scheme}", independent="ines", **blind)
     Judgement.objects.update(comment=f"comment {MARKUP}")
