@@ -11,6 +11,7 @@ import inspect
 import threading
 import time
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import orjson
@@ -26,6 +27,7 @@ class Call:
     body: dict
     repeat: int
     """How many times this very request came before."""
+    headers: Mapping[str, str]
 
     @property
     def prompt(self):
@@ -66,6 +68,8 @@ class ModelServer:
     def __init__(self, respond=plausible, key="", delay=0.0, keep_calls=True):
         self.respond, self.key, self.delay = respond, key, delay
         self.port = 0
+        self.base = "/v1"
+        self.key_header = "Authorization"
         self.listing = None
         """Gives a response to send in place of the list of models."""
         self.calls = []
@@ -78,7 +82,7 @@ class ModelServer:
 
     @property
     def url(self):
-        return f"http://127.0.0.1:{self.port}/v1"
+        return f"http://127.0.0.1:{self.port}{self.base}"
 
     def __enter__(self):
         """Starts it, or starts it again on the same port."""
@@ -95,8 +99,10 @@ class ModelServer:
 
     async def _serve(self, ready):
         app = web.Application()
-        app.add_routes([web.get("/health", self._health), web.get("/v1/models", self._models)])
-        app.add_routes([web.post("/v1/chat/completions", self._chat)])
+        app.add_routes(
+            [web.get("/health", self._health), web.get(f"{self.base}/models", self._models)]
+        )
+        app.add_routes([web.post(f"{self.base}/chat/completions", self._chat)])
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
         await runner.setup()
         await web.TCPSite(runner, "127.0.0.1", self.port, backlog=1024).start()
@@ -107,7 +113,7 @@ class ModelServer:
         await runner.cleanup()
 
     def _refusal(self, request):
-        given = request.query.get("key") or request.headers.get("Authorization", "")
+        given = request.query.get("key") or request.headers.get(self.key_header, "")
         if self.key and given.removeprefix("Bearer ") != self.key:
             return web.json_response({"error": f"Unauthorized: {given}"}, status=401)
         return None
@@ -116,18 +122,19 @@ class ModelServer:
         return web.Response()
 
     async def _models(self, request):
-        listed = web.json_response({"data": [{"id": MODEL, "max_model_len": 32_768}]})
-        if self.listing:
-            return self.listing()
-        refusal = self._refusal(request)
-        return listed if refusal is None else refusal
+        listed = web.json_response(
+            {"data": [{"id": MODEL, "owned_by": "vllm", "max_model_len": 32_768}]}
+        )
+        if (refusal := self._refusal(request)) is not None:
+            return refusal
+        return self.listing() if self.listing else listed
 
     async def _chat(self, request):
         if (refusal := self._refusal(request)) is not None:
             return refusal
         arrived, raw = time.monotonic(), await request.read()
         seen = self._seen[hash(raw)] = self._seen.get(hash(raw), -1) + 1
-        call = Call(request.headers["X-NLPGen-Module"], orjson.loads(raw), seen)
+        call = Call(request.headers["X-NLPGen-Module"], orjson.loads(raw), seen, request.headers)
         if self._keep_calls:
             self.calls.append(call)
         self.in_flight += 1

@@ -66,7 +66,15 @@ def _labeller(run: RunFacts) -> str:
     passes = run.settings.get("passes", 1)
     most = "" if run.settings.get("all_passes") else "up to "
     vote = f"a vote of {most}{passes} passes" if passes > 1 else "one pass"
-    return f"with {model} at temperature {run.settings.get('temperature', 0):g} and {vote} a module"
+    return f"with {model} at {_temperature(run)} and {vote} a module"
+
+
+def _temperature(run: RunFacts) -> str:
+    if (sent := run.settings.get("temperature", 0)) is not None:
+        return f"temperature {sent:g}"
+    asked = run.settings.get("refused_temperature")
+    earlier = f" (at first {asked:g})" if run.settings.get("refused_midway") else ""
+    return f"the server’s default temperature{earlier}"
 
 
 def _sample(facts: Provenance, figures: StudyFigures) -> Iterator[str]:

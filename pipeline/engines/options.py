@@ -1,11 +1,14 @@
 """How a run is to be made. They are stored as its settings, so no key is among them."""
 
 import os
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, Field, ValidationError
 
 from nlpgen_site.errors import Refusal
+
+Effort = Literal["", "none", "minimal", "low", "medium", "high", "xhigh", "max"]
+EFFORTS = get_args(Effort)[1:]
 
 
 class ModelOptions(BaseModel):
@@ -18,9 +21,14 @@ class ModelOptions(BaseModel):
     """Ask for JSON at once, and not only after two unusable replies."""
     concurrency: int = Field(64, ge=1, le=4096)
     """Calls in flight at once, for each worker."""
-    temperature: float = Field(0.0, ge=0, le=2)
+    temperature: float | None = Field(0.0, ge=0, le=2)
+    """None where none is sent."""
+    refused_temperature: float | None = None
+    """What was asked for, once the server has refused it."""
     max_tokens: int = Field(16_384, ge=1)
-    reasoning_effort: Literal["", "low", "medium", "high"] = ""
+    limit_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    """Ollama reads only the first, and OpenAI's reasoning models take only the second."""
+    reasoning_effort: Effort = ""
     context_tokens: int | None = None
     """How much the model can read and write in one call, if its server said."""
     rule_modules: list[str] = []
@@ -48,6 +56,14 @@ def model_options(given: dict[str, Any]) -> ModelOptions:
     if options.cost_limit is not None and options.input_price is None:
         raise Refusal("A cost limit needs the prices of input and output.")
     return options
+
+
+def as_asked(settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings as they were before a server refused any of them."""
+    asked = settings | {"limit_field": "max_tokens", "refused_temperature": None}
+    if (refused := settings.get("refused_temperature")) is not None:
+        asked["temperature"] = refused
+    return asked
 
 
 def default_server() -> dict[str, str]:

@@ -75,6 +75,8 @@ def reconnect(
     options = model_options({**run.settings, **given, "url": url})
     earlier = run.settings.copy()
     run.settings |= checked_options(options, key).model_dump()
+    if run.settings["url"] != earlier["url"]:
+        run.settings["limit_field"] = "max_tokens"  # Another server may ignore the other.
     keep_key(run, url, key)
     with transaction.atomic():
         run.save(update_fields=["settings"])

@@ -11,7 +11,7 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.names import LONGEST_NAME, checked_name
 from pipeline.corpora.selection import check_fields, sentences_taken
-from pipeline.engines.options import ModelOptions
+from pipeline.engines.options import ModelOptions, as_asked, model_options
 from pipeline.engines.trained.catalogue import model_to_use, run_settings
 from pipeline.models import Corpus, Run, SchemeVersion, TrainedModel
 from pipeline.runs.keys import keep_key, server_at
@@ -103,7 +103,8 @@ def engine_settings(
     """What a run stores of its engine, or a refusal if that cannot answer the scheme."""
     if engine == Run.Engine.LLM:
         _check_rules(scheme, options.rule_modules)
-        return checked_options(options, key).model_dump()
+        # Options copied from another run must not bring what its server refused.
+        return checked_options(model_options(as_asked(options.model_dump())), key).model_dump()
     if engine == Run.Engine.RULES:
         _check_rules(scheme, scheme.module_names)
     return run_settings(trained) if trained else {}

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from nlpgen_site.plurals import counted
 from nlpgen_site.templatetags.formats import duration, money
+from pipeline.engines.llm.adapting import adaptations
 from pipeline.models import Run
-from pipeline.runs.status import status_of
+from pipeline.runs.status import Status, status_of
 from pipeline.runs.trials import Projection, project, trial_transcripts
 
 
@@ -21,15 +22,21 @@ def summary_lines(run: Run) -> Iterator[str]:
             f"Calls: {run.calls:,}. Replies reused: {run.reused:,}. Ties: {status.ties:,}. "
             f"Tokens: {_tokens(run)}.{_cost(run.cost)}"
         )
-    for failure in status.failures:
-        count = counted(failure.count, run.corpus.nouns.sentence)
-        yield f"Failed ({failure.name}): {count}. {failure.description}"
+        yield from adaptations(run.settings)
+    yield from failure_lines(run, status)
     if status.failed and run.state == Run.State.DONE and not run.is_imported:
         yield "Repeat the annotate line to ask for the failed again."
     if run.is_baseline:
         yield run.scheme.baseline_warning
     if run.is_trial:
         yield "This was a trial. The same line without --trial labels the rest."
+
+
+def failure_lines(run: Run, status: Status | None = None) -> Iterator[str]:
+    for failure in (status or status_of(run)).failures:
+        count = counted(failure.count, run.corpus.nouns.sentence)
+        said = f" The server said: {_plain(failure.example)}" if failure.example else ""
+        yield f"Failed ({failure.name}): {count}. {failure.description}{said}"
 
 
 def trial_lines(run: Run) -> Iterator[str]:

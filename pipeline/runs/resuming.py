@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from nlpgen_site.errors import Refusal
-from pipeline.engines.options import CHANGEABLE, MONEY, model_options
+from pipeline.engines.options import CHANGEABLE, MONEY, as_asked, model_options
 from pipeline.models import Corpus, Run
 from pipeline.runs.controls import failed, reconnect, resume, retry_failed
 from pipeline.runs.creating import create_run
@@ -73,7 +73,7 @@ def _can_finish(trial: Run) -> bool:
 
 
 def _differences(run: Run, request: Request) -> list[str]:
-    pairs = {
+    pairs: dict[str, tuple[Any, Any]] = {
         "corpus": (run.corpus.name, request.corpus.name),
         "engine": (run.engine, request.engine),
         "scheme": (run.scheme.name, request.scheme or run.scheme.name),
@@ -82,7 +82,7 @@ def _differences(run: Run, request: Request) -> list[str]:
         pairs["sections"] = (", ".join(run.settings.get("sections", [])), "")
     if run.engine == request.engine == Run.Engine.LLM:
         for name in sorted(request.given.keys() - CHANGEABLE):
-            pairs[name.replace("_", " ")] = (run.settings.get(name), request.given[name])
+            pairs[name.replace("_", " ")] = (as_asked(run.settings).get(name), request.given[name])
     if run.engine == request.engine == Run.Engine.TRAINED and "model" in request.given:
         pairs["model"] = (run.settings["model"], request.given["model"])
     return [f"{name} “{had}”" for name, (had, wanted) in pairs.items() if had != wanted]

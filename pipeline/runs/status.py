@@ -9,15 +9,19 @@ from nlpgen_site.errors import Refusal
 from pipeline.models import Run
 from pipeline.runs.controls import failed
 from pipeline.runs.pace import Pace, pace_of
-from pipeline.runs.results import signature_counts
+from pipeline.runs.results import signature_counts, votes_of
 from pipeline.schemes import signature
 from pipeline.schemes.module import Answer, Module
 
 ADVICE = {
-    "truncated": "The reply ran out of tokens. Raise the run’s token limit, and retry.",
+    "truncated": "The reply ran out of tokens. Raise the token limit (--max-tokens), and retry.",
     "unreadable": "No reply ended in an answer that the scheme allows.",
-    "overlong": "The prompt is longer than the model can read.",
-    "rejected": "The server refused the request.",
+    "overlong": (
+        "The prompt is longer than the model can read. Where the server counts the token limit "
+        "too, lower that (--max-tokens)."
+    ),
+    "refused": "The model or a content filter would not answer.",
+    "rejected": "The server did not accept the request.",
     "server error": "The server failed on this prompt while it answered others.",
     "missing": "A module that the scheme asks has no answer.",
 }
@@ -29,6 +33,7 @@ class Share:
     count: int
     of: int
     description: str = ""
+    example: str = ""
 
     @property
     def share(self) -> float:
@@ -71,13 +76,26 @@ def status_of(run: Run) -> Status:
     return Status(
         complete=signatures.total(),
         failed=causes.total(),
-        failures=[Share(c, n, causes.total(), ADVICE.get(c, "")) for c, n in causes.most_common()],
+        failures=[
+            Share(c, n, causes.total(), ADVICE.get(c, ""), _server_words(run, c))
+            for c, n in causes.most_common()
+        ],
         ties=run.results.filter(has_tie=True).count(),
         labels=[Share(x.name, labels[x.name], labelled, x.description) for x in scheme.labels],
         modules=[_module_counts(module, answers[module.name]) for module in scheme.modules],
         pace=pace,
         seconds_left=max(0, run.total - run.done) / rate if rate else None,
     )
+
+
+def _server_words(run: Run, cause: str) -> str:
+    """What the server said of one sentence that failed so."""
+    if run.engine != Run.Engine.LLM:
+        return ""
+    one = failed(run).filter(failure=cause).values_list("sentence_id", flat=True)[:1]
+    votes = (vote for cast in votes_of(run, one).values() for vote in cast.values())
+    passes = (p for vote in votes if vote.answer is None for p in vote.passes)
+    return next((p.reasoning for p in passes if p.failure == cause), "")
 
 
 def _module_counts(module: Module, answers: Counter[Answer]) -> ModuleCounts:

@@ -91,5 +91,6 @@ def _call(reply: Stored) -> Call:
     if (said := completion_in(response)) is None:
         text = f"{response.status}: {error_in(response)}"
         return Call(reply.pass_number, text, "", response.seconds, 0, 0)
+    text = said.refusal or said.content
     tokens = (said.prompt_tokens, said.completion_tokens)
-    return Call(reply.pass_number, said.content, said.hidden_reasoning, response.seconds, *tokens)
+    return Call(reply.pass_number, text, said.hidden_reasoning, response.seconds, *tokens)

@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from pipeline.engines.labeller import Labelled, Labeller, Passages, Usage
+from pipeline.engines.llm.adapting import record_refused
 from pipeline.engines.llm.asking import Asker
 from pipeline.engines.llm.client import Client
 from pipeline.engines.llm.hybrid import RuleQueue
@@ -44,7 +45,8 @@ class ModelLabeller(Labeller):
         # The loop has a thread to itself, as Django refuses queries beside a running one.
         self._loop, self._thread = asyncio.new_event_loop(), ThreadPoolExecutor(1)
         self._store = ReplyStore()
-        self._client = self._run(_connect(server, options.concurrency))
+        self._client = self._run(_connect(server, options))
+        self._labelled_run, self._recorded = run, 0
         self._asker = Asker(options, self._client, self._store, run.token, run.scheme.fields)
         self._asker.retries = run.retries
 
@@ -63,6 +65,7 @@ class ModelLabeller(Labeller):
     def step(self) -> Labelled:
         started = time.monotonic()
         self._run(self._listen())
+        self._record_refused()
         self._store.sync()
         if self._rules:
             self._rules.answer_some()
@@ -86,7 +89,16 @@ class ModelLabeller(Labeller):
         self._run(self._cancel())
         self._thread.shutdown()
         self._loop.close()
+        self._record_refused()
         self._store.write()
+
+    def _record_refused(self) -> None:
+        if len(refused := self._client.refused) > self._recorded:
+            unsaved = self._asker.usage
+            record_refused(
+                self._labelled_run, refused, bool(unsaved.prompt_tokens or unsaved.reused)
+            )
+            self._recorded = len(refused)
 
     def _run(self, work: Coroutine[Any, Any, T]) -> T:
         return self._thread.submit(self._loop.run_until_complete, work).result()
@@ -133,5 +145,6 @@ class ModelLabeller(Labeller):
         await self._client.close()
 
 
-async def _connect(server: Server, concurrency: int) -> Client:
-    return Client(server, concurrency)
+async def _connect(server: Server, options: ModelOptions) -> Client:
+    # Only vLLM gives its context's length, and it takes every field.
+    return Client(server, options.concurrency, is_cautious=options.context_tokens is None)

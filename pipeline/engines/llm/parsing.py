@@ -6,14 +6,16 @@ import unicodedata
 from contextlib import suppress
 
 from nlpgen_site.errors import Refusal
+from pipeline.engines.llm.errors import is_cut_short, is_flagged
 from pipeline.engines.llm.prompts import TEXT_PLACEHOLDER
-from pipeline.engines.llm.responses import Completion, Response, is_overlong, storable
+from pipeline.engines.llm.responses import Completion, Response, error_in, is_overlong, storable
 from pipeline.schemes.answers import checked, from_cell
 from pipeline.schemes.module import Answer, Kind, Module
 from pipeline.schemes.voting import Pass
 
 TRUNCATED, UNREADABLE = "truncated", "unreadable"
 OVERLONG, REJECTED, SERVER_ERROR = "overlong", "rejected", "server error"
+REFUSED = "refused"
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff"))
 _LABEL = r"(?:final[^\S\n]+)?answer(?:[*_`]|[^\S\n])*[:：](?:[*_]+(?=\s))?"
@@ -26,18 +28,31 @@ _WRAPPERS = (("**", "**"), ("`", "`"), ("*", "*"), ('"', '"'), ("“", "”"))
 
 
 def pass_in(module: Module, text: str, response: Response, completion: Completion | None) -> Pass:
-    """The answer about `text` that the response gives, or the cause of its giving none."""
+    """The answer about `text` that the response gives, or the cause of its giving none.
+
+    A failed pass has the server's words in place of its reasoning.
+    """
     if completion is None:
-        if is_overlong(response):
-            return Pass(None, failure=OVERLONG)
-        return Pass(None, failure=REJECTED if 400 <= response.status < 500 else SERVER_ERROR)
+        return Pass(None, error_in(response), _cause_of(response))
+    if completion.refusal:
+        return Pass(None, completion.refusal, REFUSED)
     if not completion.is_finished:
-        return Pass(None, failure=TRUNCATED)
+        return Pass(None, f"finish_reason: {completion.finish_reason}", TRUNCATED)
     try:
         answer, reasoning = read_answer(module, completion.content, text)
     except (Refusal, ValueError, RecursionError):
         return Pass(None, failure=UNREADABLE)
     return Pass(answer, reasoning or completion.hidden_reasoning)
+
+
+def _cause_of(response: Response) -> str:
+    if response.status == 403 or is_flagged(response):
+        return REFUSED
+    if is_cut_short(response):
+        return TRUNCATED
+    if is_overlong(response):
+        return OVERLONG
+    return REJECTED if 400 <= response.status < 500 else SERVER_ERROR
 
 
 def read_answer(module: Module, content: str, text: str) -> tuple[Answer, str]:

@@ -2,15 +2,19 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 _HIDDEN_ENDS = re.compile(r"</think>|<\|channel\|>final<\|message\|>|assistantfinal")
+# Only at the start, as a reply may quote such a tag from its sentence.
+_OPENING_THOUGHT = re.compile(r"\s*<(thought|thinking|reasoning)>(.*?)</\1>", re.DOTALL)
 _MARKUP = re.compile(r"</?think>|<\|(?:return|end|im_end|eot_id|endoftext)\|>")
 _CONTEXT = re.compile(r"context.(length|size|window)|maximum model length|max_model_len", re.I)
 _TOO_MUCH = re.compile(r"too long|too many tokens", re.I)
 _SURROGATES = re.compile("[\ud800-\udfff\0]")
 FINISHED = ("stop", "eos", "end_turn", None)
+_FILTERED = re.compile(r"content_filter|refusal|safety|prohibited|recitation|guardrail", re.I)
 LONGEST_MESSAGE = 300
 
 
@@ -29,6 +33,9 @@ class Completion:
     is_finished: bool
     prompt_tokens: int
     completion_tokens: int
+    finish_reason: str = ""
+    refusal: str = ""
+    """What the model or a filter said in place of an answer."""
 
 
 def completion_in(response: Response) -> Completion | None:
@@ -37,11 +44,17 @@ def completion_in(response: Response) -> Completion | None:
     try:
         reply = json.loads(response.body.decode(errors="replace"))
         choice = reply["choices"][0]
-        message, usage = choice["message"], reply.get("usage") or {}
+        if reply.get("error") or choice.get("error"):
+            return None
+        ending, usage = _text(choice.get("finish_reason")), reply.get("usage") or {}
+        filtered = f"finish_reason: {ending}" if _FILTERED.search(ending) else ""
+        message = choice.get("message") or {} if filtered else choice["message"]
         # A server with no reasoning parser leaves the hidden reasoning in the content.
         *thoughts, content = _HIDDEN_ENDS.split(_text(message.get("content")))
         if content.lstrip().startswith("<think>"):
             thoughts, content = [content], ""
+        elif opening := _OPENING_THOUGHT.match(content):
+            thoughts, content = [*thoughts, opening[2]], content[opening.end() :]
         hidden = _text(message.get("reasoning") or message.get("reasoning_content"))
         return Completion(
             content=_MARKUP.sub("", content).strip(),
@@ -49,6 +62,8 @@ def completion_in(response: Response) -> Completion | None:
             is_finished=choice.get("finish_reason") in FINISHED,
             prompt_tokens=max(0, int(usage.get("prompt_tokens") or 0)),
             completion_tokens=max(0, int(usage.get("completion_tokens") or 0)),
+            finish_reason=ending,
+            refusal=_one_line(_text(message.get("refusal")) or filtered),
         )
     except (ValueError, LookupError, TypeError, AttributeError):
         return None
@@ -57,13 +72,14 @@ def completion_in(response: Response) -> Completion | None:
 def error_in(response: Response) -> str:
     """The server's own words, on one short line."""
     said: Any = response.body.decode(errors="replace")
-    try:
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
         said = json.loads(said)
-        said = said.get("error") or said.get("detail") or said
-        said = said.get("message", said)
-    except (ValueError, AttributeError):
-        pass
-    return " ".join(storable(str(said)).split())[:LONGEST_MESSAGE]
+        said = said[0] if isinstance(said, list) else said  # As Gemini sends it.
+        said = said.get("error") or said.get("detail") or said.get("choices", [said])[0]
+        said = error = said.get("error") or said
+        said = error.get("message", said)
+        said = f"{said} ({', '.join(error['metadata']['reasons'])})"
+    return _one_line(str(said))
 
 
 def is_overlong(response: Response) -> bool:
@@ -77,6 +93,10 @@ def is_overlong(response: Response) -> bool:
 def storable(text: str) -> str:
     """Databases refuse a NUL or half a character, and JSON can spell both."""
     return _SURROGATES.sub("", text)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(storable(text).split())[:LONGEST_MESSAGE]
 
 
 def _text(content: object) -> str:

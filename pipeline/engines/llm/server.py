@@ -1,9 +1,12 @@
 """Where a model is served, with its secrets kept apart from what may be shown."""
 
 import base64
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from ipaddress import ip_address
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 from nlpgen_site.errors import Refusal
 
@@ -36,11 +39,36 @@ class Server:
     def headers(self) -> dict[str, str]:
         parts = _split(self.url)
         if self.key:
-            return {"Authorization": f"Bearer {self.key}"}
+            # Azure reads the second.
+            return {"Authorization": f"Bearer {self.key}", "api-key": self.key}
         if parts.username is not None:
             pair = unquote(f"{parts.username}:{parts.password or ''}")
             return {"Authorization": f"Basic {base64.b64encode(pair.encode()).decode()}"}
         return {}
+
+    @cached_property
+    def proxy(self) -> str:
+        """From the variables alone: asking macOS for its settings can crash a forked process."""
+        parts = _split(self.address)
+        proxy = getproxies_environment().get(parts.scheme, "")
+        if (
+            not proxy
+            or _is_loopback(parts.hostname or "")
+            or proxy_bypass_environment(parts.netloc)
+        ):
+            return ""
+        proxy = proxy if "://" in proxy else f"http://{proxy}"
+        try:
+            _split(proxy)
+        except Refusal:
+            variable = f"{parts.scheme.upper()}_PROXY"
+            raise Refusal(f"{variable} must look like http://proxy.example.org:3128.") from None
+        return proxy
+
+    @property
+    def route(self) -> str:
+        """Words to follow “cannot be reached”."""
+        return f" through the proxy {Server(self.proxy).address}" if self.proxy else ""
 
     @cached_property
     def secrets(self) -> list[str]:
@@ -58,6 +86,13 @@ class Server:
         for secret in self.secrets:
             text = text.replace(secret, HIDDEN)
         return text
+
+
+def _is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        found = ip_address(host)
+        return found.is_loopback or found.is_unspecified
+    return host == "localhost"
 
 
 def _split(url: str) -> SplitResult:

@@ -6,11 +6,12 @@ from nlpgen_site.command import comma_separated
 from nlpgen_site.errors import Refusal
 from nlpgen_site.lookup import named
 from nlpgen_site.service.outages import outlast
-from pipeline.engines.options import ModelOptions, default_server
+from pipeline.engines.options import EFFORTS, ModelOptions, default_server
 from pipeline.models import Corpus, Run
 from pipeline.runs.labelling import work_on
 from pipeline.runs.planning import TRIAL_SENTENCES, is_mid_trial
-from pipeline.runs.reporting import summary_lines, trial_lines
+from pipeline.runs.reporting import failure_lines, summary_lines, trial_lines
+from pipeline.runs.results import completed
 from pipeline.runs.resuming import Request, start_or_resume
 from pipeline.scheme_store import current_version, name_or_added
 from pipeline.schemes.loading import DEFAULT_SCHEME
@@ -49,7 +50,7 @@ class Command(BaseCommand):
         model.add_argument("--structured", help="ask for JSON from the start", **add_switch)
         model.add_argument("--temperature", type=float, help="default: 0")
         model.add_argument("--max-tokens", type=int, help="in one reply; default: 16384")
-        model.add_argument("--reasoning-effort", choices=["low", "medium", "high"])
+        model.add_argument("--reasoning-effort", choices=EFFORTS)
         model.add_argument("--input-price", type=float, help="of a million tokens read")
         model.add_argument("--output-price", type=float, help="of a million tokens written")
         model.add_argument("--cost-limit", type=float, help="pause once the run has cost this")
@@ -81,8 +82,10 @@ class Command(BaseCommand):
             self.stdout.write("\n".join(trial_lines(run)))
         elif run.state != Run.State.DONE:
             stopped = f"The run “{run.name}” was {run.state}. {run.hold_up}".strip()
-            raise Refusal(f"{stopped} The same line resumes it.")
+            raise Refusal(stopped if run.hold_up else f"{stopped} The same line resumes it.")
         self.stdout.write("\n".join(summary_lines(run)))
+        if not completed(run).exists():
+            raise Refusal(f"The run “{run.name}” labelled nothing. {' '.join(failure_lines(run))}")
 
 
 def _request(options: dict[str, Any]) -> Request:

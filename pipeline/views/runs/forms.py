@@ -9,15 +9,17 @@ from django.utils.html import format_html
 from nlpgen_site.errors import Refusal
 from nlpgen_site.names import LONGEST_NAME
 from pipeline.engines.llm.server import Server
-from pipeline.engines.options import ModelOptions, default_server, model_options
+from pipeline.engines.options import EFFORTS, ModelOptions, model_options
 from pipeline.models import Corpus, Run, TrainedModel
+from pipeline.runs.keys import kept_key
+from pipeline.runs.last_server import last_model_run, server_of
 from pipeline.scheme_store import current_version, scheme_names
 from pipeline.schemes.copies import true_summary
 from pipeline.schemes.loading import DEFAULT_SCHEME
 from pipeline.schemes.scheme import BASELINE_WARNING, RULE_WARNINGS
 
 ABOUT_RULES = " ".join(["Needs no GPU.", BASELINE_WARNING, *RULE_WARNINGS.values()])
-EFFORTS = [("", "The server’s default"), ("low", "Low"), ("medium", "Medium"), ("high", "High")]
+EFFORT_CHOICES = [("", "The server’s default"), *((effort, effort) for effort in EFFORTS)]
 
 
 def _described(title: str, description: str) -> str:
@@ -98,7 +100,7 @@ class EngineForm(ServerForm, PriceForm):
     passes = forms.IntegerField(required=False, min_value=1, help_text="Votes on each answer.")
     temperature = forms.FloatField(required=False, min_value=0)
     reasoning_effort = forms.ChoiceField(
-        required=False, choices=EFFORTS, help_text="The NLPGenX paper used high."
+        required=False, choices=EFFORT_CHOICES, help_text="The NLPGenX paper used high."
     )
     all_passes = forms.BooleanField(
         label="Ask every pass",
@@ -122,12 +124,20 @@ class EngineForm(ServerForm, PriceForm):
         help_text="They cost no calls, but are only as good as the rule baseline.",
     )
 
-    def __init__(self, data: Any, initial: dict[str, Any], files: Any = None) -> None:
-        server = default_server()
+    def __init__(
+        self, data: Any, initial: dict[str, Any], files: Any = None, like: Run | None = None
+    ) -> None:
+        """It offers the server of `like` or of the last run, with that run's key."""
+        self._earlier = like if like and "url" in like.settings else last_model_run()
+        server = server_of(self._earlier)
         usual = {"scheme": DEFAULT_SCHEME, "engine": "llm" if server["url"] else "rules"}
         super().__init__(
             data, files, initial=ModelOptions().model_dump() | server | usual | initial
         )
+        if self._earlier and kept_key(self._earlier)[1]:
+            self.fields[
+                "key"
+            ].help_text = f"Leave it empty to use the key that was given for {server['url']}."
         names = sorted(scheme_names(), key=lambda name: not name.startswith(DEFAULT_SCHEME))
         schemes = {name: current_version(name).scheme for name in names}
         self.fields["scheme"].choices = [  # type: ignore[attr-defined]
@@ -147,6 +157,9 @@ class EngineForm(ServerForm, PriceForm):
         given = self.cleaned_data
         if given.get("engine") == Run.Engine.TRAINED and given.get("trained_model"):
             given["scheme"] = self._learnt[given["trained_model"]]
+        earlier = self._earlier
+        if earlier and not given.get("key") and given.get("url") == earlier.settings["url"]:
+            given["url"], given["key"] = kept_key(earlier)
 
     def options(self) -> ModelOptions:
         given = {name: value for name, value in self.cleaned_data.items() if value is not None}

@@ -7,6 +7,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from nlpgen_site.access import pi_only
 from pipeline.browsing.tags import count_further
+from pipeline.engines.llm.adapting import adaptations
 from pipeline.models import Run
 from pipeline.runs.claims import held_chunks
 from pipeline.runs.exporting import label_header, label_rows
@@ -65,7 +66,7 @@ def _tags(run: Run) -> dict[str, Any]:
 
 
 def status_context(run: Run) -> dict[str, Any]:
-    context = {"run": run, "status": status_of(run)}
+    context = {"run": run, "status": status_of(run), "adaptations": adaptations(run.settings)}
     if is_mid_trial(run):
         context |= {"is_mid_trial": True, "goal": trial_size(run)}
     if run.state == Run.State.RUNNING:

@@ -7,10 +7,10 @@ from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.forms import refusals_on
 from nlpgen_site.jobs import start_job
 from nlpgen_site.uploads import keep_uploads
+from pipeline.engines.options import as_asked
 from pipeline.models import Run
 from pipeline.runs.creating import create_run, free_name
 from pipeline.runs.jobs import import_job
-from pipeline.runs.keys import kept_key
 from pipeline.views.runs.forms import ImportForm, RunForm
 
 
@@ -25,20 +25,17 @@ def new_run(request: HttpRequest) -> HttpResponse:
         if name in request.GET
     }
     usual = _settings_of(source) if source else _usual_for(chosen.get("corpus", ""))
-    form = RunForm(request.POST or None, usual | chosen)
+    form = RunForm(request.POST or None, usual | chosen, like=source)
     if form.is_valid():
         with refusals_on(form):
             given, options = form.cleaned_data, form.options()
-            key = given["key"]
-            if source and not key and options.url == source.settings.get("url"):
-                options.url, key = kept_key(source)
             run = create_run(
                 given["name"],
                 given["corpus"],
                 given["scheme"],
                 given["engine"],
                 options=options,
-                key=key,
+                key=given["key"],
                 every_sentence=given["every_sentence"],
                 trial="trial" in request.POST,
                 queued=True,
@@ -69,7 +66,7 @@ def _usual_for(corpus: str) -> dict[str, Any]:
 
 
 def _settings_of(run: Run) -> dict[str, Any]:
-    return run.settings | {
+    return as_asked(run.settings) | {
         "name": free_name(run.name) if run.is_trial else "",
         "corpus": run.corpus_id,
         "scheme": run.scheme.name,

@@ -219,6 +219,15 @@ def test_rule_labels_are_marked(export):
     assert "No model was given them" in found.text("README.md")
 
 
+def test_a_temperature_that_was_not_sent_is_not_reported(export):
+    study = small_study()
+    settings = {"model": "m-7b", "temperature": None, "refused_temperature": 0.0}
+    Run.objects.update(engine="llm", settings=settings)
+    found = export(study)
+    assert "with m-7b at the server’s default temperature and one" in found.text("methods.md")
+    assert '"temperature": null' in found.text("provenance.json")
+
+
 def test_a_model_is_described_without_its_server(export):
     study = small_study()
     settings = {"model": "m-7b", "url": "http://gpu.lab/v1", "passes": 3, "temperature": 0.0}

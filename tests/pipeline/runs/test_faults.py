@@ -145,7 +145,7 @@ def test_an_overlong_prompt_fails_that_sentence_alone(annotate, server):
 )
 def test_a_bad_reply_is_retried_then_structured_then_failed(annotate, server, bad, cause):
     server.respond = lambda call: bad() if call.sentence == AWKWARD else NO
-    run = annotate("--passes", "1")
+    run = annotate("--passes", "1", "--temperature", "0.5")
     assert [c.is_structured for c in server.calls if c.sentence == AWKWARD] == [False, False, True]
     assert failures(run) == {AWKWARD: cause}
     assert answers_of(run.scheme, run.results.get(is_complete=False)) == {}
@@ -163,12 +163,16 @@ def test_structured_output_rescues_a_model_that_ignores_the_format(annotate, ser
 @pytest.mark.parametrize("status", [400, 404, 415, 501])
 def test_a_server_without_structured_output_leaves_the_first_cause(annotate, server, status):
     server.respond = lambda call: error(status) if call.is_structured else "Hmm."
-    assert set(failures(annotate()).values()) == {"unreadable"}
+    with pytest.raises(CommandError, match="labelled nothing"):
+        annotate()
+    assert set(failures(Run.objects.get()).values()) == {"unreadable"}
 
 
 def test_what_reads_a_failed_target_is_not_asked(annotate, server):
     server.respond = lambda call: "Hmm." if call.module == "get_target_sent" else "Answer: Yes"
-    run = annotate()
+    with pytest.raises(CommandError, match="labelled nothing"):
+        annotate()
+    run = Run.objects.get()
     assert not any("target" in run.scheme.module(call.module).reads for call in server.calls)
     assert not completed(run).exists()
 
