@@ -20,6 +20,8 @@ def place(context: Context, paper: object, index: int) -> str:
 
 
 def _nouns(context: Context) -> Nouns:
+    if figures := context.get("figures"):  # They are kept, which spares a polled page the queries.
+        return figures.tables.nouns
     for name in ("study", "run", "source", "paper"):
         if corpus := getattr(context.get(name), "corpus", None):
             return corpus.nouns

@@ -11,6 +11,8 @@ from annotation.models import PracticeItem, Ruling, Study
 from nlpgen_site.accounts.links import issue_link
 from nlpgen_site.models import AuditEntry, Job
 from pipeline.models import Run, TrainedModel
+from pipeline.scheme_store import add_scheme
+from tests.pairs import pair_scheme
 from tests.whole.crawling import crawl, is_page, route_of, routes
 from tests.whole.lab import MARKUP, build_lab
 
@@ -67,6 +69,7 @@ def unlinked(lab, pi_client, finish_jobs):
     draft = sent("/drafts/", title=MARKUP, text=MARKUP, scheme="nlpgenx", engine="rules")
     sent("/runs/models/train/", origin=f"run:{run.name}", name=MARKUP, method="svm")
     uploaded = sent("/audit/", file=table())
+    add_scheme(pair_scheme(), None)
     finish_jobs()
     ruled = Ruling.objects.get().item
     return [
@@ -82,6 +85,7 @@ def unlinked(lab, pi_client, finish_jobs):
         *(f"{practice}{item.pk}/", f"{practice}practice.csv"),
         *(f"/studies/{study.pk}/live/", f"/studies/{study.pk}/export/upload/"),
         *(f"/runs/{run.pk}/sentences/count/", f"/runs/{run.pk}/analysis/sections/"),
+        *("/schemes/pairs/new-question/", "/schemes/pairs/questions/better/"),
         TrainedModel.objects.get().get_absolute_url(),
         Job.objects.get(work="none").get_absolute_url(),
         f"/studies/{ruled.study_id}/adjudication/{ruled.pk}/",

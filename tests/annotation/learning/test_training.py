@@ -74,7 +74,7 @@ def test_a_study_teaches_its_audited_answers_not_the_run_s(nlpgen, zoned):
     with pytest.raises(CommandError, match="no answers to zone in the study"):
         nlpgen("train", "--study", study, "--model", "m")
     simulate(study, agreement=0)
-    assert "10 sentences" in nlpgen("train", "--study", study, "--model", "m")
+    assert "10 examples" in nlpgen("train", "--study", study, "--model", "m")
     model = TrainedModel.objects.get()
     said = list(study.items.values_list("assignments__judgements__value", flat=True))
     assert model.examples["zone"] == [said.count(zone) for zone in model.scheme.label_names]

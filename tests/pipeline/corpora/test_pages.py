@@ -66,7 +66,7 @@ def test_unknown_columns_are_mapped_after_a_preview(submit):
     assert (form["paper"].value(), form["text"].value()) == ("Doc", "")
     url, chosen = preview.request["PATH_INFO"], {"paper": "Doc", "about_outcome": "Outcome?"}
     assert "already chosen" in submit(url, text="Doc", **chosen).text
-    assert "Added 1 labelled sentence" in submit(url, text="Claim", **chosen).text
+    assert "Added 1 labelled text" in submit(url, text="Claim", **chosen).text
     assert Run.objects.get().results.get().sentence.text == "Owls hunt."
     assert "already started" in submit(url, text="Claim", **chosen).text
 

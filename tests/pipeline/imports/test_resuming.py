@@ -116,7 +116,7 @@ def test_a_run_archive_that_is_still_coming_in_is_not_drawn_from(db, tmp_path):
     export_run(make_run(), tmp_path / "run.zip")
 
     def progress(done, total=None, note=""):
-        if note == "Storing papers" and done:
+        if note == "Storing the corpus" and done:
             draw_sample("s", Run.objects.get(name="copy"), PLAN)
 
     with pytest.raises(Refusal, match="Its import has not finished"):
