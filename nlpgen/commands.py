@@ -41,7 +41,7 @@ def run(
             for said in process.stderr or ():
                 if failure or said.startswith((_REFUSAL, "usage: ")):
                     failure.append(said)
-                else:
+                elif not said.startswith(f"Wrote {tempfile.gettempdir()}"):
                     print(said, end="", file=sys.stderr)
         except BaseException:
             process.terminate()

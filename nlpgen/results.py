@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _WHOLE_NUMBERS = ("index", "round", "seats")
+_SHOWN = ("term", "group", "answer", "model", "estimate", "low", "high", "judged")
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,7 +37,11 @@ class Estimates:
 
     def __repr__(self) -> str:
         tables = ((field.name, getattr(self, field.name)) for field in fields(self)[2:])
-        shown = (f"{name}:\n{table.round(3)}" for name, table in tables if len(table))
+        shown = (
+            f"{name}:\n{table.filter(_SHOWN).dropna(axis=1, how='all').round(3)}"
+            for name, table in tables
+            if len(table)
+        )
         return "\n\n".join([self.sentence, *shown, *self.notes])
 
 

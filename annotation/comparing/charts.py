@@ -20,7 +20,7 @@ def comparison_chart(comparison: Comparison, marks: str = "") -> Chart | None:
         for name, entry, _ in lines
     ]
     for axes, (measure, title) in zip(
-        chart.subplots(1, 2, sharey=True), MEASURES.items(), strict=True
+        chart.subplots(1, 2, sharex=True, sharey=True), MEASURES.items(), strict=True
     ):
         for row, (_, entry, found) in enumerate(lines):
             colour = COLOURS[comparison.entries.index(entry) % len(COLOURS)]
@@ -31,6 +31,7 @@ def comparison_chart(comparison: Comparison, marks: str = "") -> Chart | None:
         axes.set_yticks(range(len(lines)), names)
         axes.set_ylim(len(lines) - 0.5, -0.5)
         axes.tick_params(axis="y", length=0)
+        axes.locator_params(axis="x", nbins=4)
         axes.grid(axis="x")
         axes.set_xlabel(f"{title} for the corpus")
     return chart

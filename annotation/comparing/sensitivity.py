@@ -40,8 +40,8 @@ def sensitivity_tables(study: Study, runs: Sequence[Run]) -> Iterator[Table]:
             corrected = UNDEFINED if row["estimate"] is None else f"{estimate_} [{low}, {high}]"
             rows.append([_key(row) or "All", corrected, *others])
         caption = (
-            f"{saved.name}. {shown.caption(part)}: corrected, and from each run’s labels "
-            f"uncorrected. A run that is unfinished has none. {shown.marks}"
+            f"“{saved.name}”. {shown.caption(part)}. Beside the corrected figure stands that of "
+            f"each finished run’s labels, uncorrected. {shown.marks}"
         )
         header = ["Of", "Corrected", *(run.name for run in runs)]
         yield Table(f"conclusion-{number}-by-run", caption.strip(), header, rows, shrinks=True)

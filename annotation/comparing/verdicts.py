@@ -10,6 +10,8 @@ def verdict(found: Compared) -> str:
     if found.change is None:
         right = found.score.accuracy
         return f"It gives the audited answer for {right.hits:,} of {counted(right.n, 'item')}."
+    if all(now.answer == then.answer for now, then in found.pairs):
+        return f"It changes none of the {len(found.pairs):,} answers."
     counts = f"It fixes {counted(len(found.fixed), 'item')} and breaks {len(found.broken):,}"
     change = found.change.macro_f1
     if change.value is None or change.interval is None:

@@ -4,11 +4,12 @@ from django import forms
 from django.db.models import Q
 
 from annotation.models import Study
-from pipeline.engines.options import ModelOptions, default_server, model_options
+from pipeline.engines.options import MONEY, ModelOptions, as_asked, model_options
 from pipeline.models import Run
 from pipeline.runs.keys import kept_key
+from pipeline.runs.last_server import last_model_run, server_of
 from pipeline.schemes.module import Module
-from pipeline.views.runs.forms import ServerForm
+from pipeline.views.runs.forms import PriceForm, ServerForm
 
 
 class CompareForm(forms.Form):
@@ -29,17 +30,17 @@ class CompareForm(forms.Form):
         fields["runs"].error_messages["required"] = "Tick at least one run."
 
 
-class TryForm(ServerForm):
+class TryForm(ServerForm, PriceForm):
     instructions = forms.CharField(widget=forms.Textarea({"rows": 14}), required=False)
     question = forms.CharField()
     model = forms.CharField(required=False, help_text="Leave it empty if the server has just one.")
 
     def __init__(self, data: Any, module: Module, like: Run | None) -> None:
-        self._like = (
-            like if like and like.engine == Run.Engine.LLM and not like.is_imported else None
-        )
-        self._settings = ModelOptions().model_dump() | default_server()
-        self._settings |= self._like.settings if self._like else {}
+        """It offers the settings of `like`, or else the server of the last run, with its key."""
+        is_own = like and like.engine == Run.Engine.LLM and not like.is_imported
+        self._like = like if is_own else last_model_run()
+        known = as_asked(like.settings) if like and is_own else server_of(self._like)
+        self._settings = ModelOptions().model_dump() | known
         wording = {"instructions": module.instructions, "question": module.question}
         super().__init__(data, initial=self._settings | wording)
 
@@ -50,6 +51,7 @@ class TryForm(ServerForm):
     def options_and_key(self, module: str) -> tuple[ModelOptions, str]:
         """Replies are reused, so that only the changed prompt costs calls."""
         given = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        given |= {name: self.cleaned_data[name] for name in MONEY}
         by_rules = [name for name in self._settings["rule_modules"] if name != module]
         options = model_options(self._settings | given | {"fresh": False, "rule_modules": by_rules})
         key = given["key"]

@@ -140,7 +140,7 @@ def test_a_corpus_that_is_growing(db):
         preview_sample(source, PLAN)
 
 
-def test_a_paper_that_arrives_during_a_draw_is_left_out(db):
+def test_a_paper_that_arrives_during_a_draw_is_counted(db):
     run = make_run(make_corpus(papers=1, sentences=3), scheme="zoning")
 
     def add_a_paper(execute, sql, *rest):
@@ -152,4 +152,4 @@ def test_a_paper_that_arrives_during_a_draw_is_left_out(db):
 
     with connection.execute_wrapper(add_a_paper):
         [stratum] = preview_sample(run, PLAN).strata
-    assert (Paper.objects.count(), stratum.population) == (2, 3)
+    assert (Paper.objects.count(), stratum.population) == (2, 4)
