@@ -1,6 +1,8 @@
 """A DataFrame's columns as the arrays that the statistics take."""
 
-from collections.abc import Hashable
+import warnings
+from collections.abc import Hashable, Sequence
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -9,14 +11,16 @@ from numpy.typing import NDArray
 
 from annotation.stats.estimates.labels import MISSING, Column, Labels, spelling
 from nlpgen_site.errors import Refusal
+from nlpgen_site.opposites import affirming
 
 MOST_ANSWERS = 60
+_YES_NO = {"1": True, "yes": True, "0": False, "no": False}
 
 
 def series(frame: pd.DataFrame, name: Hashable) -> pd.Series:
     count = sum(heading == name for heading in frame.columns)
     if count != 1:
-        known = ", ".join(map(str, frame.columns[:30]))
+        known = ", ".join(map(repr, frame.columns[:30]))
         raise Refusal(f"The frame has {count or 'no'} columns called “{name}”. It has: {known}.")
     if not len(frame):
         raise Refusal("The frame has no rows.")
@@ -37,7 +41,8 @@ def column(frame: pd.DataFrame, name: Hashable) -> Column:
     is_numeric = not is_category and all(isinstance(level, int | float) for level in levels)
     if is_numeric and not np.isfinite(np.array(levels, float)).all():
         raise Refusal(f"“{name}” holds an infinite value.")
-    return Column(str(name), levels, codes, is_numeric)
+    is_dated = not is_category and levels[2:] and all(isinstance(level, date) for level in levels)
+    return Column(str(name), levels, codes, is_numeric or bool(is_dated))
 
 
 def numbers(frame: pd.DataFrame, name: Hashable) -> NDArray:
@@ -55,7 +60,7 @@ def answers(frame: pd.DataFrame, *names: Hashable) -> tuple[list[Any], list[NDAr
         found = column(frame, name)
         places = np.full(len(found.levels) + 1, MISSING)
         for code in np.unique(found.codes[found.codes != MISSING]).tolist():
-            level = found.levels[code]
+            level = _typed_like(found.levels[code], [first for _, first in known.values()])
             places[code] = known.setdefault(spelling(level), (len(known), level))[0]
         if len(known) > MOST_ANSWERS:
             raise Refusal(f"“{name}” has over {MOST_ANSWERS} different labels.")
@@ -71,10 +76,13 @@ def labels(frame: pd.DataFrame, model: Hashable, human: Hashable, stratum: Hasha
     if (people == MISSING).all():
         raise Refusal(f"“{human}” is empty: nobody has judged a row.")
     if (people[people != MISSING] >= count).all() and len(found) > 2:
-        ours, theirs = (", ".join(map(repr, part[:5])) for part in (found[:count], found[count:]))
-        raise Refusal(
-            f"“{model}” ({ours}) and “{human}” ({theirs}) share no label. "
-            "Spell them alike, for example with Series.map."
+        people = np.array([*range(count), *_matched(found, count, model, human), MISSING])[people]
+        found = found[:count]
+    elif found[count:] and (own := [a for n, a in enumerate(found[:count]) if n not in people]):
+        warnings.warn(
+            f"Only “{model}” has {_some(own)}, and only “{human}” has {_some(found[count:])}. "
+            "If any mean the same, spell them alike.",
+            stacklevel=3,
         )
     if stratum is None:
         return Labels(found, said, people)
@@ -82,3 +90,40 @@ def labels(frame: pd.DataFrame, model: Hashable, human: Hashable, stratum: Hasha
     if missing := int((parts == MISSING).sum()):
         raise Refusal(f"“{stratum}” is empty in {missing:,} rows. Every row needs its stratum.")
     return Labels(found, said, people, parts if parts.min() < parts.max() else None)
+
+
+def _typed_like(level: Any, known: Sequence[Any]) -> Any:
+    """pandas turns whole numbers into floats wherever a column has gaps."""
+    if isinstance(level, float) and level.is_integer() and known:
+        if level in (0, 1) and isinstance(known[0], bool):
+            return bool(level)
+        if isinstance(known[0], int):
+            return int(level)
+    return level
+
+
+def _matched(found: Sequence[Any], count: int, model: Hashable, human: Hashable) -> list[int]:
+    """The model's answer for each of people's, where one column is a yes or no for the other."""
+    ours, theirs = found[:count], found[count:]
+    poles, other_poles = _poles(ours), _poles(theirs)
+    is_coded = spelling(ours[0]) in _YES_NO or spelling(theirs[0]) in _YES_NO
+    if not (is_coded and other_poles and sorted(poles) == [False, True]):
+        raise Refusal(
+            f"“{model}” ({_some(ours)}) and “{human}” ({_some(theirs)}) share no label. "
+            "Spell them alike, for example with Series.map."
+        )
+    places = [poles.index(pole) for pole in other_poles]
+    read = (f"{label!r} as {ours[place]!r}" for label, place in zip(theirs, places, strict=True))
+    warnings.warn(f"In “{human}”, read {' and '.join(read)}.", stacklevel=4)
+    return places
+
+
+def _poles(labels: Sequence[Any]) -> list[bool]:
+    if all(spelling(label) in _YES_NO for label in labels):
+        return [_YES_NO[spelling(label)] for label in labels]
+    keys = ["".join(filter(str.isalpha, spelling(label))) for label in labels]
+    return [key == yes for key in keys] if (yes := affirming(keys)) else []
+
+
+def _some(labels: Sequence[Any]) -> str:
+    return ", ".join(map(repr, labels[:5]))

@@ -170,3 +170,66 @@ def test_a_predictor_beyond_arithmetic_is_refused(halves, unit):
     halves["x"] = unit * halves.index
     with pytest.raises(nlpgen.Refusal, match="values of x are too small or too large"):
         nlpgen.regression(halves, model="model", human="human", answer=True, predictors=["x"])
+
+
+@pytest.mark.parametrize(
+    ("words", "codes"),
+    [
+        (("polite", "impolite"), (1, 0)),
+        (("Toxic", "not toxic"), ("yes", "no")),
+        ((1, 0), ("valid", "invalid")),
+    ],
+)
+def test_codes_beside_a_word_and_its_opposite_are_matched(halves, words, codes):
+    spelt = halves.assign(
+        model=halves.model.map({True: words[0], False: words[1]}),
+        human=halves.human.map({True: codes[0], False: codes[1]}),
+    )
+    with pytest.warns(UserWarning, match="In “human”, read"):
+        found = nlpgen.shares(spelt, model="model", human="human").set_index("answer")
+    assert found.estimate[words[0]] == approx(halves.model.mean())
+
+
+def test_two_pairs_of_words_are_not_matched(halves):
+    halves["model"] = halves.model.map({True: "polite", False: "impolite"})
+    halves["human"] = halves.human.map({True: "nontoxic", False: "toxic"})
+    with pytest.raises(nlpgen.Refusal, match="share no label"):
+        nlpgen.shares(halves, model="model", human="human")
+
+
+def test_labels_that_only_one_column_has_are_named():
+    frame = pd.DataFrame({"m": ["1", "2", "Tie"] * 9, "h": [1, 2, 0] * 9})
+    with pytest.warns(UserWarning, match="Only “m” has 'Tie', and only “h” has 0"):
+        nlpgen.shares(frame, model="m", human="h")
+
+
+def test_an_answer_that_only_people_give_has_the_type_of_the_models():
+    frame = pd.DataFrame({"m": True, "h": [1, 0, None] * 9})
+    assert nlpgen.shares(frame, model="m", human="h").answer.dtype == bool
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_predictor_that_decides_every_judged_answer_gets_no_diverged_number(seed):
+    chance = np.random.default_rng(seed)
+    truth = chance.random(600) < 0.4
+    frame = pd.DataFrame({"model": truth ^ (chance.random(600) < 0.15), "telling": truth})
+    frame["human"] = frame.telling.where(frame.index < 200)
+    found = nlpgen.regression(frame, "model", "human", True, ["telling"]).iloc[1]
+    assert found.high - found.low < 20 or "telling is too rare or all but decides" in found.note
+
+
+def test_a_category_that_nobody_judged_costs_only_its_own_figure(halves):
+    halves.loc[500:, "site"] = "d"
+    found = nlpgen.regression(halves, "model", "human", True, ["site"])
+    seen = halves[:150].assign(y=halves.model.astype(int))
+    assert found.people[:3].tolist() == approx(smf.logit("y ~ site", seen).fit().params.tolist())
+    assert found.estimate.isna().tolist() == [False, False, False, True]
+
+
+def test_dates_count_in_years(halves):
+    halves["day"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(halves.index, "D")
+    halves["years"] = halves.index / 365.2425
+    dated, plain = (
+        nlpgen.regression(halves, "model", "human", True, [x]) for x in ("day", "years")
+    )
+    assert dated.estimate[1] == approx(plain.estimate[1])

@@ -54,8 +54,19 @@ def fit(terms: Terms, outcome: NDArray, is_logistic: bool, weight: NDArray | Non
         raise NoFit("The fit does not exist, because every judged item has the same outcome.")
     # The term that moves the rows furthest is the one that runs away.
     term = terms.names[1 + int((np.abs(step) * np.ptp(x, axis=0))[1:].argmax())]
-    advice = "Judge more items, leave it out" + (", or fit a linear model." if is_logistic else ".")
-    raise NoFit(f"The fit does not exist: too few judged items vary in {term}. {advice}")
+    if is_logistic:
+        raise diverged(term)
+    raise NoFit(
+        f"The fit does not exist: too few judged items vary in {term}. "
+        "Judge more items, or leave it out."
+    )
+
+
+def diverged(term: str) -> NoFit:
+    return NoFit(
+        f"The fit does not exist: among the judged items, {term} is too rare or all but decides "
+        "the answer. Leave it out, judge more items, or fit a linear model."
+    )
 
 
 def logistic(linear: NDArray) -> NDArray:

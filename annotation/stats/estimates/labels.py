@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,7 @@ from annotation.stats.weights import Cell, Weights
 from nlpgen_site.errors import Refusal
 
 MISSING = -1
+YEAR_SECONDS = 365.2425 * 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,14 @@ class Column:
     is_numeric: bool = False
 
     @property
+    def is_dated(self) -> bool:
+        return self.is_numeric and any(not isinstance(v, int | float) for v in self.levels[:1])
+
+    @property
     def numbers(self) -> NDArray:
-        return np.array([*self.levels, np.nan], float)[self.codes]
+        """Dates count in years."""
+        levels = map(_years, self.levels) if self.is_dated else self.levels
+        return np.array([*levels, np.nan], float)[self.codes]
 
     def groups(self) -> list[tuple[Any, NDArray]]:
         """Each value that occurs, with its rows."""
@@ -118,3 +126,8 @@ def place_of(answers: Sequence[Any], answer: object) -> int:
     if spelling(answer) not in spellings:
         raise Refusal(f"“{answer}” is not one of the answers: {', '.join(map(str, answers))}.")
     return spellings.index(spelling(answer))
+
+
+def _years(date: object) -> float:
+    moment = datetime.fromisoformat(str(date))
+    return 1970 + moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / YEAR_SECONDS

@@ -15,12 +15,14 @@ from annotation.stats.estimates.correction import (
     critical_t,
     too_few,
 )
-from annotation.stats.estimates.fitting import Fit, NoFit, fit
+from annotation.stats.estimates.fitting import Fit, NoFit, diverged, fit
 from annotation.stats.estimates.labels import MISSING, Column, Labels
 from annotation.stats.estimates.predicting import with_predictors
 from annotation.stats.estimates.terms import Terms, terms_of
 from annotation.stats.figure import Figure, Z, undefined
 from annotation.stats.weights import FEWEST_ITEMS
+
+WIDEST_LOG_ODDS = 10
 
 
 @dataclass(frozen=True)
@@ -64,11 +66,15 @@ def regression(
             for (value, ends), (n, _), reason in zip(found, support, reasons, strict=True)
         ]
 
-    three = zip(terms.names, model, figures(_people_alone), figures(_corrected), strict=True)
+    alone, corrected = figures(_people_alone), figures(_corrected)
+    is_separated = is_logistic and all(figure.value is None for figure in alone)
+    if is_separated and (term := _runaway(terms, corrected)):
+        corrected = [undefined(str(diverged(term)), n) for n, _ in support]
+    three = zip(terms.names, model, alone, corrected, strict=True)
     return Regression(
         [
-            (name, Estimate(value, people, corrected, None if _unbounded(ends or (0, 0)) else ends))
-            for name, (value, ends), people, corrected in three
+            (name, Estimate(value, people, both, None if _unbounded(ends or (0, 0)) else ends))
+            for name, (value, ends), people, both in three
         ],
         len(terms.rows),
         None if clusters is None else int(clusters.max()) + 1,
@@ -118,7 +124,21 @@ def _people_alone(
     correction: Correction, terms: Terms, is_logistic: bool, clusters: NDArray | None
 ) -> Found:
     weight = correction.labels.plain_weight[terms.rows]
-    return _plain(terms, correction.observed[terms.rows], weight, is_logistic, clusters)
+    # A category that nobody judged has no figure, but need not cost the others theirs.
+    is_zero = (terms.matrix[weight > 0] == terms.to_units[0]).all(axis=0)
+    kept = [0, *(1 + np.flatnonzero(~is_zero[1:])).tolist()]
+    observed = correction.observed[terms.rows]
+    own = terms.only(kept) if 1 < len(kept) < len(terms.names) else terms
+    found = dict(zip(own.names, _plain(own, observed, weight, is_logistic, clusters), strict=True))
+    return [found.get(name, (math.nan, (math.nan, math.nan))) for name in terms.names]
+
+
+def _runaway(terms: Terms, figures: Sequence[Figure]) -> str:
+    """Where a predictor decides every judged answer, noise in the weights can still give the
+    corrected equations a solution, with an interval that says nothing."""
+    spans = np.ptp(terms.matrix, axis=0) / terms.to_units.diagonal()
+    margins = [f.interval[1] - f.interval[0] if f.interval else 0 for f in figures] * spans / 2
+    return terms.names[int(margins.argmax())] if margins.max() > WIDEST_LOG_ODDS else ""
 
 
 def _plain(

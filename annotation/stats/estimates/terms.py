@@ -29,6 +29,10 @@ class Terms:
     def take(self, places: NDArray) -> "Terms":
         return replace(self, rows=self.rows[places], matrix=self.matrix[places], sides=[])
 
+    def only(self, kept: list[int]) -> "Terms":
+        names, to_units = [self.names[place] for place in kept], self.to_units[np.ix_(kept, kept)]
+        return Terms(names, self.rows, self.matrix[:, kept], to_units, [])
+
     def support(self, is_judged: NDArray) -> list[tuple[int, str]]:
         """For each term, how many judged items its smaller side has, and which side that is."""
         everything = [(int(is_judged.sum()), "")]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
+from nlpgen_site.opposites import affirming
 from pipeline.imports.tables.columns import Column, bare, is_number, likely_answers
 from pipeline.imports.tables.question import NO, YES, answer_for
 from pipeline.readers.tables.cells import column_key
@@ -13,15 +14,6 @@ from pipeline.schemes.module import Kind
 MISSING = frozenset({"NA", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"})
 """How programs write an empty cell."""
 _FAILURES = {"error", "garbage", "invalid", "unparseable", "unparsable", "failed", "refusal"}
-_NEGATIONS = ("not", "non", "no", "un", "im", "in", "ir", "il", "dis")
-_OPPOSITES = {
-    "positive": "negative",
-    "pos": "neg",
-    "good": "bad",
-    "pass": "fail",
-    "present": "absent",
-    "accept": "reject",
-}
 _COMPARED = re.compile(
     r"(\w*?(?:response|answer|output|completion|reply|summary|translation|candidate|model))([a1])"
 )
@@ -124,8 +116,5 @@ def _poles(labels: Sequence[str]) -> dict[str, bool]:
     said = {label: read_yes_no(bare(label)) for label in labels}
     if None not in said.values():
         return {label: bool(pole) for label, pole in said.items()}
-    words = sorted(set(map(column_key, labels)))
-    for yes, no in (words, words[::-1]) if len(words) == 2 else ():
-        if _OPPOSITES.get(yes) == no or no in [prefix + yes for prefix in _NEGATIONS]:
-            return {label: column_key(label) == yes for label in labels}
-    return {}
+    yes = affirming(map(column_key, labels))
+    return {label: column_key(label) == yes for label in labels} if yes else {}
