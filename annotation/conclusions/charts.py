@@ -2,7 +2,7 @@
 
 import textwrap
 
-from annotation.conclusions.presenting import ESTIMATES, MOST_CHARTED, Presented
+from annotation.conclusions.presenting import ESTIMATES, MOST_CHARTED, Presented, with_intervals
 from annotation.conclusions.wording import (
     answer_name,
     focus,
@@ -50,6 +50,6 @@ def conclusion_chart(shown: Presented) -> Chart | None:
     label = shown.caption(part)
     if shown.is_grouped and part == overview(found):
         label = f"{shown.title}: {outcome_name(found)}{' (%)' * (scale > 1)}, by {found.query.by}"
-    axes.set_xlabel(textwrap.fill(f"{label}, with 95% intervals", 90))
+    axes.set_xlabel(textwrap.fill(label + with_intervals(rows), 90))
     chart.legend(loc="outside upper center", ncols=3)
     return chart

@@ -81,9 +81,7 @@ class Presented:
         number = partial(written, self.conclusion, part)
         return Table(
             name=f"{self.name}-{part.replace('_', '-')}",
-            caption=" ".join(
-                filter(None, (f"{self.caption(part)}, with 95% intervals.", self.marks))
-            ),
+            caption=f"{self.caption(part)}{with_intervals(rows)}. {self.marks}".strip(),
             header=[*(names.get(key, "Answer") for key in keys), *ESTIMATES, "Judged"],
             rows=[
                 [
@@ -162,6 +160,12 @@ class Presented:
 def present(figures: StudyFigures, conclusion: Conclusion, name: str = "conclusion") -> Presented:
     title = title_of(figures.tables.scheme, conclusion.query.module)
     return Presented(conclusion, title, f"{marks(figures)} {conclusion.doubt}".strip(), name)
+
+
+def with_intervals(rows: list[Row]) -> str:
+    """With every row judged, a share has none."""
+    has_any = any(row["low"] != row["high"] or row.get("model_low") is not None for row in rows)
+    return ", with 95% intervals" * has_any
 
 
 def title_of(scheme: Scheme, question: str) -> str:

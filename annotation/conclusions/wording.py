@@ -12,6 +12,13 @@ if TYPE_CHECKING:
     from annotation.conclusions.growing import Growth
 
 MOST_NAMED = 4
+CLOSE = 0.01
+"""With every row judged there is no interval, and the least gap would count as misleading."""
+_OF_PART = {
+    "differences": "of the difference ",
+    "trends": "of the trend ",
+    "coefficients": "of the coefficients ",
+}
 
 
 def points(margin: float) -> str:
@@ -69,7 +76,7 @@ def sentence(found: Conclusion) -> str:
     part = headline(found)
     rows = focus(found, part)
     if not (known := [row for row in rows if row["estimate"] is not None]):
-        return f"There is no estimate yet. {rows[0]['note']}"
+        return f"There is no estimate {_OF_PART.get(part, '')}yet. {rows[0]['note']}"
     if part == "coefficients":
         said = _of_regression(found, known)
     elif part in ("differences", "trends"):
@@ -77,7 +84,8 @@ def sentence(found: Conclusion) -> str:
     else:
         said = _of_levels(found, known, part)
     if lacking := len(rows) - len(known):
-        said += f"; {lacking:,} of the {len(rows):,} have no estimate"
+        kind = {"coefficients": "terms", "win_rates": "systems"}.get(part, "groups")
+        said += f"; there is no estimate for {lacking:,} of the {len(rows):,} {kind}"
     return f"{said[0].upper()}{said[1:]}."
 
 
@@ -90,18 +98,23 @@ def _of_levels(found: Conclusion, rows: Sequence[Row], part: str) -> str:
     if rows[0]["group"] is None:
         row = rows[0]
         said = f"allowing for the model’s errors, {what} is {shown(row['estimate'])}"
-        said += f" (95% interval {shown(row['low'])} to {shown(row['high'])})"
-        verdict = "and would have misled" if astray else "which is within that"
+        within = f"95% interval {shown(row['low'])} to {shown(row['high'])}"
+        said += f" ({'people judged every row' if _is_exact(row) else within})"
+        agreed = "which is close" if _is_exact(row) else "which is within that"
+        verdict = "and would have misled" if astray else agreed
         return f"{said}; the model alone says {shown(row['model'])}, {verdict}"
     low, high = (pick(rows, key=lambda row: row["estimate"]) for pick in (min, max))
     ends = [
-        f"{shown(r['estimate'])} ({shown(r['low'])} to {shown(r['high'])}) for {r['group']}"
+        shown(r["estimate"])
+        + f" ({shown(r['low'])} to {shown(r['high'])})" * (not _is_exact(r))
+        + f" for {r['group']}"
         for r in (low, high)
     ]
     span = ends[0] if low is high else f"from {ends[0]} to {ends[1]}"
     said = f"allowing for the model’s errors, {what} is {span}"
     if not astray:
-        return f"{said}; the model’s own figures are within the intervals"
+        agreed = "close" if any(map(_is_exact, rows)) else "within the intervals"
+        return f"{said}; the model’s own figures are {agreed}"
     return (
         f"{said}; the model alone would have misled about {_listed([r['group'] for r in astray])}"
     )
@@ -175,8 +188,15 @@ def _is_clear(row: Row) -> bool:
     return bool(row["low"] > 0 or row["high"] < 0)
 
 
+def _is_exact(row: Row) -> bool:
+    return bool(row["high"] - row["low"] < 1e-12)
+
+
 def _is_outside(row: Row) -> bool:
-    return row["model"] is not None and not row["low"] - 1e-9 <= row["model"] <= row["high"] + 1e-9
+    slack = CLOSE if _is_exact(row) else 1e-9
+    return (
+        row["model"] is not None and not row["low"] - slack <= row["model"] <= row["high"] + slack
+    )
 
 
 def _is_unconfirmed(row: Row) -> bool:
@@ -185,6 +205,8 @@ def _is_unconfirmed(row: Row) -> bool:
 
 
 def _listed(names: Sequence[object]) -> str:
-    shown = list(map(str, names[:MOST_NAMED]))
-    *first, last = shown + [f"{len(names) - MOST_NAMED} more"] * (len(names) > MOST_NAMED)
+    shown = list(map(str, names))
+    if len(shown) > MOST_NAMED + 1:
+        shown[MOST_NAMED:] = [f"{len(names) - MOST_NAMED} more"]
+    *first, last = shown
     return f"{', '.join(first)} and {last}" if first else last

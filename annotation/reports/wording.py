@@ -27,6 +27,8 @@ def bounds(figure: Figure, places: int = 2) -> str:
     if not figure.interval:
         return ""
     low, high = figure.interval
+    if high - low < 1e-12:
+        return ""  # It is exact, and rounding would give it a width.
     # Rounded to the nearest, an end could leave the estimate outside: 0.991 [0.79, 0.99].
     shown, scale = round(figure.value or 0, 3), 10**places
     if round(low, places) > shown:

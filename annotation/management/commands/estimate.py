@@ -20,7 +20,7 @@ class Command(command.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--study", required=True)
-        parser.add_argument("--module", default="", help="or final_label (the study's first)")
+        parser.add_argument("--module", default="", help="or final_label (that, or the first)")
         parser.add_argument("--by", default="", metavar="COL", help="a covariate to group by")
         parser.add_argument("--answer", default="", help="the outcome to compare or predict")
         for name, (metavar, help) in LISTS.items():

@@ -152,7 +152,10 @@ def _columns(query: Query, population: Population, rows: NDArray) -> dict[str, C
     )
     for name in (*names, *query.categorical):
         if name not in population.covariates:
-            known = ", ".join(population.covariates) or "none"
+            typed = (f'"{n}"' if "," in n else n for n in population.covariates)
+            known = ", ".join(typed) or "none"
+            if any(n.startswith(f"{name},") for n in population.covariates):
+                known += ". In a list, a name with a comma needs those double quotes"
             raise Refusal(f"The corpus has no covariate “{name}”. It has: {known}.")
     found = population.columns(names) + [Column(PAPER, (), population.papers)] * is_by_paper
     return {

@@ -13,6 +13,7 @@ from annotation.stats.study import StudyFigures
 from nlpgen_site.plurals import counted
 
 FEW_CLUSTERS = 20
+LIKELY_CODES = range(11)
 
 
 def on_people(figures: StudyFigures, sample: Sample, people: str) -> Iterator[str]:
@@ -71,6 +72,13 @@ def doubt(sample: Sample) -> str:
 
 def on_covariates(columns: Sequence[Column]) -> Iterator[str]:
     for column in columns:
+        if column.is_dated:
+            yield f"{column.name} holds dates, so its unit is a year."
+        elif column.is_numeric and column.levels[2:] and set(column.levels) <= set(LIKELY_CODES):
+            yield (
+                f"{column.name} is taken as a quantity. If its numbers are only names, take them "
+                "as categories (--categorical)."
+            )
         if missing := int((column.codes == MISSING).sum()):
             yield f"Rows with no {column.name} are left out where it is used: {missing:,}."
 
@@ -79,6 +87,10 @@ def on_fit(predictors: Sequence[Column], cluster: Column | None) -> Iterator[str
     yield (
         "A share or a mean speaks of this corpus. A difference, trend or coefficient speaks of "
         "texts like these, so its interval also allows for the corpus being a sample."
+    )
+    yield (
+        "Beside such a figure, “Judged” counts the smaller of the groups that it compares; for a "
+        "number, the items that lack its commonest value."
     )
     for column in predictors:
         if not column.is_numeric:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 import numpy as np
 from numpy.typing import NDArray
@@ -90,8 +91,8 @@ def with_bands(tables: StudyTables, population: Population) -> StudyTables:
 
 
 def column_of(name: str, texts: Sequence[str], codes: NDArray) -> Column:
-    """From each row's place among `texts`. It is numeric if they are all numbers, or stand for
-    none."""
+    """From each row's place among `texts`. It is numeric if they are all numbers or all dates,
+    apart from those that stand for none."""
     used = np.flatnonzero(np.bincount(codes + 1, minlength=len(texts) + 1)[1:])
     given = [texts[place].strip() for place in used.tolist()]
     values: list = []
@@ -105,12 +106,25 @@ def column_of(name: str, texts: Sequence[str], codes: NDArray) -> Column:
     # Beyond this a float loses digits, which would merge two ids.
     is_numeric = len(values) == len(given) and sum(v is not None for v in values) > 0
     is_numeric = is_numeric and all(abs(v or 0) < 2**53 for v in values)
-    values = values if is_numeric else [text or None for text in given]
+    if not is_numeric:
+        dates = _dates(given)
+        is_numeric, values = bool(dates), dates or [text or None for text in given]
     levels = sorted(set(values) - {None})
     known = {level: code for code, level in enumerate(levels)}
     places = np.full(len(texts) + 1, MISSING, np.int32)
     places[used] = [known.get(value, MISSING) for value in values]
     return Column(name, levels, places[codes], is_numeric)
+
+
+def _dates(texts: Sequence[str]) -> list[str | None]:
+    """Empty unless they are ISO dates. Two of them are better taken as groups."""
+    dates = [None if text.casefold() in NO_NUMBER else text for text in texts]
+    known = set(filter(None, dates))
+    try:
+        is_dated = all(text[4:5] == "-" and datetime.fromisoformat(text) for text in known)
+    except ValueError:
+        return []
+    return dates if is_dated and len(known) > 2 else []
 
 
 def encoded(values: Sequence[object]) -> tuple[list[str], NDArray]:

@@ -255,3 +255,36 @@ def test_items_on_unfinished_rows_are_left_out_and_said(db):
 
     assert found.judged == 9
     assert any("left out: 1. The report" in note for note in found.notes)
+
+
+def test_dates_give_a_trend_for_each_year(audit):
+    audit.table["day"] = audit.table["year"].astype(str) + "-01-01"
+    audit.table.loc[0, ["day", "year"]] = "NA", np.nan
+    audit.load("--human", "truth")
+
+    dated, plain = (audit.estimate("--by", name) for name in ("day", "year"))
+
+    assert dated["trends"][0]["estimate"] == pytest.approx(plain["trends"][0]["estimate"], rel=0.01)
+    assert "day holds dates, so its unit is a year." in dated["notes"]
+
+
+def test_a_heading_with_a_comma_is_a_predictor_in_quotes(audit):
+    audit.table = audit.table.rename(columns={"length": "length, words"})
+    audit.load("--human", "truth")
+
+    with pytest.raises(CommandError, match=r'"length, words".* needs those double quotes'):
+        audit.estimate("--predictors", "length, words")
+    found = audit.estimate("--predictors", '"length, words"')
+    assert found["coefficients"][1]["term"] == "length, words"
+
+
+def test_with_every_row_judged_one_error_has_not_misled(audit):
+    audit.table["truth"] = audit.table["model"]
+    audit.table.loc[audit.table["model"].eq("kind").idxmax(), "truth"] = "rude"
+    audit.load("--human", "truth")
+
+    said = audit.estimate()["sentence"]
+
+    assert "(people judged every row)" in said
+    assert said.endswith("which is close.")
+    assert "interval" not in estimate(audit.study, Query()).text()

@@ -40,3 +40,4 @@ def test_each_protocol_has_a_table_with_the_intervals():
 def test_rounding_never_leaves_an_estimate_outside_its_interval():
     assert with_bounds(Figure(0.991, 30, (0.794, 0.991))) == "0.991 [0.79, 1.00]"
     assert with_bounds(Figure(0.008, 30, (0.008, 0.204))) == "0.008 [0.00, 0.20]"
+    assert with_bounds(Figure(0.722, 30, (0.722, 0.722))) == "0.722"
