@@ -287,4 +287,4 @@ def test_with_every_row_judged_one_error_has_not_misled(audit):
 
     assert "(people judged every row)" in said
     assert said.endswith("which is close.")
-    assert "interval" not in estimate(audit.study, Query()).text()
+    assert "95%" not in estimate(audit.study, Query()).text()
