@@ -12,6 +12,7 @@ from nlpgen_site.accounts.people import find_account
 from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from nlpgen_site.names import folded
 from nlpgen_site.plurals import counted
 from nlpgen_site.progress import Progress, silent
 from pipeline.corpora.locks import turn_at
@@ -101,10 +102,13 @@ def add_labels(
         study = check_sheet(plan, target)
         sheet = Sheet(table, plan, target)
         sheet.read(progress)
-        made = TableImport(target.corpus, target.scheme_version, sheet.store_runs(by, progress))
+        made = TableImport(target.corpus, target.scheme_version, [])
+        if study:  # First, as it refuses labels from outside its sample.
+            add_people(made, study, sheet.people, table.name, by, progress)
+        made.runs = sheet.store_runs(by, progress)
         made.note_runs()
-        if plan.has_people:
-            study = study or new_study(plan, made, target.run or next(iter(made.runs), None))
+        if plan.has_people and not study:
+            study = new_study(plan, made, target.run or next(iter(made.runs), None))
             add_people(made, study, sheet.people, table.name, by, progress)
     made.notes += [*plan.notes, *sheet.notes]
     return made
@@ -135,7 +139,14 @@ def _check_people(plan: TablePlan) -> None:
         raise Refusal("--random speaks of the rows that people labelled. Name them with --human.")
     for question in plan.questions:
         check_seats(len(question.people) or 1)
+        people: dict[str, str] = {}
         for column in question.people:
+            if (
+                other := people.setdefault(folded(column.heading), column.heading)
+            ) != column.heading:
+                raise Refusal(
+                    f"The columns “{other}” and “{column.heading}” would be one person. Rename one."
+                )
             find_account(column.heading)  # Refuses a heading that cannot be a person's name.
 
 

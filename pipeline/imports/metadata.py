@@ -19,7 +19,7 @@ from pipeline.models import Corpus, Paper
 from pipeline.pending import pending_or_now
 from pipeline.readers.layouts import paper_name
 from pipeline.readers.tables import ColumnMapping, MissingColumns, Row, Table, open_table
-from pipeline.readers.tables.cells import shortened
+from pipeline.readers.tables.cells import column_key, shortened
 from pipeline.text.cleaning import clean
 
 DETAILS = ("title", "venue", "year", "track", "citations")
@@ -77,6 +77,7 @@ def import_metadata(
     changes: dict[int, Details] = defaultdict(dict)
     covariates: dict[int, Details] = defaultdict(dict)
     unmatched: dict[str, None] = {}
+    headings = _covariate_headings(table, corpus)
     for row in table:
         progress(row.number, None, "rows checked")
         name, details = row.filled("paper"), _details(row)
@@ -84,18 +85,24 @@ def import_metadata(
             unmatched[name] = None
             continue
         _add(changes[pk], details, row)
-        _add(
-            covariates[pk], {heading: row[heading] for heading in table.spare if row[heading]}, row
-        )
+        _add(covariates[pk], {headings[c]: row[c] for c in headings if row[c]}, row)
     if not changes and not unmatched:
         raise Refusal(f"{table.name} has a header but no rows.")
+    named = list(headings.values())
     if not dry_run and changes:
         with turn_at(corpus.name, progress):
-            _store(corpus, changes, covariates, table.spare, by, progress)
+            _store(corpus, changes, covariates, named, by, progress)
     without_row = finder.count - len(changes)
     return MetadataSummary(
-        dry_run, len(changes), without_row, list(unmatched), table.spare, corpus.nouns.paper
+        dry_run, len(changes), without_row, list(unmatched), named, corpus.nouns.paper
     )
+
+
+def _covariate_headings(table: Table, corpus: Corpus) -> dict[str, str]:
+    """By column. A text's year is one too, as only its covariates are searched and exported."""
+    known = {column_key(heading): heading for heading in corpus.covariates}
+    details = [name for name in DETAILS if name in table.places and corpus.holds_texts]
+    return {name: known.get(name, name) for name in details} | {h: h for h in table.spare}
 
 
 def _add(known: Details, given: Details, row: Row) -> None:

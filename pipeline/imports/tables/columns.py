@@ -3,6 +3,7 @@
 import ast
 import json
 import math
+import re
 import unicodedata
 from collections import Counter
 from contextlib import suppress
@@ -24,6 +25,9 @@ SCALES = (
     ("strongly disagree", "disagree", "neutral", "agree", "strongly agree"),
 )
 _DECORATION = " *`\"'“”"
+_STARRED = re.compile(r"\w+[*']")
+_WHOLE = re.compile(r"([-+]?\d+)[.,]00?")
+_FAILURES = {"error", "garbage", "invalid", "unparseable", "unparsable", "failed", "refusal"}
 
 
 @dataclass
@@ -64,9 +68,14 @@ def likely_answers(column: Column) -> tuple[Kind, list[str]]:
     for value, _ in column.values.most_common():
         spellings.setdefault(bare(value), plain(value))
     names = list(spellings.values())
+    if column.has_several:
+        return Kind.CHOICE, _codes_first(names)
     # A stray “error” among them does not change what kind of answers these are.
     common = [bare(v) for v, count in column.values.items() if 20 * count > column.filled]
-    if common and all(read_yes_no(name) is not None for name in common) and not _graded(names):
+    said = {read_yes_no(bare(name)) for name in names if not is_failure(name)}
+    # Beside “no” alone, a rare “hate” is no stray but the other answer.
+    is_yes_no = None not in said or said >= {True, False}
+    if common and None not in map(read_yes_no, common) and is_yes_no and not _graded(names):
         return Kind.YES_NO, []
     if _graded(names) and all(map(is_number, common)):
         return Kind.ORDINAL, sorted(filter(is_number, names), key=float)
@@ -74,9 +83,13 @@ def likely_answers(column: Column) -> tuple[Kind, list[str]]:
         steps = [spellings[step] for step in scale if step in spellings]
         if len(steps) > 2 and set(common) <= set(scale):
             return Kind.ORDINAL, steps
-    # Codes such as 1 and 2, or A and B, have an order of their own.
+    return Kind.CHOICE, _codes_first(names)
+
+
+def _codes_first(names: list[str]) -> list[str]:
+    """Codes such as 1 and 2, or A and B, have an order of their own."""
     codes = sorted(name for name in names if len(name) == 1)
-    return Kind.CHOICE, [*codes, *(name for name in names if name not in codes)]
+    return [*codes, *(name for name in names if name not in codes)]
 
 
 def labels_in(cell: str) -> tuple[str, ...]:
@@ -91,6 +104,8 @@ def _members(cell: str) -> tuple[str, ...]:
     for read in (json.loads, ast.literal_eval):
         with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
             members = read(cell)
+            if len(members) > 2 and set(map(str, members)) <= {"0", "1"}:
+                break  # One flag for each class, and no list of labels.
             if all(isinstance(member, str | int | float) for member in members):
                 return tuple(dict.fromkeys(filter(None, (clean(str(m)).strip() for m in members))))
     return (cell,)
@@ -99,13 +114,19 @@ def _members(cell: str) -> tuple[str, ...]:
 def plain(value: str) -> str:
     """As one line, and without the decimal that a spreadsheet gives a whole number."""
     value = " ".join(value.split())
-    return value.removesuffix(".0") if is_number(value) else value
+    return whole[1] if (whole := _WHOLE.fullmatch(value)) else value
 
 
 def bare(value: str) -> str:
     """The same for “Yes.”, “**yes**” and the other ways in which a model writes one label."""
     folded = unicodedata.normalize("NFKC", plain(value)).casefold()
+    if _STARRED.fullmatch(folded):  # The grade A* is not A.
+        return folded
     return folded.lstrip(_DECORATION).rstrip(_DECORATION + ".") or folded
+
+
+def is_failure(label: str) -> bool:
+    return bare(label) in _FAILURES
 
 
 def _graded(names: list[str]) -> bool:

@@ -1,12 +1,13 @@
 """A plan from the columns that a command or a program names, with nobody at hand to ask."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress, silent
-from pipeline.imports.tables.columns import MOST_VALUES, Column
+from pipeline.imports.tables.columns import MOST_VALUES, Column, bare, is_failure
 from pipeline.imports.tables.plan import (
     TablePlan,
     TextColumn,
@@ -25,7 +26,6 @@ from pipeline.imports.tables.rows import LeftOut
 from pipeline.imports.tables.spellings import (
     MISSING,
     is_code,
-    is_failure,
     known_readings,
     likely_pair,
     likely_readings,
@@ -76,7 +76,8 @@ def plan_from(table: Table, options: TableOptions, progress: Progress = silent) 
     formats = {heading_in(table, given): form for given, form in options.formats.items()}
     compared = [given.partition("=") for given in options.compare]
     pair = tuple(heading_in(table, given) for given, _, _ in compared) or likely_pair(texts)
-    sides = tuple(answer for _, _, answer in compared if answer)
+    if not (sides := tuple(answer for _, _, answer in compared if answer)) and len(pair) == 2:
+        pair = likely_pair(pair) or pair  # So that the answer “a” is not guessed to name reply_b.
     if strays := [heading for heading in (*formats, *pair) if heading not in texts]:
         raise Refusal(f"“{strays[0]}” is not among the texts. Name it with --text too.")
     if len(set(pair)) not in (0, 2) or len(set(sides)) not in (0, 2):
@@ -85,23 +86,25 @@ def plan_from(table: Table, options: TableOptions, progress: Progress = silent) 
         columns_by_question(table, given)
         for given in (options.labels, options.humans, options.reasonings, options.confidences)
     )
-    wordings, answers = _by_question(options.questions), _by_question(options.answers)
+    wordings, answers = (
+        _by_question(typed, [*labels, *humans]) for typed in (options.questions, options.answers)
+    )
     labelled = [h for by in (labels, humans) for headings in by.values() for h in headings]
     if twice := [h for h in (*texts, *labelled) if [*texts, *labelled].count(h) > 1]:
         raise Refusal(f"The column “{twice[0]}” is named twice. Give it one role.")
     leave_out = {heading_in(table, given): out for given, out in options.leave_out.items()}
     found = survey_of(table, labelled, progress, LeftOut(texts, leave_out).why).columns
     notes: list[str] = []
+    told = _told(found.values(), options.readings, notes)
     questions: list[Question] = []
     names = [*labels, *humans, *reasonings, *confidences, *wordings, *answers] or [FIRST_QUESTION]
     for name in dict.fromkeys(names):
         columns = [found[heading] for heading in (*labels.get(name, ()), *humans.get(name, ()))]
         typed = answers.get(name, [""])[-1]
-        kind, listed = _answers(name, columns, typed, options.readings, texts, notes)
+        kind, listed = _answers(name, columns, typed, told, texts, notes)
         named = sides if sides and set(sides) <= set(listed) else likely_sides(kind, listed)
         read = {
-            column.heading: readings_of(column, kind, listed, options.readings, notes)
-            for column in columns
+            column.heading: readings_of(column, kind, listed, told, notes) for column in columns
         }
         models = model_columns(name, labels, reasonings, confidences, read)
         people = tuple(LabelColumn(heading, read[heading]) for heading in humans.get(name, ()))
@@ -154,14 +157,16 @@ def sheet_plan_from(
     labelled = [h for by in (labels, humans) for headings in by.values() for h in headings]
     found = survey_of(table, labelled, progress).columns
     notes: list[str] = []
+    told = _told(found.values(), options.readings, notes)
     questions = []
     for name in dict.fromkeys([*labels, *humans, *reasonings, *confidences]):
         module = scheme.module(name if name in scheme.module_names else identifier(name))
         asked, read = question_of(module), {}
         for heading in (*labels.get(name, ()), *humans.get(name, ())):
             check_labels(column := found[heading])
-            told = known_readings(column.values, asked.readings) | dict(options.readings)
-            read[heading] = readings_of(column, asked.kind, list(asked.answers), told, notes)
+            read[heading] = readings_of(
+                column, asked.kind, list(asked.answers), told, notes, asked.readings
+            )
         people = [LabelColumn(heading, read[heading]) for heading in humans.get(name, ())]
         models = model_columns(name, labels, reasonings, confidences, read)
         questions.append(question_of(module, models, people))
@@ -188,8 +193,12 @@ def heading_in(table: Table, given: str) -> str:
 def columns_by_question(
     table: Table, options: Iterable[str], first: str = FIRST_QUESTION
 ) -> dict[str, list[str]]:
-    whole = (f"{first}={o}" if o in table.columns or "=" not in o else o for o in options)
-    return {q: [heading_in(table, c) for c in given] for q, given in _by_question(whole).items()}
+    found: dict[str, list[str]] = {}
+    for option in options:
+        is_bare = option in table.columns or "=" not in option
+        name, given = (first, option) if is_bare else option.split("=", 1)
+        found.setdefault(name.strip(), []).append(heading_in(table, given.strip()))
+    return found
 
 
 def model_columns(
@@ -213,17 +222,24 @@ def model_columns(
 
 
 def readings_of(
-    column: Column, kind: str, answers: Sequence[str], told: Mapping[str, str], notes: list[str]
+    column: Column,
+    kind: str,
+    answers: Sequence[str],
+    told: Mapping[str, str],
+    notes: list[str],
+    aliases: Mapping[str, str] | None = None,
 ) -> dict[str, str]:
+    """A stored scheme's `aliases` are only a guess, as another sheet may have other codes."""
     meanings = dict.fromkeys(answers, "")
-    meant = {value: told.get(value, value) for value in column.values}
+    known = known_readings(column.values, aliases or {}) | dict(told)
+    meant = {value: known.get(value, value) for value in column.values}
     likely = likely_readings(set(filter(None, meant.values())), kind, answers)
     read = {value: likely[meant[value]] for value in meant if meant[value] in likely}
-    if guessed := [v for v in read if not answer_for(meant[v], kind, meanings)]:
+    if guessed := [v for v in read if not answer_for(told.get(v, v), kind, meanings)]:
         pairs = " and ".join(f"{shortened(v)} as “{read[v]}”" for v in sorted(guessed))
         notes.append(f"In “{column.heading}”, read {pairs}. --read LABEL=ANSWER says otherwise.")
     unread = [v for v in meant if v not in read and meant[v] and v not in MISSING]
-    if codes := [value for value in unread if is_code(value, answers)]:
+    if codes := [v for v in unread if is_code(v, answers) or not (read or is_failure(v))]:
         raise Refusal(
             f"“{column.heading}” has the label {shortened(codes[0])}, but the answers are: "
             f"{', '.join(answers)}. Say which it is, as in --read {codes[0]}=ANSWER."
@@ -241,11 +257,25 @@ def check_labels(column: Column) -> None:
         raise Refusal(f"The column “{column.heading}” {state}, so it cannot be the labels.")
 
 
-def _by_question(options: Iterable[str]) -> dict[str, list[str]]:
+def _told(
+    columns: Iterable[Column], readings: Mapping[str, str], notes: list[str]
+) -> dict[str, str]:
+    """The PI's readings, under each spelling that the table has: 1 may be written 1.0 there."""
+    told = known_readings({value for column in columns for value in column.values}, readings)
+    for label in readings:
+        if bare(label) not in map(bare, told):
+            notes.append(f"No column has the label {shortened(label)}, which --read names.")
+    return told
+
+
+def _by_question(options: Iterable[str], named: Collection[str] = ()) -> dict[str, list[str]]:
+    """In “Is x=4?”, what comes before the sign is no Q, as it is neither one word nor `named`."""
     found: dict[str, list[str]] = {}
     for option in options:
-        name, _, rest = option.partition("=") if "=" in option else (FIRST_QUESTION, "", option)
-        found.setdefault(name.strip(), []).append(rest.strip())
+        name, sign, rest = map(str.strip, option.partition("="))
+        if not (sign and (name in named or re.fullmatch(r"[\w-]+", name))):
+            name, rest = FIRST_QUESTION, option.strip()
+        found.setdefault(name, []).append(rest)
     return found
 
 

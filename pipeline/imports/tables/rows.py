@@ -89,8 +89,7 @@ class LabelReader:
             return YES if YES in read else NO if any(read) or not read else ""
         if len(labels) == 1 and (answer := column.readings.get(labels[0])):
             return answer
-        if labels:
-            self._unread.setdefault(column.heading, Counter())[cell] += 1
+        self._unread.setdefault(column.heading, Counter())[cell] += 1
         return ""
 
 
@@ -118,7 +117,7 @@ class StagedRows:
         self.people: list[PersonLabel] = []
         self.notes = list(table.notes)
         self.digest = ""
-        """Tells whether an unfinished import was of these very rows."""
+        """Tells whether an unfinished import was of these very rows, in the same roles."""
         self._file = tempfile.TemporaryFile(buffering=1 << 18)  # noqa: SIM115
         self._rows: dict[str, int] = {}
         self._repeats: Counter[str] = Counter()
@@ -133,10 +132,9 @@ class StagedRows:
 
     def read(self, progress: Progress) -> None:
         plan, labels = self.plan, LabelReader(self.plan.questions)
-        left_out, digest = (
-            Counter[str](),
-            hashlib.sha256(plan.scheme("any").model_dump_json().encode()),
-        )
+        left_out = Counter[str]()
+        digest = hashlib.sha256(plan.scheme("any").model_dump_json().encode())
+        digest.update(orjson.dumps([plan.cluster, plan.model_names, plan.is_random]))
         for row in self.table:
             progress(self.size, None, "Checking rows")
             if cause := self._left_out.why(row):

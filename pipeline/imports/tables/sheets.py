@@ -26,7 +26,7 @@ from pipeline.readers.tables import Row, Table
 from pipeline.readers.tables.cells import shortened
 from pipeline.runs.deleting import delete_run
 from pipeline.runs.results import ResultWriter
-from pipeline.scheme_store import current_version, scheme_names
+from pipeline.scheme_store import current_version
 from pipeline.schemes.loading import validated
 
 
@@ -56,9 +56,15 @@ def target_of(corpus: Corpus, run: Run | None = None, scheme: str = "") -> Targe
     runs = corpus.runs.filter(is_archived=False).order_by("pk")
     if run := run or (runs.filter(scheme_version__name=scheme) if scheme else runs).first():
         return Target(corpus, run.scheme_version, run)
-    if not scheme and scheme_name(corpus.name) not in scheme_names():
-        raise Refusal(f"“{corpus}” has no run. Name the scheme that the labels answer.")
-    return Target(corpus, current_version(scheme or scheme_name(corpus.name)), None)
+    return Target(corpus, current_version(scheme or _own_scheme(corpus)), None)
+
+
+def _own_scheme(corpus: Corpus) -> str:
+    """It is known by its title, since another scheme may already have had the name."""
+    like = SchemeVersion.objects.filter(name__startswith=scheme_name(corpus.name), version=1)
+    if own := [version for version in like if version.scheme.title == corpus.name]:
+        return max(own, key=lambda version: version.chosen_at or version.created_at).name
+    raise Refusal(f"“{corpus}” has no run. Name the scheme that the labels answer.")
 
 
 def check_sheet_names(plan: TablePlan, corpus: Corpus) -> None:

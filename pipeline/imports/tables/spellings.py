@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from nlpgen_site.opposites import affirming
-from pipeline.imports.tables.columns import Column, bare, is_number, likely_answers
+from pipeline.imports.tables.columns import Column, bare, is_failure, is_number, likely_answers
 from pipeline.imports.tables.question import NO, YES, answer_for
 from pipeline.readers.tables.cells import column_key
 from pipeline.schemes.answers import read_yes_no
@@ -13,7 +13,6 @@ from pipeline.schemes.module import Kind
 
 MISSING = frozenset({"NA", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"})
 """How programs write an empty cell."""
-_FAILURES = {"error", "garbage", "invalid", "unparseable", "unparsable", "failed", "refusal"}
 _COMPARED = re.compile(
     r"(\w*?(?:response|answer|output|completion|reply|summary|translation|candidate|model))([a1])"
 )
@@ -23,7 +22,7 @@ def shared_answers(
     columns: Sequence[Column], told: Mapping[str, str] | None = None, texts: Sequence[str] = ()
 ) -> tuple[Kind, list[str]]:
     """In the first column's words. `told` is the PI's own reading of some labels."""
-    told, merged = told or {}, Column("")
+    told, merged = told or {}, Column("", has_several=any(c.has_several for c in columns))
     for column in columns:
         known = likely_answers(merged) if merged.values else None
         own = Counter[str]()
@@ -31,6 +30,9 @@ def shared_answers(
             if (meant := told.get(value, value)) and meant not in MISSING:
                 own[meant] += rows
         read = likely_readings(own, known[0], names_of(*known)) if known else {}
+        words = {bare(value) for value in own if not is_failure(value)}
+        if known and not read and len(words) > 1 and not merged.has_several:
+            continue  # Another name for every answer, which only the PI can match.
         for value, rows in own.items():
             # Codes beside words stand for those words, even where we cannot tell which.
             if value in read or not (known and is_code(value, known[1])):
@@ -68,18 +70,16 @@ def likely_readings(values: Collection[str], kind: str, answers: Sequence[str]) 
             return {v: a for v, pole in theirs.items() for a in ours if ours[a] == pole}
         return {}
     if len(spare) == len(set(map(bare, left))) == 1 and is_code(left[0], spare):
-        return read | dict.fromkeys(left, spare[0])
+        # A code such as -1 or 99 more often means that there is no label.
+        is_place = not is_number(left[0]) or 0 <= float(left[0]) <= len(answers)
+        return read | dict.fromkeys(left if is_place else (), spare[0])
     return read
 
 
 def known_readings(values: Collection[str], aliases: Mapping[str, str]) -> dict[str, str]:
-    """The answer for each label that a scheme already has as an alias."""
+    """The answer for each label that, in any spelling, is one of the `aliases`."""
     by_spelling = {bare(alias): answer for alias, answer in aliases.items()}
-    return {value: by_spelling[bare(value)] for value in values if bare(value) in by_spelling}
-
-
-def is_failure(label: str) -> bool:
-    return bare(label) in _FAILURES
+    return {v: aliases.get(v, by_spelling[bare(v)]) for v in values if bare(v) in by_spelling}
 
 
 def likely_pair(headings: Sequence[str]) -> tuple[str, ...]:

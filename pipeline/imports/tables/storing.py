@@ -121,8 +121,8 @@ def _begun(rows: StagedRows, by: Account | None, version: SchemeVersion | None) 
         runs = corpus.runs.in_bulk(plan.run_names, field_name="name")
         if corpus.unfinished_table != rows.digest or len(runs) < len(plan.run_names):
             raise Refusal(
-                f"“{corpus}” is an unfinished import of other rows. Delete that corpus, "
-                "or choose another name."
+                f"“{corpus}” is an unfinished import of other rows, or with other choices. "
+                "Delete that corpus, or choose another name."
             )
         return StoredTable(corpus, first, [runs[name] for name in plan.run_names])
     corpus = Corpus.objects.create(

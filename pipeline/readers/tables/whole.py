@@ -28,10 +28,9 @@ def open_whole(path: Path, expected: Collection[str] = ()) -> Table:
         notes.append(f"Of the {len(grids)} sheets, only “{header.grid.sheet}” was read.")
     width = max(map(len, [header.cells, *below])) if header.grid.sheet else len(header.cells)
     cells = [*header.cells, *[""] * (width - len(header.cells))]
-    for place, heading in enumerate(cells):
-        if not heading and any(row[place].strip() for row in below if len(row) > place):
-            cells[place] = f"Column {place + 1}"
-            notes.append(f"Column {place + 1} has no heading, and is called so.")
+    for place in _filled(header, {place for place, heading in enumerate(cells) if not heading}):
+        cells[place] = f"Column {place + 1}"
+        notes.append(f"Column {place + 1} has no heading, and is called so.")
     table = _whole(name, replace(header, cells=cells, keys=list(map(column_key, cells))))
     table.notes = notes
     return table
@@ -57,6 +56,17 @@ def _glance(header: Header) -> tuple[list[list[str]], list[list[str]]]:
         filled = list(islice((r for r in records if any(map(str.strip, r[1]))), ROWS_A_GLANCE))
     below = [cells for number, cells in filled if number > header.number and cells != header.cells]
     return [cells for number, cells in filled if number < header.number], below
+
+
+def _filled(header: Header, places: set[int]) -> list[int]:
+    """Those that hold anything, however far down."""
+    empty = set(places)
+    with closing(header.grid.records(False)) as records:
+        while empty and (record := next(records, None)):
+            number, cells = record
+            if number > header.number:
+                empty -= {place for place in empty if place < len(cells) and cells[place].strip()}
+    return sorted(places - empty)
 
 
 def _about_first_row(name: str, header: Header, below: list[list[str]]) -> list[str]:
