@@ -13,11 +13,15 @@ x-nlpgen: &nlpgen
     REDIS_URL: redis://redis
     NLPGEN_PUBLIC_URL: ${NLPGEN_PUBLIC_URL:-http://127.0.0.1:${PORT:-8000}}
     NLPGEN_MODEL_URL: ${NLPGEN_MODEL_URL:-http://vllm:8000/v1}
-    NLPGEN_MODEL: &model ${NLPGEN_MODEL:-openai/gpt-oss-120b}
+    NLPGEN_MODEL: ${NLPGEN_MODEL:-openai/gpt-oss-120b}
     NLPGEN_API_KEY: ${NLPGEN_API_KEY:-}
     NLPGEN_SEMANTIC_SCHOLAR_KEY: ${NLPGEN_SEMANTIC_SCHOLAR_KEY:-}
+    HTTPS_PROXY: ${HTTPS_PROXY:-}
+    NO_PROXY: ${NO_PROXY:-}
   volumes:
     - home:/data
+    - ${IMPORTS_FOLDER:-./imports}:/imports:ro
+    - ${BACKUPS_FOLDER:-./backups}:/backups
 
 x-worker: &worker
   <<: *nlpgen
@@ -78,18 +82,25 @@ services:
     profiles: [gpu]
     image: vllm/vllm-openai:${VLLM_VERSION:-v0.35.0}
     restart: unless-stopped
-    command: [*model]
+    command: >-
+      ${NLPGEN_MODEL:-openai/gpt-oss-120b} --tensor-parallel-size ${GPUS:-1} ${VLLM_ARGS:-}
     ipc: host
     environment:
       HF_TOKEN: ${HF_TOKEN:-}
       VLLM_API_KEY: ${NLPGEN_API_KEY:-}
+      # vLLM would put each day's date into gpt-oss prompts.
+      VLLM_SYSTEM_START_DATE: ${VLLM_SYSTEM_START_DATE:-2026-01-01}
+      HTTPS_PROXY: ${HTTPS_PROXY:-}
+      NO_PROXY: ${NO_PROXY:-}
     volumes:
       - models:/root/.cache/huggingface
     deploy:
       resources:
         reservations:
           devices:
-            - {driver: nvidia, count: all, capabilities: [gpu]}
+            - driver: nvidia
+              count: ${GPUS:-1}
+              capabilities: [gpu]
     healthcheck:
       test: [CMD, python3, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health')"]
       interval: 30s

@@ -19,11 +19,22 @@ threads = 6
 keepalive = 0
 timeout = 120
 graceful_timeout = 1
-preload_app = True
+# Some of macOS's libraries crash if they were loaded before a fork, so each process loads its own.
+preload_app = sys.platform != "darwin"
 
 
 def when_ready(server: Any) -> None:
-    """Imports the views before forking, so that no request pays for it."""
+    if server.cfg.preload_app:
+        _warm_up()
+
+
+def post_worker_init(worker: Any) -> None:
+    if not worker.cfg.preload_app:
+        _warm_up()
+
+
+def _warm_up() -> None:
+    """Imports the views, so that no request pays for it."""
     from django.conf import settings
     from django.urls import reverse
 

@@ -5,6 +5,7 @@ import shlex
 import shutil
 import socket
 import sys
+from argparse import ArgumentParser
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -25,6 +26,8 @@ from nlpgen_site.service.supervisor import Supervisor
 
 PYTHON = [sys.executable, "-P", "-m"]
 NLPGEN = [*PYTHON, "nlpgen_site"]
+# vLLM puts today's date into gpt-oss prompts, so a long run would not see one prompt throughout.
+PROMPT_DATE = "2026-01-01"
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,9 @@ def _environment(service: Service) -> dict[str, str]:
         "NLPGEN_PUBLIC_URL": service.public_url,
         "NLPGEN_HOSTS": ",".join(hosts),
     }
+    if sys.platform == "darwin":
+        # Or macOS ends a forked process that first uses some system libraries.
+        environment["OBJC_DISABLE_INITIALIZE_FORK_SAFETY"] = "YES"
     checkout = Path(__file__).parents[2]
     if (checkout / "manage.py").exists():
         paths = filter(None, [str(checkout), os.environ.get("PYTHONPATH")])
@@ -130,7 +136,18 @@ def _start_model(supervisor: Supervisor, service: Service) -> None:
         url, port = address.url_of(spare), str(spare.getsockname()[1])
     supervisor.say(f"Starting vLLM with {service.model}. This can take several minutes.")
     command = [vllm, "serve", service.model, *extra, "--host", "127.0.0.1", "--port", port]
+    date = os.environ.get("VLLM_SYSTEM_START_DATE") or PROMPT_DATE
+    supervisor.environment["VLLM_SYSTEM_START_DATE"] = date
     server = supervisor.start("model server", command)
     supervisor.wait_until(lambda: address.answers(f"{url}/health"), server)
-    supervisor.environment |= {"NLPGEN_MODEL_URL": f"{url}/v1", "NLPGEN_MODEL": service.model}
+    name = _served_name(extra) or service.model
+    supervisor.environment |= {"NLPGEN_MODEL_URL": f"{url}/v1", "NLPGEN_MODEL": name}
     supervisor.say(f"The model server is ready at {url}/v1")
+
+
+def _served_name(vllm_args: list[str]) -> str:
+    """vLLM answers to these names alone, if it is given any."""
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--served-model-name", "--served_model_name", nargs="*")
+    names = parser.parse_known_args(vllm_args)[0].served_model_name
+    return names[0] if names else ""

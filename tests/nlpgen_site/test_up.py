@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 from http.client import HTTPConnection
+from unittest.mock import Mock
 
 import pytest
 from django.core.cache import caches
@@ -16,19 +17,20 @@ from redis import Redis
 from nlpgen_site.heartbeat import last_beat
 from nlpgen_site.jobs import start_job
 from nlpgen_site.models import Job
+from nlpgen_site.service import serving
 from nlpgen_site.service.address import answers
 from nlpgen_site.service.private_redis import find_server, running_url
 from tests.nlpgen_site.sample_jobs import eventually, wait_for, write_file
 
 FAKE_VLLM = f"""#!{sys.executable}
-import http.server, sys
+import http.server, os, sys
 
 class Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         self.send_response(200)
         self.end_headers()
 
-print("vllm", *sys.argv[1:], flush=True)
+print(os.environ["VLLM_SYSTEM_START_DATE"], "vllm", *sys.argv[1:], flush=True)
 http.server.HTTPServer(("127.0.0.1", int(sys.argv[-1])), Handler).serve_forever()
 """
 
@@ -103,7 +105,7 @@ def test_without_redis_with_a_model_and_behind_a_proxy(start_up, tmp_path):
     options = ["--public-url", "https://Lab.example.org/", "--model", "tiny", "--vllm-args=-tp 2"]
     up, log = start_up("--port", str(port), *options, PATH=str(tmp_path))
     assert "the built-in sweep" in log.read_text()
-    assert "vllm serve tiny -tp 2" in log.read_text()
+    assert "2026-01-01 vllm serve tiny -tp 2" in log.read_text()
 
     link = re.search(r"https://lab.example.org(/sign-in/\S+)", log.read_text()).group(1)
     proxy = HTTPConnection("127.0.0.1", port)
@@ -121,6 +123,31 @@ def test_without_redis_with_a_model_and_behind_a_proxy(start_up, tmp_path):
     eventually(lambda: not any_left_of(children), seconds=2)
     assert Job.objects.get().state == "waiting"
     assert "Traceback" not in log.read_text()
+
+
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [
+        ("-tp 2", "tiny"),
+        ("--served-model-name oss other -tp 2", "oss"),
+        ("--served_model_name=oss", "oss"),
+    ],
+)
+def test_the_form_gets_the_name_that_vllm_serves(monkeypatch, given, name):
+    monkeypatch.setattr(serving.shutil, "which", lambda *args, **options: "vllm")
+    supervisor = Mock(environment={})
+    serving._start_model(supervisor, serving.Service("", 0, "", False, True, "tiny", given))
+    assert supervisor.environment["NLPGEN_MODEL"] == name
+
+
+def test_on_macos_nothing_is_loaded_before_the_fork():
+    script = (
+        "import sys, unittest.mock as mock; sys.platform = 'darwin';"
+        "from nlpgen_site.service import gunicorn_settings as settings;"
+        "settings.when_ready(mock.Mock(cfg=settings));"
+        "print(settings.preload_app, 'django.urls' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False False\n"
 
 
 def test_a_busy_port_gets_a_plain_message(run):
