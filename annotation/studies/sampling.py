@@ -189,6 +189,9 @@ def _check(source: Run | Unlabelled, plan: SamplePlan, modules: list[str]) -> No
         raise Refusal(f"The seed must be at most {LARGEST_SEED}.")
     if plan.design not in DESIGNS:
         raise Refusal(f"The design is one of {', '.join(DESIGNS)}, not “{plan.design}”.")
+    if plan.design == Study.Design.PAPERS and source.scheme.fields:
+        # The whole is shown beside an item, with its ID and every field in the table's order.
+        raise Refusal(f"“{source.corpus}” holds texts that stand alone. Draw at random.")
     if plan.design in BY_ANSWER and not isinstance(source, Run):
         which = "A balanced" if plan.design == Study.Design.BALANCED else "An efficient"
         raise Refusal(f"{which} sample needs a run’s answers. Draw at random.")

@@ -15,7 +15,7 @@ from pipeline.imports.tables.columns import Column
 from pipeline.imports.tables.options import check_labels
 from pipeline.imports.tables.plan import TablePlan, TextColumn
 from pipeline.imports.tables.question import unused
-from pipeline.imports.tables.roles import Role, likely_partner, likely_topics, topic_of
+from pipeline.imports.tables.roles import Role, likely_partner, likely_topics, model_in, topic_of
 from pipeline.imports.tables.sheets import Target
 from pipeline.imports.tables.surveying import Survey
 from pipeline.models import Corpus, Run
@@ -264,11 +264,13 @@ class TableForm(forms.Form):
             )
             return [self.survey.columns[heading] for heading in own]
 
+        # Each question's first model makes the first run, so all must have them in one order.
+        order = [model_in(heading) for heading in self.having(Role.MODEL)]
         return QuestionForm(
             self.typed,
             self.is_bound,
             number,
-            models=columns(Role.MODEL),
+            models=sorted(columns(Role.MODEL), key=lambda c: order.index(model_in(c.heading))),
             people=columns(Role.PERSON),
             reasonings=self._partners(Role.REASONING),
             confidences=self._partners(Role.CONFIDENCE),

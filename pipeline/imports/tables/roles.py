@@ -47,6 +47,7 @@ _TEXT = _any_word(
     "input output response answer completion reply context parent passage document abstract "
     "summary dialogue conversation premise hypothesis claim source translation code"
 )
+_REPLY = _any_word("response output completion reply answer")
 _NAME = re.compile(r"(?:\b|uu|u)id$|\b(?:idx|index|key|paper)$")
 _ABOUT_THE_WORK = _any_word("id name version time date at by type count token cost")
 _CLUSTER = re.compile(r"(?:cluster|thread)(?: id)?|(?:conversation|dialogue|prompt|group) id")
@@ -68,7 +69,8 @@ def likely_roles(columns: Sequence[Column]) -> dict[str, Role]:
     spare = [c for c in (*having(Role.UNCLEAR), *having(Role.COVARIATE)) if _may_be_labels(c)]
     named = [column for column in spare if roles[column.heading] == Role.UNCLEAR]
     if not having(Role.MODEL):
-        if len(named) == 1 and _LABEL.search(_spaced(named[0].heading)):
+        only = _spaced(named[0].heading) if len(named) == 1 else ""
+        if _LABEL.search(only) and not _PERSON.search(only):
             roles[named[0].heading] = Role.MODEL
         elif len(spare) == 1 and len(spare[0].values) <= FEW and not having(Role.PERSON):
             roles[spare[0].heading] = Role.UNCLEAR
@@ -76,6 +78,9 @@ def likely_roles(columns: Sequence[Column]) -> dict[str, Role]:
         if any(column is not model and _is_like(column, model) for model in having(Role.MODEL)):
             roles[column.heading] = Role.UNCLEAR
     models = [column.heading for column in having(Role.MODEL)]
+    for column in having(Role.TEXT):
+        if any(_may_give_away(column.heading, model) for model in models):
+            roles[column.heading] = Role.UNCLEAR
     for role in (Role.REASONING, Role.CONFIDENCE):
         served = set()
         for column in having(role):
@@ -107,6 +112,18 @@ def topic_of(heading: str) -> str:
     for pattern in (_PERSON, _MODEL, _VARIANT, _any_word("label result value choice")):
         rest = pattern.sub("", rest)
     return " ".join(rest.split())
+
+
+def model_in(heading: str) -> set[str]:
+    """The words that seem to name a model: “gpt4” for gpt4_tone."""
+    words = _spaced(heading)
+    return {*_MODEL.findall(words), *_VARIANT.findall(words)}
+
+
+def _may_give_away(text: str, labels: str) -> bool:
+    """By their headings, the text may be the reply in which the model gave those labels."""
+    is_its_own = bool(model_in(text) & model_in(labels)) or "raw" in _spaced(text).split()
+    return is_its_own and bool(_REPLY.search(_spaced(text)))
 
 
 def _by_itself(column: Column) -> Role:

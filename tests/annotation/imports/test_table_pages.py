@@ -15,6 +15,7 @@ from nlpgen_site.uploads import keep_uploads
 from pipeline.corpora.passages import passages
 from pipeline.imports.tables.question import Question
 from pipeline.models import Corpus, Run, Sentence
+from pipeline.runs.results import votes_of
 from pipeline.scheme_store import add_scheme, scheme_names
 from tests.awkward import TEXTS
 from tests.factories import make_corpus
@@ -319,3 +320,16 @@ def test_the_chosen_encoding_lasts_through_the_preview_and_a_dry_run(pi_client, 
     pi_client.post(reverse("confirm_import", args=[job.split("/")[2]]))
     finish_jobs()
     assert Sentence.objects.get().text == "A crêpe."
+
+
+def test_a_run_holds_one_model_s_labels_however_the_columns_are_ordered(form_for, finish_jobs):
+    rows = [
+        ["post", "gpt_tone", "claude_tone", "claude_topic", "gpt_topic"],
+        ["Thank you.", "kind", "rude", "money", "sport"],
+        ["Go away.", "rude", "kind", "sport", "money"],
+    ]
+    form_for(as_csv(rows)).send()
+    finish_jobs()
+    runs, first = Run.objects.order_by("pk"), Sentence.objects.earliest("pk").pk
+    said = [[vote.answer for vote in votes_of(run, [first])[first].values()] for run in runs]
+    assert said == [["kind", "sport"], ["rude", "money"]]

@@ -9,6 +9,7 @@ from scipy.stats import binomtest
 from annotation.models import Assignment, Judgement
 from annotation.stats.order import order_effects
 from annotation.stats.tables import JudgementRow, StudyTables
+from nlpgen_site.errors import Refusal
 from tests.annotation.imports.test_workbooks import Book
 from tests.annotation.judging.test_sync import Desk
 from tests.factories import batch_of, judge
@@ -139,3 +140,8 @@ def test_the_figures_match_scipys_binomial_test(seed):
     assert found.first_chosen.interval == pytest.approx(test.proportion_ci(method="wilson"))
     assert found.p_value == pytest.approx(test.pvalue)
     assert found.neither == places.count("tie")
+
+
+def test_pairs_are_not_judged_as_whole_papers_which_would_show_the_table_s_order(db):
+    with pytest.raises(Refusal, match="texts that stand alone"):
+        pair_study(design="papers")

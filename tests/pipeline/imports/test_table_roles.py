@@ -82,3 +82,15 @@ def test_a_label_is_matched_only_where_its_spelling_tells(labels, answers, read)
 )
 def test_texts_swap_only_if_their_answers_can(answers, sides):
     assert likely_sides("choice", answers) == sides
+
+
+@pytest.mark.parametrize(
+    ("heading", "role"),
+    [("gpt4_response", ""), ("raw_output", ""), ("raw_text", "text"), ("llama_response", "text")],
+)
+def test_the_reply_that_a_label_came_from_is_not_offered_to_annotators(heading, role):
+    assert roles_of({"post": PROSE, "gpt4_label": WORDS, heading: PROSE})[heading] == role
+
+
+def test_a_nested_annotator_is_never_taken_for_the_model():
+    assert roles_of({"text": PROSE, "label.annotator": WORDS})["label.annotator"] == ""
