@@ -6,7 +6,9 @@ from nlpgen_site.audit import log
 from nlpgen_site.models import Account
 from nlpgen_site.templatetags.formats import money
 from pipeline.engines.options import MONEY, model_options
-from pipeline.models import Run
+from pipeline.models import Reply, Run
+
+RECENT_REPLIES = 1000
 
 
 @transaction.atomic
@@ -31,10 +33,15 @@ def reason_to_stop(run: Run) -> str:
             f"It has cost {money(run.cost)}, and its limit is {money(limit)}. "
             "Raise the cost limit (--cost-limit) to go on."
         )
-    # A call that failed reports no tokens either.
-    if run.cost is None and run.results.filter(is_complete__in=[True]).exists():
+    if run.cost is None and _was_just_answered(run):
         return (
             "The server reports no tokens, so the cost limit cannot be kept. "
             "Remove the limit on the run’s Settings tab to go on."
         )
     return ""
+
+
+def _was_just_answered(run: Run) -> bool:
+    """A call that was refused reports no tokens either, and is free."""
+    recent = Reply.objects.order_by("-pk").values_list("origin", "status")[:RECENT_REPLIES]
+    return (run.token, 200) in recent

@@ -204,7 +204,7 @@ class Client:
         ):
             raise Refusal(
                 f"The token limit of {request[field]:,} is more than the server allows. "
-                f"Lower it (--max-tokens), and resume. The server {_described(said)}."
+                f"Lower it (--max-tokens). The server {_described(said)}."
             )
 
 

@@ -30,7 +30,7 @@ class ServerForm(forms.Form):
     url = forms.CharField(
         label="Server address",
         required=False,
-        help_text="Any OpenAI-compatible server, such as vLLM. It ends in /v1.",
+        help_text="Any OpenAI-compatible server, such as vLLM. It usually ends in /v1.",
         widget=forms.TextInput({"placeholder": "http://localhost:8000/v1", "inputmode": "url"}),
     )
     key = forms.CharField(
@@ -160,6 +160,12 @@ class EngineForm(ServerForm, PriceForm):
         earlier = self._earlier
         if earlier and not given.get("key") and given.get("url") == earlier.settings["url"]:
             given["url"], given["key"] = kept_key(earlier)
+
+    @property
+    def has_unusual_limits(self) -> bool:
+        """They may be the last server's, so they must not be out of sight."""
+        usual = ModelOptions()
+        return any(self.initial[n] != getattr(usual, n) for n in ("max_tokens", "concurrency"))
 
     def options(self) -> ModelOptions:
         given = {name: value for name, value in self.cleaned_data.items() if value is not None}

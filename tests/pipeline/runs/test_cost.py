@@ -7,6 +7,7 @@ from pipeline.models import Run
 from pipeline.runs import worker
 from pipeline.runs.reporting import summary_lines, trial_lines
 from tests.factories import make_corpus
+from tests.model_server import error
 
 NO = "Not an outcome.\nAnswer: No"
 # The stand-in reads 100 tokens and writes 10, so a call costs 0.012.
@@ -56,6 +57,13 @@ def test_a_limit_is_not_trusted_to_a_server_that_reports_no_tokens(annotate, ser
     with pytest.raises(CommandError, match="reports no tokens"):
         annotate(*PRICES, "--concurrency", "2", "--cost-limit", "5")
     assert Run.objects.get().cost is None
+
+
+def test_refused_calls_are_not_taken_for_a_server_that_reports_no_tokens(annotate, server):
+    server.respond = lambda call: NO if call.chance() < 0.5 else error(403, "It was flagged.")
+    annotate(*PRICES)
+    server.delay = 0.03
+    assert annotate(*PRICES, "--concurrency", "2", "--cost-limit", "5", run="again").state == "done"
 
 
 @pytest.mark.parametrize(

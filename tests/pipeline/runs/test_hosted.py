@@ -288,7 +288,8 @@ def test_the_form_remembers_the_last_server_and_its_key(server, pi_client, corpu
     more = {"max_tokens": 900, "input_price": 1, "output_price": 2}
     pi_client.post(reverse("new_run"), {**form, **more, "name": "one", "key": "sk-right"})
     assert offered().items() >= (more | {"url": server.url, "model": MODEL}).items()
-    assert "sk-right" not in pi_client.get(reverse("new_run")).text
+    page = pi_client.get(reverse("new_run")).text
+    assert "sk-right" not in page and page.count("<details open>") == 2
     assert pi_client.post(reverse("new_run"), {**form, "name": "two"}).status_code == 302
     with hosted.Hosted(key="sk-right") as other:
         elsewhere = {**form, "name": "three", "url": other.url, "model": MODEL}
