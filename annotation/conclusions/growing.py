@@ -53,6 +53,8 @@ class Growth:
     cells: list[dict[str, Any]]
     number: int
     seed: str
+    waiting: int
+    """Rows that are drawn and not yet judged. `expected` counts on them."""
 
     @property
     def items(self) -> int:
@@ -101,6 +103,7 @@ class Grower:
             cells=self._described(added) if outlook.by_cell else [],
             number=number,
             seed=seed,
+            waiting=len(outlook.sample.waiting),
         )
 
     def _free(self, judged: NDArray, others: list[int], rows: NDArray) -> NDArray:

@@ -66,9 +66,10 @@ class Presented:
             for row in rows:
                 name = row.get("term", row.get("group"))
                 if row["note"]:
-                    about.setdefault(row["note"], []).extend([] if name is None else [str(name)])
+                    about.setdefault(row["note"], []).append("" if name is None else str(name))
+        # What is said of the whole corpus needs no list of groups.
         named = [
-            f"{_some(list(dict.fromkeys(names)))}: {note}" if names else note
+            f"{_some(list(dict.fromkeys(names)))}: {note}" if all(names) else note
             for note, names in about.items()
         ]
         return named + self.conclusion.notes

@@ -31,9 +31,13 @@ def growth_sentence(growth: "Growth") -> str:
     if growth.items:
         short = growth.margin is not None and growth.expected > growth.margin
         more = counted(growth.items, "more item")
+        if growth.waiting:
+            now += f", with {growth.waiting:,} still to be judged"
         return f"{now}; about {more} for {then}{', which is all that is left' * short}."
     if growth.now is None or growth.expected < growth.now - 0.0005:
         return f"{now}; about {then} once the items already drawn are judged."
+    if growth.now < 1e-12:
+        return "People have judged every row; no more items are needed."
     is_reached = growth.now <= (growth.margin or 0) or growth.expected <= (growth.margin or 0)
     return f"{now}; no more items are {'needed' if is_reached else 'left'}."
 

@@ -93,7 +93,7 @@ def _of_study(figures: StudyFigures) -> Iterator[Caution]:
             "flatters: rejecting 8% of items at random still scores 0.71. "
             "Only the independent protocol shows whether they would give the answer themselves.",
         )
-    if tables.design == "imported" and tables.has_model:
+    if tables.design == "imported" and tables.has_model and not _is_whole_corpus(tables):
         yield Caution(
             "imported",
             "The intervals and corpus figures assume that the items were drawn at random "
@@ -109,10 +109,13 @@ def _of_study(figures: StudyFigures) -> Iterator[Caution]:
         yield from _few_papers(tables)
 
 
+def _is_whole_corpus(tables: StudyTables) -> bool:
+    return bool(tables.strata) and all(s.drawn >= s.population for s in tables.strata)
+
+
 def _few_papers(tables: StudyTables) -> Iterator[Caution]:
     papers = len({item.paper for item in tables.items if not item.is_catch})
-    is_whole_corpus = tables.strata and all(s.drawn >= s.population for s in tables.strata)
-    if papers < FEW_PAPERS and not is_whole_corpus:
+    if papers < FEW_PAPERS and not _is_whole_corpus(tables):
         yield Caution(
             "few_papers",
             f"The sample has only {papers} of the {FEW_PAPERS} papers that figures for the corpus "

@@ -96,10 +96,19 @@ def on_fit(predictors: Sequence[Column], cluster: Column | None) -> Iterator[str
         if not column.is_numeric:
             reference = column.levels[column.codes[column.codes != MISSING].min()]
             yield f"{column.name} is taken as categories, each compared with “{reference}”."
+    if far := [column.name for column in predictors if _is_far_from_zero(column)]:
+        yield f"The intercept is the value where {far[0]} is 0, which is far from every row’s."
     if cluster:
         count = len(np.unique(cluster.codes[cluster.codes != MISSING]))
         rough = ", which is so few that the intervals are rough" * (count < FEW_CLUSTERS)
         yield f"The intervals are clustered by {cluster.name}: {counted(count, 'cluster')}{rough}."
+
+
+def _is_far_from_zero(column: Column) -> bool:
+    if not column.is_numeric or column.is_dated:
+        return column.is_dated
+    low, high = column.levels[0], column.levels[-1]
+    return bool(max(low, -high) > 10 * (high - low))
 
 
 def _bounds(sample: Sample, outcome: NDArray, name: str) -> str:

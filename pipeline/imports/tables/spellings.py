@@ -41,6 +41,9 @@ def shared_answers(
     kind, names = likely_answers(merged)
     if kind == Kind.ORDINAL and len(names) == 3 and likely_pair(texts):
         kind = Kind.CHOICE  # The codes for either text and for a tie, in no known order.
+    if kind == Kind.CHOICE and (yes := affirming(map(column_key, names))):
+        # A conclusion is about the first answer by default: toxic, rather than not toxic.
+        names.sort(key=lambda name: column_key(name) != yes)
     return kind, names_of(kind, names)
 
 

@@ -287,4 +287,32 @@ def test_with_every_row_judged_one_error_has_not_misled(audit):
 
     assert "(people judged every row)" in said
     assert said.endswith("which is close.")
-    assert "95%" not in estimate(audit.study, Query()).text()
+    assert "interval" not in estimate(audit.study, Query()).text()
+
+
+def test_the_word_that_affirms_is_the_default_answer_however_rare(audit):
+    audit.table["model"] = np.where(audit.table.index % 5, "not toxic", "toxic")
+    audit.table["truth"] = audit.table["model"]
+    audit.load("--human", "truth")
+
+    assert audit.estimate()["query"]["answer"] == "toxic"
+
+
+def test_an_intercept_at_year_zero_is_explained(audit):
+    audit.load("--human", "truth")
+
+    far, near = (audit.estimate("--predictors", name)["notes"] for name in ("year", "length"))
+
+    assert any("intercept is the value where year is 0" in note for note in far)
+    assert not any("intercept" in note for note in near)
+
+
+def test_a_small_sample_is_rough_for_the_corpus_and_a_plan_counts_its_waiting_items(audit, nlpgen):
+    audit.load().draw("efficient", size=24).judge()
+    nlpgen("grow_sample", "--study", audit.study.name, "--add", "30")
+
+    notes = estimate(audit.study, Query(predictors=("length",))).notes
+    planned = nlpgen("grow_sample", "--study", audit.study.name, "--add", "5", "--dry-run")
+
+    assert "It rests on under 30 judged items, so its interval is rough." in notes
+    assert "points now, with 30 still to be judged; about 5 more items" in planned
