@@ -97,6 +97,11 @@ def _of_levels(found: Conclusion, rows: Sequence[Row], part: str) -> str:
     def shown(value: float) -> str:
         return figure(value, 2) if part == "means" else f"{value:.1%}"
 
+    def named(row: Row) -> str:
+        """A bare number would read as one more figure."""
+        is_bare = part != "win_rates" and not isinstance(row["group"], str)
+        return f"{found.query.by} {row['group']}" if is_bare else str(row["group"])
+
     what = "the win rate" if part == "win_rates" else outcome_name(found)
     astray = [row for row in rows if _is_outside(row)]
     if rows[0]["group"] is None:
@@ -111,7 +116,7 @@ def _of_levels(found: Conclusion, rows: Sequence[Row], part: str) -> str:
     ends = [
         shown(r["estimate"])
         + f" ({shown(r['low'])} to {shown(r['high'])})" * (not _is_exact(r))
-        + f" for {r['group']}"
+        + f" for {named(r)}"
         for r in (low, high)
     ]
     span = ends[0] if low is high else f"from {ends[0]} to {ends[1]}"
@@ -119,9 +124,7 @@ def _of_levels(found: Conclusion, rows: Sequence[Row], part: str) -> str:
     if not astray:
         agreed = "close" if any(map(_is_exact, rows)) else "within the intervals"
         return f"{said}; the model’s own figures are {agreed}"
-    return (
-        f"{said}; the model alone would have misled about {_listed([r['group'] for r in astray])}"
-    )
+    return f"{said}; the model alone would have misled about {_listed(list(map(named, astray)))}"
 
 
 def _of_change(found: Conclusion, row: Row, part: str) -> str:

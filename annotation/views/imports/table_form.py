@@ -109,6 +109,10 @@ class TableForm(forms.Form):
         return bool(self.having(*LABELS))
 
     @property
+    def lacks_text(self) -> bool:
+        return not self.target and not self.having(Role.TEXT)
+
+    @property
     def unclear(self) -> list[str]:
         return self.having(Role.UNCLEAR)
 

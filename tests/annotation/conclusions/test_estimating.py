@@ -316,3 +316,9 @@ def test_a_small_sample_is_rough_for_the_corpus_and_a_plan_counts_its_waiting_it
 
     assert "It rests on under 30 judged items, so its interval is rough." in notes
     assert "points now, with 30 still to be judged; about 5 more items" in planned
+
+
+def test_a_group_that_is_a_number_is_named_with_its_covariate(audit):
+    audit.load("--human", "truth")
+
+    assert " for year 20" in audit.estimate("--by", "year", "--categorical", "year")["sentence"]

@@ -333,3 +333,11 @@ def test_a_run_holds_one_model_s_labels_however_the_columns_are_ordered(form_for
     runs, first = Run.objects.order_by("pk"), Sentence.objects.earliest("pk").pk
     said = [[vote.answer for vote in votes_of(run, [first])[first].values()] for run in runs]
     assert said == [["kind", "sport"], ["rude", "money"]]
+
+
+def test_a_table_with_no_text_says_so_before_the_questions_are_typed(form_for):
+    form = form_for(as_csv([["text_id", "gpt_label"], ["a1", "kind"], ["b2", "rude"]]))
+
+    assert "No column is a text yet" in form.page.text_content()
+    form.change({"Role of text_id": "text"})
+    assert "No column is a text yet" not in form.page.text_content()
