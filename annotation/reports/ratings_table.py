@@ -16,6 +16,7 @@ from pipeline.readers.tables.cells import decimal_marks, decimal_number, shorten
 
 NO_LABEL = ("", "cannot_judge")
 NO_NUMBER = ("na", "n/a", "#n/a", "nan", "none", "null", ".", "*", "-", "–", "—")
+OFTEN = 5
 SUMMARIES = ("total", "grand total", "sum", "mean", "average")
 LIST_MARKS = re.compile(r"""[#|;,+\[\]"']""")
 
@@ -67,6 +68,7 @@ def read_ratings(path: Path, level: Level, order: Sequence[str], layout: Layout)
         *(_summary_row(table) if layout.annotators else []),
         *_alike(names, "annotators"),
         *([*_alike(texts, "values"), *_lists(texts)] if level == "nominal" else []),
+        *(_own_values(items.values()) if level == "nominal" and not order else []),
     ]
     return Ratings(list(items.values()), warnings)
 
@@ -146,6 +148,23 @@ def _alike(texts: Collection[str], things: str) -> Iterator[str]:
     for alike in spellings.values():
         if len(alike) > 1:
             yield f"{' and '.join(map(shortened, alike))} count as different {things}."
+
+
+def _own_values(items: Collection[dict[str, Hashable]]) -> Iterator[str]:
+    """Someone who often gives a value that nobody else does, and never one that all the rest do."""
+    given: dict[str, Counter[Hashable]] = defaultdict(Counter)
+    for labels in items:
+        for name, label in labels.items():
+            given[name][label] += 1
+    users = Counter(label for own in given.values() for label in own)
+    usual = [label for label, count in users.items() if count == len(given) - 1]
+    for name, own in given.items():
+        label, times = next(((v, n) for v, n in own.most_common() if users[v] == 1), (None, 0))
+        if times >= OFTEN and (lacked := [other for other in usual if other not in own]):
+            yield (
+                f"Only {name} gives {shortened(str(label))}, and never gives "
+                f"{shortened(str(lacked[0]))}. If they mean the same, spell them alike."
+            )
 
 
 def _lists(texts: Collection[str]) -> Iterator[str]:

@@ -154,3 +154,8 @@ def test_a_comma_before_three_digits_is_decimal_only_where_the_table_shows_it(ag
 def test_a_spreadsheets_last_row_of_totals_is_pointed_out(measured):
     [warning] = measured("id,a,b\nx,1,1\ny,2,3\nTotal,3,4", "--annotators=a,b")["warnings"]
     assert warning.startswith("Row 4, “Total”, counts as an item")
+
+
+def test_a_value_that_one_annotator_spells_otherwise_is_pointed_out(agreement):
+    [warning] = agreement(["1 1 1", "0 0 Tie"] * 5)["warnings"]
+    assert "gives “Tie”, and never gives “0”" in warning
