@@ -26,7 +26,8 @@ def window(
         from_the_start = unanswered_positions(batch.pk, -1, AHEAD - len(upcoming))
         upcoming += [position for position in from_the_start if position <= after]
     missing = {*upcoming, *want}.difference(have)
-    seats = list(batch.assignments.filter(position__in=missing).select_related("item"))
+    found = batch.assignments.filter(position__in=missing).select_related("item")
+    seats = sorted(found, key=lambda seat: seat.position)
     record_sent(batch, [seat.item for seat in seats], to_browser=True)
     answered = [seat.pk for seat in seats if seat.is_answered]
     current = Judgement.objects.filter(assignment__in=answered, is_current=True) if answered else ()

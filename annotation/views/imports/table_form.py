@@ -268,13 +268,16 @@ class TableForm(forms.Form):
             )
             return [self.survey.columns[heading] for heading in own]
 
-        # Each question's first model makes the first run, so all must have them in one order.
-        order = [model_in(heading) for heading in self.having(Role.MODEL)]
+        def rank(column: Column) -> tuple[int, int]:
+            """Each question's first model makes the first run, so all have them in one order."""
+            named, own = list(map(model_in, self.having(Role.MODEL))), model_in(column.heading)
+            return -named.count(own) if own else 0, named.index(own)
+
         return QuestionForm(
             self.typed,
             self.is_bound,
             number,
-            models=sorted(columns(Role.MODEL), key=lambda c: order.index(model_in(c.heading))),
+            models=sorted(columns(Role.MODEL), key=rank),
             people=columns(Role.PERSON),
             reasonings=self._partners(Role.REASONING),
             confidences=self._partners(Role.CONFIDENCE),

@@ -1,7 +1,7 @@
 """The one reader of every table, whatever its format."""
 
 from pipeline.readers.tables.table import ColumnMapping, MissingColumns, Row, Table, open_table
-from pipeline.readers.tables.whole import open_whole, table_of
+from pipeline.readers.tables.whole import open_whole
 
 __all__ = [
     "ColumnMapping",
@@ -10,5 +10,4 @@ __all__ = [
     "Table",
     "open_table",
     "open_whole",
-    "table_of",
 ]

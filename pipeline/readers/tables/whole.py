@@ -1,6 +1,6 @@
 """A table with every column under its own heading, for a PI to give each a role."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
@@ -10,7 +10,6 @@ from nlpgen_site.errors import Refusal
 from pipeline.readers.tables.cells import cleaned, column_key, shortened
 from pipeline.readers.tables.header import Header, find_header
 from pipeline.readers.tables.table import Table, grids_of
-from pipeline.readers.tables.values import cell_text, values_grid
 
 ROWS_A_GLANCE = 100
 
@@ -31,22 +30,9 @@ def open_whole(path: Path, expected: Collection[str] = ()) -> Table:
     for place in _filled(header, {place for place, heading in enumerate(cells) if not heading}):
         cells[place] = f"Column {place + 1}"
         notes.append(f"Column {place + 1} has no heading, and is called so.")
-    table = _whole(name, replace(header, cells=cells, keys=list(map(column_key, cells))))
-    table.notes = notes
-    return table
-
-
-def table_of(
-    name: str, headings: Sequence[object], rows: Callable[[], Iterable[Iterable[object]]]
-) -> Table:
-    """Of rows in memory, such as a DataFrame's. `rows` is called for each reading."""
-    cells = [cell_text(heading).strip() for heading in headings]
-    return _whole(name, Header(values_grid(headings, rows), 0, cells, list(map(column_key, cells))))
-
-
-def _whole(name: str, header: Header) -> Table:
-    table = Table(name, header, {})
+    table = Table(name, replace(header, cells=cells, keys=list(map(column_key, cells))), {})
     table.refuse_repeated_headings()
+    table.notes = notes
     return table
 
 

@@ -2,17 +2,13 @@ import csv
 import json
 from zipfile import ZipFile
 
-import pandas as pd
 import pytest
 from django.core.management import CommandError
 from django.urls import reverse
 
-from annotation.imports.tables import import_table
 from annotation.models import Judgement, Study
 from pipeline.imports.tables import storing
-from pipeline.imports.tables.options import TableOptions, plan_from
 from pipeline.models import Corpus, Paper, Result, Run, Sentence
-from pipeline.readers.tables import table_of
 from pipeline.scheme_store import scheme_names
 
 REQUESTS = [
@@ -193,15 +189,6 @@ def test_an_interrupted_import_is_finished_by_the_same_line(load, monkeypatch):
     assert (len(labels()), len(judged()), Run.objects.get().done) == (5, 3, 5)
     with pytest.raises(CommandError, match="already a corpus"):
         load(REQUESTS, *USUAL)
-
-
-def test_rows_can_come_from_a_data_frame(db):
-    frame = pd.DataFrame({"text": ["A.", "B.", "C."], "model": [1, 2, 3], "me": [1, None, 2]})
-    table = table_of("the frame", frame.columns, lambda: frame.itertuples(index=False))
-    options = TableOptions("N", texts=["text"], labels=["model"], humans=["me"])
-    made = import_table(table, plan_from(table, options))
-    assert made.runs[0].scheme.modules[0].values == ("1", "2", "3")
-    assert sorted(value for *_, value in judged()) == ["1", "2"]
 
 
 def exported(nlpgen, tmp_path, *options):

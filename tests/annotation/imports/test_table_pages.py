@@ -322,17 +322,21 @@ def test_the_chosen_encoding_lasts_through_the_preview_and_a_dry_run(pi_client, 
     assert Sentence.objects.get().text == "A crêpe."
 
 
-def test_a_run_holds_one_model_s_labels_however_the_columns_are_ordered(form_for, finish_jobs):
+@pytest.mark.parametrize(
+    ("width", "runs"),
+    [(5, [["kind", "sport"], ["rude", "money"]]), (4, [["rude", "money"], ["kind"]])],
+)
+def test_a_run_holds_one_model_s_labels_in_any_order_of_columns(form_for, finish_jobs, width, runs):
     rows = [
         ["post", "gpt_tone", "claude_tone", "claude_topic", "gpt_topic"],
         ["Thank you.", "kind", "rude", "money", "sport"],
         ["Go away.", "rude", "kind", "sport", "money"],
     ]
-    form_for(as_csv(rows)).send()
+    form_for(as_csv(row[:width] for row in rows)).send()
     finish_jobs()
-    runs, first = Run.objects.order_by("pk"), Sentence.objects.earliest("pk").pk
-    said = [[vote.answer for vote in votes_of(run, [first])[first].values()] for run in runs]
-    assert said == [["kind", "sport"], ["rude", "money"]]
+    made, first = Run.objects.order_by("pk"), Sentence.objects.earliest("pk").pk
+    said = [[vote.answer for vote in votes_of(run, [first])[first].values()] for run in made]
+    assert said == runs
 
 
 def test_a_table_with_no_text_says_so_before_the_questions_are_typed(form_for):

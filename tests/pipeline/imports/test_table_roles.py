@@ -1,9 +1,12 @@
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import pytest
 
 from pipeline.imports.tables.roles import likely_topics
 from pipeline.imports.tables.spellings import likely_readings, likely_sides
-from pipeline.imports.tables.surveying import survey_of
-from pipeline.readers.tables import table_of
+from pipeline.imports.tables.surveying import survey
 
 PROSE = [f"This is a sentence with the number {n} in it." for n in range(4)]
 WORDS, CODES, NAMES = ["good", "bad"] * 2, [0, 1] * 2, list("abcd")
@@ -11,8 +14,10 @@ SHARES = [0.1, 0.9, 0.5, 0.5]
 
 
 def roles_of(columns):
-    table = table_of("t", list(columns), lambda: zip(*columns.values(), strict=True))
-    return survey_of(table, table.columns).likely_roles()
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "t.json")).write_text(json.dumps(rows))
+        return survey(path).likely_roles()
 
 
 @pytest.mark.parametrize(
