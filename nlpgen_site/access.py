@@ -16,6 +16,8 @@ from nlpgen_site.middleware import referring_page, wants_json
 from nlpgen_site.models import Account
 
 View = Callable[..., HttpResponseBase]
+PROVEN = "proven"
+"""The session's key for `Account.proven`."""
 
 
 def account_of(request: HttpRequest) -> Account:
@@ -32,6 +34,11 @@ def signed_in(view: View) -> View:
     return _declared(view, "signed_in")
 
 
+def crowd_too(view: View) -> View:
+    """As `signed_in`, but also for crowd accounts, to which every other page is shut."""
+    return _declared(view, "crowd")
+
+
 def pi_only(view: View) -> View:
     return _declared(view, "pi")
 
@@ -43,6 +50,10 @@ def _declared(view: View, rule: str) -> View:
             return _ask_to_sign_in(request)
         if rule == "pi" and not account_of(request).is_pi:
             raise PermissionDenied
+        if rule != "public" and (account := account_of(request)).is_crowd:
+            if rule != "crowd":
+                raise PermissionDenied
+            account.proven = request.session.get(PROVEN, [])
         response = view(request, *args, **kwargs)
         # Going back, or returning from a sign-in, can open an address that only takes a form.
         if response.status_code == 405 and "text/html" in request.headers.get("Accept", ""):

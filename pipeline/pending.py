@@ -15,6 +15,8 @@ from django.db.models import Model
 from nlpgen_site.progress import Progress, silent
 from pipeline.bulk import insert_rows, large_cache
 
+FEW = 100
+
 
 @dataclass(frozen=True)
 class _Rows:
@@ -67,11 +69,19 @@ class Pending:
         listed = [change for change in self._changes if isinstance(change, _Rows)]
         done, total = 0, sum(len(rows.objects) for rows in listed)
         with ExitStack() as tidying:
-            tidying.enter_context(large_cache(connection))
+            # Staging a few rows gains nothing for a caller that holds the write lock already.
+            is_direct = connection.vendor != "sqlite" or (
+                connection.in_atomic_block and total < FEW
+            )
+            if not is_direct:
+                tidying.enter_context(large_cache(connection))
             for number, change in enumerate(self._changes):
                 if isinstance(change, _Rows):
                     progress(done, total, "Storing")
-                    self._steps.append(_ready(change, f"pending_{id(self)}_{number}", tidying))
+                    name = f"pending_{id(self)}_{number}"
+                    self._steps.append(
+                        _direct(change) if is_direct else _staged(change, name, tidying)
+                    )
                     done += len(change.objects)
                 else:
                     self._steps.append(change)
@@ -103,18 +113,21 @@ def reserve_ids(objects: Sequence[Model]) -> None:
             each.pk = pk
 
 
-def _ready(rows: _Rows, name: str, tidying: ExitStack) -> Callable[[], object]:
+def _direct(rows: _Rows) -> Callable[[], object]:
+    model, quote = type(rows.objects[0]), connection.ops.quote_name
+    names, values = [field.column for field in rows.fields], list(rows.values())
+    if not rows.changed:
+        return lambda: insert_rows(model, names, values, skip_known=rows.skip_known)
+    settings = ", ".join(f"{quote(name)} = %s" for name in names[:-1])
+    sql = f"UPDATE {quote(model._meta.db_table)} SET {settings} WHERE id = %s"
+    return lambda: _run_many(sql, values)
+
+
+def _staged(rows: _Rows, name: str, tidying: ExitStack) -> Callable[[], object]:
     """Does all that can be done before the transaction, and gives the rest."""
     model, quote = type(rows.objects[0]), connection.ops.quote_name
     names = [field.column for field in rows.fields]
     table, columns = quote(model._meta.db_table), [quote(column) for column in names]
-    if connection.vendor != "sqlite":
-        values = list(rows.values())
-        if not rows.changed:
-            return lambda: insert_rows(model, names, values, skip_known=rows.skip_known)
-        settings = ", ".join(f"{column} = %s" for column in columns[:-1])
-        return lambda: _run_many(f"UPDATE {table} SET {settings} WHERE id = %s", values)
-
     declared = [*columns[:-1], "id INTEGER PRIMARY KEY"] if rows.changed else columns
     _run(f"CREATE TEMP TABLE {name} ({', '.join(declared)})")
     tidying.callback(_run, f"DROP TABLE IF EXISTS {name}")

@@ -41,6 +41,7 @@ def disputes(study: Study) -> list[Dispute]:
         batch__participant__exclusion_reason="",
         round=1,
         is_flagged=True,
+        is_lapsed=False,
     )
     flagged = set(flags.values_list("item_id", flat=True))
     found = []

@@ -32,7 +32,9 @@ def judged_in(run: Run, paper: Paper) -> set[int]:
 
 
 def _judged_items(run: Run) -> QuerySet[Item]:
-    answered = Assignment.objects.filter(item=OuterRef("pk"), round=1, is_answered=True)
+    answered = Assignment.objects.filter(
+        item=OuterRef("pk"), round=1, is_answered=True, is_lapsed=False
+    )
     ruled = Ruling.objects.filter(item=OuterRef("pk"))
     return Item.objects.filter(
         Exists(answered) | Exists(ruled),

@@ -37,7 +37,9 @@ class Choice:
 
 def opinions_on(item: Item) -> list[Opinion]:
     module = item.study.scheme.module(item.module)
-    seats = item.assignments.filter(round=1).select_related("batch__participant__account")
+    seats = item.assignments.filter(round=1, is_lapsed=False).select_related(
+        "batch__participant__account"
+    )
     current = Judgement.objects.filter(assignment__in=seats, is_current=True)
     said = {judgement.assignment_id: judgement for judgement in current}
     return [

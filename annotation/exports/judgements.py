@@ -5,6 +5,7 @@ from annotation.exports.sheets import Marks, Row, Sheet
 from annotation.models import Judgement, Study
 from annotation.stats.tables import JudgementRow, StudyTables
 from annotation.studies.cells import value_as_cell
+from annotation.studies.redacting import renamed
 from pipeline.schemes.answers import to_cell
 
 _COLUMNS: dict[str, type] = {
@@ -65,11 +66,13 @@ def _order(given: JudgementRow) -> tuple[object, ...]:
 def _comments(study: Study, options: Options) -> dict[tuple[int, str, int, str], str]:
     people = study.participants.select_related("account")
     names = {p.pk: p.account.username if options.names else p.pseudonym for p in people}
+    # Workers often sign a comment with their id.
+    ids = {p.pk: {p.account: names[p.pk]} for p in people if p.account.is_crowd}
     commented = Judgement.objects.filter(
         assignment__batch__participant__in=list(names), is_current=True
     ).exclude(comment="")
     return {
-        (item, protocol, round, names[who]): comment
+        (item, protocol, round, names[who]): renamed(comment, ids.get(who, {}))
         for item, protocol, round, who, comment in commented.values_list(
             "assignment__item_id",
             "assignment__protocol",

@@ -57,7 +57,8 @@ class Seating:
             newcomers = [person for person in people if person.pk not in holders]
             if round == 1 and not item.is_catch:
                 with faults.at():
-                    seated = heads([*holders, *(person.pk for person in newcomers)], uncounted)
+                    holding = [pk for pk, held in holders.items() if not held.is_lapsed]
+                    seated = heads([*holding, *(person.pk for person in newcomers)], uncounted)
                     seats = self._seats(item, panel, seated)
                     if seats != item.seats.get(protocol):
                         item.seats = {**item.seats, protocol: seats}

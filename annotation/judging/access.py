@@ -37,6 +37,8 @@ def own_batches(account: Account) -> QuerySet[Batch]:
     batches = Batch.objects.filter(
         participant__account=account, participant__has_left=False, size__gt=0
     )
+    if account.is_crowd:
+        batches = batches.filter(participant__in=account.proven)
     return batches.select_related("participant__study")
 
 

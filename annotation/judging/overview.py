@@ -59,6 +59,8 @@ def work_of(account: Account) -> list[Work]:
         for participant, own in groupby(batches, lambda batch: batch.participant)
     ]
     left = account.participations.filter(has_left=True).select_related("study").order_by("-study")
+    if account.is_crowd:
+        left = left.filter(pk__in=account.proven)
     return current + [Work(participant, []) for participant in left]
 
 

@@ -2,6 +2,8 @@ from annotation.models.assignments import Assignment as Assignment
 from annotation.models.assignments import Batch as Batch
 from annotation.models.assignments import Exposure as Exposure
 from annotation.models.assignments import Participant as Participant
+from annotation.models.crowds import Crowd as Crowd
+from annotation.models.crowds import Worker as Worker
 from annotation.models.judgements import Judgement as Judgement
 from annotation.models.judgements import Ruling as Ruling
 from annotation.models.judgements import SetAsideJudgement as SetAsideJudgement

@@ -6,6 +6,9 @@ from django.urls import reverse
 from annotation.models.studies import Item, Protocol, Study
 from nlpgen_site.models import Account
 
+PREVIEW = 0
+"""The number of a PI who is trying a crowd's share. Real participants count from 1."""
+
 
 class Participant(models.Model):
     """One person's standing in one study."""
@@ -37,6 +40,10 @@ class Participant(models.Model):
     @property
     def pseudonym(self) -> str:
         return f"A{self.number}"
+
+    @property
+    def is_preview(self) -> bool:
+        return self.number == PREVIEW
 
     @property
     def is_excluded(self) -> bool:
@@ -102,6 +109,8 @@ class Assignment(models.Model):
     """Whether it shows two compared fields the other way round. None where no order is drawn."""
     is_handed_in = models.BooleanField(default=False, db_default=False)
     """It was handed in before its batch got more items, so only reopening lets it change."""
+    is_lapsed = models.BooleanField(default=False, db_default=False)
+    """Its place has gone back to the pool, so an answer to it is kept but enters no figure."""
 
     class Meta:
         constraints = [

@@ -97,6 +97,7 @@ def _rejected(study: Study, module: Module) -> QuerySet[Sentence]:
         assignment__item__module=module.name,
         assignment__item__is_catch=False,
         assignment__protocol=Protocol.VERIFICATION,
+        assignment__is_lapsed=False,
         is_current=True,
         value=False,
     )

@@ -44,7 +44,9 @@ def is_caught(verdict: object) -> bool:
 def catches_by_trial(study: Study) -> dict[int, list[bool]]:
     """For each answer to a trial, whether it caught it."""
     trials = study.items.filter(is_catch=True)
-    answers = Judgement.objects.filter(assignment__item__in=trials, is_current=True)
+    answers = Judgement.objects.filter(
+        assignment__item__in=trials, assignment__is_lapsed=False, is_current=True
+    )
     catches = defaultdict(list)
     for item_id, verdict in answers.values_list("assignment__item", "value"):
         catches[item_id].append(is_caught(verdict))

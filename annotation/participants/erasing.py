@@ -34,6 +34,8 @@ def erase_from_study(
     with transaction.atomic():
         _overwrite_what_is_deleted()
         count = _erase(participant, by, mentions)
+        if participant.account.is_crowd and not participant.account.participations.exists():
+            _strip(participant.account)
         discard_leftovers([participant.study])
     return count
 
@@ -86,7 +88,7 @@ def _strip(account: Account) -> None:
     """The row stays, because the log must not credit what it did to the command line."""
     account.username = f"erased-{secrets.token_hex(4)}"
     account.email = account.first_name = account.last_name = ""
-    account.last_login, account.is_active = None, False
+    account.last_login, account.crowd_id, account.is_active = None, None, False
     account.set_unusable_password()
     account.save()
     SignInLink.objects.filter(account=account).delete()

@@ -1,5 +1,7 @@
 """Keeping one person's judgements out of every figure, and letting them back in."""
 
+from collections.abc import Iterable
+
 from django.db import transaction
 
 from annotation.models import Participant
@@ -24,6 +26,15 @@ def exclude(participant: Participant, reason: str, by: Account | None) -> None:
     participant.exclusion_reason = reason
     participant.save(update_fields=["exclusion_reason"])
     audit.log(by, f"{EXCLUDED}: {reason}", participant.study, participant.account)
+
+
+@transaction.atomic
+def exclude_all(people: Iterable[Participant], reason: str, by: Account | None) -> int:
+    """Gives how many. Those who were already excluded keep their reason."""
+    counting = [person for person in people if not person.is_excluded]
+    for person in counting:
+        exclude(person, reason, by)
+    return len(counting)
 
 
 @transaction.atomic

@@ -53,7 +53,11 @@ def payments(study: Study) -> list[Payment]:
         answers[person] += count
         was_timed = source == Judgement.Source.BROWSER if source else people[person].active_ms
         untimed[person] += 0 if was_timed else count
-    return [Payment(person, answers[pk], untimed[pk]) for pk, person in people.items()]
+    return [
+        Payment(person, answers[pk], untimed[pk])
+        for pk, person in people.items()
+        if not person.is_preview
+    ]
 
 
 def payment_rows(study: Study) -> Iterator[tuple[object, ...]]:

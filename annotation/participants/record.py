@@ -6,7 +6,7 @@ from statistics import median
 
 from django.db.models import QuerySet
 
-from annotation.models import Batch, Judgement, Participant, Protocol, SetAsideJudgement
+from annotation.models import Batch, Judgement, Participant, Protocol, SetAsideJudgement, Study
 from annotation.onboarding.catch_trials import is_caught
 from annotation.reports.cache import current_figures
 from annotation.stats.annotators import agreement_with_others
@@ -58,16 +58,22 @@ class PracticeResult:
 
 def tallies(participant: Participant) -> tuple[Tally, list[tuple[Batch, Tally]]]:
     """In all, and for each batch."""
-    total, by_batch = Tally(), defaultdict[int, Tally](Tally)
-    columns = ("assignment__protocol", "assignment__item__is_catch", "value", "active_ms")
-    for batch_id, *judged in _current(participant).values_list("assignment__batch", *columns):
-        total.add(*judged)
-        by_batch[batch_id].add(*judged)
+    study, judged = participant.study, _current(participant)
+    total = tallies_by(study, judged, "assignment__batch__participant")[participant.pk]
+    by_batch = tallies_by(study, judged, "assignment__batch")
     order = participant.study.scheme.module_names
     batches = sorted(
         participant.batches.all(), key=lambda b: (b.protocol, b.round, order.index(b.module))
     )
     return total, [(batch, by_batch[batch.pk]) for batch in batches]
+
+
+def tallies_by(study: Study, judged: QuerySet[Judgement], owner: str) -> dict[int, Tally]:
+    found = defaultdict[int, Tally](Tally)
+    columns = ("assignment__protocol", "assignment__item__is_catch", "value", "active_ms")
+    for pk, *given in judged.values_list(owner, *columns):
+        found[pk].add(*given)
+    return found
 
 
 def agreement_of(participant: Participant) -> dict[str, Figure]:

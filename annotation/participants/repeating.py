@@ -21,6 +21,7 @@ REPEAT = 2
 def repeatable(study: Study) -> QuerySet[Batch]:
     return Batch.objects.filter(
         participant__in=working(study),
+        participant__account__is_crowd=False,
         protocol=Protocol.INDEPENDENT,
         round=1,
         handed_in_at__isnull=False,

@@ -91,7 +91,8 @@ def _replace(
         snapshot, began = Snapshot(study), timezone.now()
     _check(leaver, successors, redo_all)
     unfinished = _unfinished(leaver, redo_all)
-    vacant = _not_refilled(study, unfinished) if leaver.is_excluded else unfinished
+    may_be_refilled = leaver.is_excluded or leaver.account.is_crowd
+    vacant = _not_refilled(study, unfinished) if may_be_refilled else unfinished
     allocations = [
         Allocation(protocol, list(_inherited(study, protocol, vacant, successors)))
         for protocol in Protocol.values
@@ -111,7 +112,7 @@ def _replace(
     with pending.transaction():
         snapshot.hold([batch.pk for batch in (*own, *grown)])
         check_still_fit(study, allocations, successors, grown)
-        set_aside = sum(_release(b, item_ids[b.protocol, b.module], reason) for b in own)
+        set_aside = sum(release(b, item_ids[b.protocol, b.module], reason) for b in own)
         # Starting again instead would never end while they go on judging.
         leaver.set_aside.filter(reason=HALF_FINISHED, judged_at__gte=began).update(reason=OVERTAKEN)
         _record_leaving(leaver, len(freed), by, redo_all)
@@ -155,7 +156,7 @@ def _unfinished(leaver: Participant, redo_all: bool) -> Unfinished:
 
 
 def _not_refilled(study: Study, unfinished: Unfinished) -> Unfinished:
-    """An excluded person's seats count as empty, so others may have been given them already."""
+    """Excluded and lapsed seats count as empty, so others may have been given them already."""
     vacant: Unfinished = {}
     for (protocol, unit), by_sentence in unfinished.items():
         short = [g for g in seat_groups(study, protocol, unit) if g.empty_seats(protocol)]
@@ -194,7 +195,7 @@ def _inherited(
             yield Seating(dealt.account_id, dealt.item, numbers[dealt.item.pk])
 
 
-def _release(batch: Batch, item_ids: set[int], reason: str) -> int:
+def release(batch: Batch, item_ids: set[int], reason: str) -> int:
     """Repeats of a freed item go with it, and so do unanswered repeats and catch trials."""
     lock(batch)
     seats = batch.assignments.filter(Q(is_answered=False) | Q(item__in=listed(item_ids)))

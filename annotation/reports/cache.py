@@ -4,9 +4,10 @@ import hashlib
 from dataclasses import dataclass
 from functools import lru_cache
 
-from django.db.models import Count, Max, Sum
+from django.db.models import Count, Max, Q, Sum
 
 from annotation.models import Batch, Judgement, Ruling, Study
+from annotation.models.assignments import PREVIEW
 from annotation.reports.loading import tables_of
 from annotation.stats.study import StudyFigures
 
@@ -26,7 +27,9 @@ def version_of(study: Study) -> str:
         study.run and (study.run.pk, study.run.revision, study.corpus.revision),
         batches,
         list(people.values_list("account__username", "exclusion_reason", "has_left")),
-        Judgement.objects.filter(assignment__batch__participant__study=study).aggregate(**latest),
+        Judgement.objects.filter(assignment__batch__participant__study=study).aggregate(
+            **latest, lapsed=Sum("pk", filter=Q(assignment__is_lapsed=True))
+        ),
         Ruling.objects.filter(item__study=study).aggregate(**latest),
         # Seats can be added with nobody to fill them, which changes no batch.
         sorted(map(repr, study.items.values_list("is_catch", "seats").annotate(Sum("pk")))),
@@ -57,6 +60,7 @@ class PersonProgress:
 def progress_of(study: Study) -> list[PersonProgress]:
     people: dict[str, PersonProgress] = {}
     batches = Batch.objects.filter(participant__study=study).order_by("-protocol")
+    batches = batches.exclude(participant__number=PREVIEW)
     for name, excluded, has_left, protocol, answered, size, handed_in_at in batches.values_list(
         "participant__account__username",
         "participant__exclusion_reason",

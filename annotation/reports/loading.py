@@ -30,7 +30,7 @@ def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
     _add_first_answers(study, items)
     keys = {item.id: item.key for item in items}
     judged = Judgement.objects.filter(
-        assignment__batch__participant__in=list(names), is_current=True
+        assignment__batch__participant__in=list(names), assignment__is_lapsed=False, is_current=True
     ).values_list(
         "assignment__item_id",
         "assignment__protocol",

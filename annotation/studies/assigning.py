@@ -13,6 +13,7 @@ from annotation.studies.batches import Share, fill_batches
 from annotation.studies.blindness import spoiled
 from annotation.studies.catch_mixing import catch_trials_due, mix_in_catch_trials
 from annotation.studies.dealing import SeatGroup, Seating, deal, seat_groups
+from annotation.studies.lapsing import lapse_overdue
 from annotation.studies.newcomers import accounts_for, participants_for, save_new
 from annotation.studies.sampling import check_seats
 from annotation.studies.seats import check_seatable, repeating
@@ -21,6 +22,7 @@ from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.plurals import counted
+from pipeline.bulk import listed
 from pipeline.pending import Pending
 
 Who = Mapping[Account, Collection[str]]
@@ -94,6 +96,7 @@ def _assign(
     study: Study, protocol: str, who: Who, seats: int | None, by: Account | None
 ) -> Allocation:
     """The seats are dealt before the transaction, which on SQLite makes annotators wait."""
+    lapse_overdue(study)
     snapshot, pending = Snapshot(study), Pending()
     allocation = plan_assignment(study, protocol, who, seats)
     if seats and allocation.resized:
@@ -157,7 +160,7 @@ def allocate(
             # Seats alone put no protocol into use.
             groups = [group for group in groups if protocol in group.items[0].seats]
         for group in groups:
-            allocation.resized += _resize(group, protocol, seats, study.seats)
+            allocation.resized += resize(group, protocol, seats, study.seats)
         barred = barred_pairs(study, protocol, unit, people)
         if barred and refuse_the_spoiled:
             # Someone who already judges it blind only passes over the items that they have seen.
@@ -186,7 +189,9 @@ def stage_allocations(
     loaded = {account_id for allocation in allocations for account_id in allocation.loads}
     seated = sorted((account for account in accounts if account.pk in loaded), key=lambda a: a.pk)
     people = participants_for(study, seated, pending)
-    grown = [batch for each in allocations for batch in _stage(study, each, people, by, pending)]
+    grown = [
+        batch for each in allocations for batch in stage_seats(study, each, people, by, pending)
+    ]
     pending.then(partial(mix_in_catch_trials, study))
     return grown
 
@@ -208,18 +213,20 @@ def check_still_fit(
             raise Outdated
 
 
-def _stage(
+def stage_seats(
     study: Study,
     allocation: Allocation,
     people: Mapping[int, Participant],
     by: Account | None,
     pending: Pending,
 ) -> list[Batch]:
+    """For `people` who are already participants, by account id. Gives the batches that grow."""
     protocol = allocation.protocol
     shares: dict[tuple[int, str], Share] = defaultdict(list)
     for seating in allocation.seatings:
         shares[seating.account_id, seating.item.module].append((seating.item, seating.seat))
-    stored = Batch.objects.filter(participant__study=study, protocol=protocol, round=1)
+    seated = listed({people[account_id].pk for account_id, _ in shares})
+    stored = Batch.objects.filter(participant__in=seated, protocol=protocol, round=1)
     known = {(batch.participant_id, batch.module): batch for batch in stored}
     filling = []
     for account_id, module in sorted(shares, key=lambda k: (k[0], study.modules.index(k[1]))):
@@ -239,21 +246,25 @@ def _stage(
     return [batch for batch, _ in filling]
 
 
-def _check(study: Study, protocol: str, who: Who, seats: int | None) -> None:
+def check_assignable(study: Study, protocol: str, modules: Collection[str]) -> None:
     study.refuse_if_closed()
     if protocol not in Protocol.values:
         raise Refusal(f"The protocol is verification or independent, not “{protocol}”.")
     if protocol == Protocol.VERIFICATION and study.run_id is None:
         raise Refusal("This study has no model answers to verify. Use the independent protocol.")
+    for module in set(modules) - set(study.modules):
+        raise Refusal(f"This study has no module “{module}”. It has: {', '.join(study.modules)}.")
+
+
+def _check(study: Study, protocol: str, who: Who, seats: int | None) -> None:
+    check_assignable(study, protocol, {name for modules in who.values() for name in modules})
     if not any(who.values()) and (who or seats is None):
         raise Refusal("Name at least one annotator, with at least one module.")
     if seats is not None:
         check_seats(seats)
-    for module in {name for modules in who.values() for name in modules} - set(study.modules):
-        raise Refusal(f"This study has no module “{module}”. It has: {', '.join(study.modules)}.")
 
 
-def _resize(group: SeatGroup, protocol: str, seats: int | None, default: int) -> list[Item]:
+def resize(group: SeatGroup, protocol: str, seats: int | None, default: int) -> list[Item]:
     """Sets the items' seats under `protocol`, and gives those that changed."""
     if seats is not None and seats < group.heads:
         raise Refusal(f"Some items already have more than {seats} people under {protocol}.")

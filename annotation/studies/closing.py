@@ -12,6 +12,7 @@ from annotation.models import (
     SetAsideJudgement,
     Study,
 )
+from annotation.studies.previews import end_preview
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -20,7 +21,7 @@ from pipeline.bulk import delete_rows
 
 def hold_open(study: Study) -> None:
     """Holds the study until the transaction ends, brings it up to date, and refuses if closed."""
-    _hold(study)
+    hold(study)
     study.refuse_if_closed()
 
 
@@ -36,6 +37,7 @@ def hold_participant(participant: Participant) -> None:
 @transaction.atomic
 def close_study(study: Study, by: Account | None) -> None:
     hold_open(study)
+    end_preview(study)
     lock_batches(study)
     study.closed_at = timezone.now()
     study.save(update_fields=["closed_at"])
@@ -44,7 +46,7 @@ def close_study(study: Study, by: Account | None) -> None:
 
 @transaction.atomic
 def reopen_study(study: Study, by: Account | None) -> None:
-    _hold(study)
+    hold(study)
     if not study.closed_at:
         raise Refusal(f"The study “{study}” is not closed.")
     study.closed_at = None
@@ -62,6 +64,7 @@ def has_judgements(study: Study) -> bool:
 @transaction.atomic
 def delete_study(study: Study, by: Account | None) -> None:
     hold_open(study)
+    end_preview(study)
     lock_batches(study)
     if has_judgements(study):
         raise Refusal(f"“{study}” has judgements, so it cannot be deleted. Close it instead.")
@@ -74,6 +77,10 @@ def delete_study(study: Study, by: Account | None) -> None:
     Ruling.objects.filter(item__study=study).delete()
     delete_rows(study.items.all())
     study.delete()
+    # With no study left, there would be no page on which to erase them.
+    Account.objects.filter(is_crowd=True, participations=None).update(
+        crowd_id=None, is_active=False
+    )
 
 
 def lock_batches(study: Study) -> None:
@@ -82,7 +89,8 @@ def lock_batches(study: Study) -> None:
     list(batches.select_for_update().order_by("pk").values_list("pk"))
 
 
-def _hold(study: Study) -> None:
+def hold(study: Study) -> None:
+    """As `hold_open`, for what may also be done to a closed study."""
     try:
         study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
     except Study.DoesNotExist:

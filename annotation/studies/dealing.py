@@ -8,6 +8,7 @@ from itertools import count, islice
 
 from annotation.models import Item, Study
 from annotation.studies.seats import excluded, heads, held_seats
+from pipeline.bulk import listed
 
 
 @dataclass
@@ -38,23 +39,36 @@ class Seating:
     seat: int
 
 
-def seat_groups(study: Study, protocol: str, modules: Collection[str]) -> list[SeatGroup]:
+def seat_groups(
+    study: Study,
+    protocol: str,
+    modules: Collection[str],
+    sentence_ids: Collection[int] | None = None,
+) -> list[SeatGroup]:
     """The groups of these modules' items, each with its present holders."""
     holders: dict[int, dict[int, int]] = defaultdict(dict)
+    lapsed = defaultdict[int, set[int]](set)
     held = held_seats(study).filter(item__module__in=modules, protocol=protocol)
-    for item_id, seat, account_id in held.values_list(
-        "item", "seat", "batch__participant__account"
+    items = study.items.filter(module__in=modules, is_catch=False)
+    if sentence_ids is not None:
+        held = held.filter(item__sentence__in=listed(sentence_ids))
+        items = items.filter(sentence__in=listed(sentence_ids))
+    for item_id, seat, account_id, is_lapsed in held.values_list(
+        "item", "seat", "batch__participant__account", "is_lapsed"
     ):
         holders[item_id][seat] = account_id
+        if is_lapsed:
+            lapsed[item_id].add(account_id)
     uncounted = set(excluded(study).values_list("account", flat=True))
-    items = study.items.filter(module__in=modules, is_catch=False)
     groups: dict[tuple[int, frozenset[int]], SeatGroup] = {}
     for item in items.only("study", "module", "sentence", "seats").order_by("pk"):
         # An imported pair may have other people in each half, and is then two groups.
-        key = item.sentence_id, frozenset(holders[item.pk].values())
+        key = item.sentence_id, frozenset(holders[item.pk].values()) - lapsed[item.pk]
         group = groups.setdefault(key, SeatGroup([], excluded=uncounted))
         group.items.append(item)
         group.seated |= holders[item.pk]
+        if lapsed[item.pk]:
+            group.excluded = {*group.excluded, *lapsed[item.pk]}
     return list(groups.values())
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.db import transaction
 from django.db.models import Max
 
 from annotation.models import Assignment, Batch, Item, Judgement, Protocol
 from annotation.studies.blindness import blind_item_ids
 from annotation.studies.busy_sql import mark_answered
+from annotation.studies.lapsing import reclaim
 from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from pipeline.schemes.answers import checked
@@ -86,6 +88,8 @@ def record_judgements(batch: Batch, entries: Sequence[Entry], source: str) -> li
             for entry in chunk
         )
         _mark_answered(batch, [e.assignment for e in chunk if not e.assignment.is_answered])
+    if any(entry.assignment.is_lapsed for entry in entries):
+        transaction.on_commit(lambda: reclaim(batch.participant), robust=True)
     return stored
 
 

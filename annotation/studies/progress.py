@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Q, QuerySet, Sum
 
 from annotation.models import Participant, Protocol, Study
+from annotation.models.assignments import PREVIEW
 from annotation.studies.seats import counted_seats
 
 
@@ -34,7 +35,8 @@ def studies_with_progress() -> QuerySet[Study]:
 
 def people_with_progress(study: Study) -> QuerySet[Participant]:
     return (
-        study.participants.select_related("account")
+        study.participants.exclude(number=PREVIEW)
+        .select_related("account")
         .annotate(
             assigned=Sum("batches__size", default=0),
             answered=Sum("batches__answered", default=0),

@@ -10,13 +10,13 @@ SHORTEST_NAME = 2
 
 
 def places_of(account: Account, text: str) -> list[tuple[int, int]]:
-    """Where the text has the account's user name or email address, whatever their case."""
+    """Where the text has the account's user name, email address or crowd id, in any case."""
     names = _names({account: ""})
     return [found.span() for found in _pattern(list(names)).finditer(text)] if names else []
 
 
 def renamed(text: str, replacements: Mapping[Account, str]) -> str:
-    """With each account's user name and email address replaced, whatever their case."""
+    """With each account's user name, email address and crowd id replaced, whatever their case."""
     by_name = _names(replacements)
     if not by_name:
         return text
@@ -29,7 +29,7 @@ def _names(replacements: Mapping[Account, str]) -> dict[str, str]:
     by_name = {
         name: replacement
         for account, replacement in replacements.items()
-        for name in (account.username, account.email)
+        for name in (account.username, account.email, account.crowd_id or "")
         if len(name) >= SHORTEST_NAME
     }
     return {name: by_name[name] for name in sorted(by_name, key=len, reverse=True)}

@@ -1,7 +1,8 @@
 """The rule for seats: who may be given one, and whose seats count.
 
-An item's seats are a number of heads. Everyone who holds one counts, unless they are excluded. A
-seat's own number only tells it from the others, and may be higher than the number of seats.
+An item's seats are a number of heads. Everyone who holds one counts, unless they are excluded or
+the seat has lapsed. A seat's own number only tells it from the others, and may be higher than the
+number of seats.
 """
 
 from collections import Counter, defaultdict
@@ -12,7 +13,9 @@ from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, Coalesce
 
 from annotation.models import Assignment, Batch, Item, Participant, Protocol, Study
+from annotation.models.assignments import PREVIEW
 from annotation.studies.newcomers import is_new
+from nlpgen_site.accounts.people import refuse_if_crowd
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from pipeline.bulk import listed
@@ -21,7 +24,7 @@ from pipeline.pending import pending_or_now
 
 def working(study: Study) -> QuerySet[Participant]:
     """The participants who may be given more work."""
-    return study.participants.filter(has_left=False, exclusion_reason="")
+    return study.participants.filter(has_left=False, exclusion_reason="").exclude(number=PREVIEW)
 
 
 def excluded(study: Study) -> QuerySet[Participant]:
@@ -36,7 +39,9 @@ def heads(holders: Iterable[int], excluded_ids: Collection[int]) -> int:
 def seatable(study: Study) -> QuerySet[Account]:
     """Everyone who may be given work in the study, whether or not they are in it yet."""
     out = study.participants.exclude(pk__in=working(study))
-    return Account.objects.filter(is_active=True).exclude(pk__in=out.values("account"))
+    return Account.objects.filter(is_active=True, is_crowd=False).exclude(
+        pk__in=out.values("account")
+    )
 
 
 def repeating(study: Study) -> QuerySet[Account]:
@@ -53,6 +58,7 @@ def check_seatable(study: Study, accounts: Collection[Account]) -> None:
     for account in accounts:
         if account.pk in fit or is_new(account):
             continue
+        refuse_if_crowd(account)
         person = study.participants.filter(account=account).first()
         if person and person.has_left:
             raise Refusal(f"{account} has left this study.")
@@ -68,7 +74,7 @@ def held_seats(study: Study) -> QuerySet[Assignment]:
 
 def counted_seats(study: Study) -> QuerySet[Assignment]:
     """The seats that are taken. All others are empty, and may be dealt."""
-    return held_seats(study).filter(batch__participant__exclusion_reason="")
+    return held_seats(study).filter(batch__participant__exclusion_reason="", is_lapsed=False)
 
 
 def usual_seats(study: Study, module: str) -> dict[str, int]:

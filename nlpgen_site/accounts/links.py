@@ -13,7 +13,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from nlpgen_site import audit
-from nlpgen_site.accounts.people import accounts_called, active_pis, add_person, find_account
+from nlpgen_site.accounts.people import (
+    accounts_called,
+    active_pis,
+    add_person,
+    find_account,
+    refuse_if_crowd,
+)
 from nlpgen_site.accounts.throttle import forgive
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account, SignInLink
@@ -25,6 +31,7 @@ LIFETIME = timedelta(days=7)
 @transaction.atomic
 def issue_link(account: Account, by: Account | None, asks_for_password: bool = True) -> str:
     """The path of a fresh link. It replaces the account's earlier one."""
+    refuse_if_crowd(account)
     if not account.is_active:
         raise Refusal(f"The account of {account} is deactivated. Reactivate it first.")
     token = secrets.token_urlsafe(32)

@@ -72,11 +72,17 @@ def set_active(account: Account, is_active: bool, by: Account | None) -> None:
 @transaction.atomic
 def set_role(account: Account, is_pi: bool, by: Account | None) -> None:
     _check_not_own(account, by)
+    refuse_if_crowd(account)
     if account.is_demo:
         raise Refusal("A demo account stays an annotator.")
     account.is_pi = is_pi
     account.save(update_fields=["is_pi"])
     audit.log(by, f"Changed a role to {'PI' if is_pi else 'annotator'}", account, person=account)
+
+
+def refuse_if_crowd(account: Account) -> None:
+    if account.is_crowd:
+        raise Refusal(f"{account} came by a crowd’s link, and can only work through that.")
 
 
 def active_pis() -> QuerySet[Account]:

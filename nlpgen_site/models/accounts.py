@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth.models import AbstractUser
@@ -11,8 +12,23 @@ class Account(AbstractUser):
 
     is_pi = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
+    is_crowd = models.BooleanField(default=False, db_default=False)
+    """It came by a study's link, which is its only way in."""
+    crowd_id = models.CharField(max_length=64, null=True, unique=True)  # noqa: DJ001
+    """What they are known by on Prolific or in their class. Erasure removes it."""
     folded_name = models.TextField(db_index=True, default="", editable=False)
     """What a typed name is looked up by. Not unique: older databases may hold A1 beside a1."""
+
+    proven: Sequence[int] = ()
+    """A crowd account's participations that this session may open. Anyone can type an id at
+    another study's link, so being signed in to the account opens none."""
+
+    class Meta(AbstractUser.Meta):
+        constraints = [
+            models.CheckConstraint(
+                condition=~models.Q(is_crowd=True, is_pi=True), name="no_pi_from_a_crowd"
+            )
+        ]
 
     def save(self, **options: Any) -> None:
         self.folded_name = folded(self.username)

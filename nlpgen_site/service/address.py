@@ -75,5 +75,10 @@ def last_address() -> str:
     return (path.exists() and path.read_text()) or f"http://127.0.0.1:{DEFAULT_PORT}"
 
 
+def is_local(url: str) -> bool:
+    """Whether it can be opened only on this computer."""
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+
+
 def _bracketed(host: str) -> str:
     return f"[{host}]" if ":" in host else host

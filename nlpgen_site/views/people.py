@@ -18,8 +18,10 @@ def people(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             return _show_links(request, invite(**form.cleaned_data, by=account_of(request)))
-    accounts = Account.objects.select_related("link").order_by(
-        "-is_active", "-is_pi", "is_demo", "username"
+    accounts = (
+        Account.objects.filter(is_crowd=False)
+        .select_related("link")
+        .order_by("-is_active", "-is_pi", "is_demo", "username")
     )
     context = {"form": form, "accounts": accounts, "now": timezone.now()}
     return render(request, "site/people.html", context)

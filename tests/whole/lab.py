@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from django.test import Client
+
 from annotation.adjudication.rulings import rule
 from annotation.conclusions.estimating import save_conclusion
-from annotation.models import Batch, Judgement, Participant
+from annotation.models import Batch, Crowd, Judgement, Participant, Study
 from annotation.onboarding.catch_trials import confirm_wrong
 from annotation.onboarding.consent import publish_consent
 from annotation.participants.excluding import exclude
@@ -14,6 +16,7 @@ from nlpgen_site.models import Account, Job
 from pipeline.models import Paper, Sentence
 from pipeline.scheme_store import current_version
 from pipeline.schemes.scheme import Scheme
+from tests.crowds import joined, opened
 from tests.factories import accounts, batch_of, judge, make_corpus, make_run, make_study, simulate
 
 MARKUP = "<img src=x onerror=alert(1)></script>\"'{{ 7|add:7 }} $\\frac{&}{%}_"
@@ -27,6 +30,9 @@ class Lab:
     outsider: Account
     """Answers blind, in other studies."""
     batches: list[Batch]
+    crowd: Crowd
+    worker: Client
+    """Has joined the crowd."""
 
 
 def build_lab(pi):
@@ -86,7 +92,9 @@ def _work_under_way(run, pi):
     begun = batch_of("anna", "is_vague", participant__study__name__startswith="open")
     judge(begun.assignments.first(), False, comment=MARKUP)
     anna, ines = accounts("anna ines")
-    return Lab(anna, ines, list(Batch.objects.filter(participant__account=anna)))
+    crowd = opened(Study.objects.filter(seats=2).last(), items=2, description=MARKUP)
+    batches = list(Batch.objects.filter(participant__account=anna))
+    return Lab(anna, ines, batches, crowd, joined(crowd, "worker"))
 
 
 def marked_up(name):

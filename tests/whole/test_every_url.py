@@ -12,18 +12,20 @@ from nlpgen_site.accounts.links import issue_link
 from nlpgen_site.models import AuditEntry, Job
 from pipeline.models import Run, TrainedModel
 from pipeline.scheme_store import add_scheme
+from tests.crowds import joined
 from tests.pairs import pair_scheme
 from tests.whole.crawling import crawl, is_page, route_of, routes
 from tests.whole.lab import MARKUP, build_lab
 
-PUBLIC = {"health/", "sign-in/", "sign-in/<slug:token>/", "sign-out/"}
+PUBLIC = {"health/", "sign-in/", "sign-in/<slug:token>/", "sign-out/", "join/<slug:secret>/"}
+FOR_CROWDS = {"", "batches/", "demo/back/"}
 WITHOUT_USERS_TEXT = {
     "sign-in/", "sign-in/<slug:token>/", "account/", "people/", "batches/", "schemes/", "audit/",
     "schemes/<slug:name>/new-question/", "schemes/<slug:name>/questions/<slug:module>/",
     "schemes/<slug:name>/wording/", "runs/import/", "runs/models/upload/",
     "runs/<int:pk>/sentences/count/", "runs/<int:pk>/analysis/<slug:topic>/<slug:name>/",
 }  # fmt: skip
-OF_A_BATCH = "batches/<int:pk>/"
+OF_A_BATCH, OF_A_SHARE = "batches/<int:pk>/", "share/<int:pk>/"
 KINDS_OF_TEXT = {"corpus", "T", "V", "K", "Results", "why", "comment", "note", "ruling", "reason"}
 
 
@@ -90,6 +92,7 @@ def unlinked(lab, pi_client, finish_jobs):
         Job.objects.get(work="none").get_absolute_url(),
         f"/studies/{ruled.study_id}/adjudication/{ruled.pk}/",
         issue_link(lab.outsider, None),
+        lab.crowd.path,
         pi_client.get(uploaded).url,
         sent("/corpora/import/", corpus="new", files=table()),
     ]
@@ -99,6 +102,8 @@ def test_every_route_declares_who_may_use_it():
     rules = {route: getattr(view, "access_rule", None) for route, view in routes().items()}
     assert [route for route, rule in rules.items() if rule is None] == []
     assert {route for route, rule in rules.items() if rule == "public"} == PUBLIC
+    for_crowds = {route for route, rule in rules.items() if rule == "crowd"}
+    assert {r for r in for_crowds if not r.startswith((OF_A_BATCH, OF_A_SHARE))} == FOR_CROWDS
 
 
 def test_every_page_opens_with_its_text_and_only_for_a_pi(lab, unlinked, pi_client, client_of):
@@ -119,7 +124,8 @@ def test_every_page_opens_with_its_text_and_only_for_a_pi(lab, unlinked, pi_clie
     # What was not opened takes only a POST, or is an annotator's and is opened below.
     for route in routes().keys() - set(map(route_of, urls)):
         urls.add(url := some_url(route))
-        assert route.startswith(OF_A_BATCH) or pi_client.get(url).status_code == 405, route
+        is_personal = route.startswith((OF_A_BATCH, OF_A_SHARE))
+        assert is_personal or pi_client.get(url).status_code == 405, route
 
     entries = AuditEntry.objects.count()
     visitor, others = Client(), [client_of(lab.annotator), client_of(lab.outsider)]
@@ -129,6 +135,8 @@ def test_every_page_opens_with_its_text_and_only_for_a_pi(lab, unlinked, pi_clie
                 assert getattr(visitor, method)(url).url.startswith("/sign-in/?next="), url
             for other in others if rule_of(url) == "pi" else ():
                 assert getattr(other, method)(url).status_code == 403, url
+            if rule_of(url) in ("pi", "signed_in"):
+                assert getattr(lab.worker, method)(url).status_code == 403, url
     assert AuditEntry.objects.count() == entries
 
 
@@ -154,7 +162,31 @@ def test_a_batch_opens_for_its_annotator_alone(lab, pi_client, client_of):
 
     personal = [url for url in own if re.match(r"/batches/\d", url)]
     assert len(personal) > 5 * len(lab.batches)
-    for stranger in (client_of(lab.outsider), pi_client):
+    for stranger in (client_of(lab.outsider), pi_client, lab.worker):
+        for url in personal:
+            assert stranger.get(url).status_code in (404, 405), url
+            sent = stranger.post(url, {}, content_type="application/json")
+            assert sent.status_code in (404, 405), url
+
+
+def test_a_crowd_worker_reaches_their_own_share_and_nobody_else_does(lab, pi_client, client_of):
+    [worker] = lab.crowd.workers.all()
+    batch = worker.participant.batches.first()
+    lab.worker.post(f"{batch.get_absolute_url()}consent/", {"version": 1})
+    own = dict(crawl(lab.worker, "/", lab.crowd.path, of_a_kind=5))
+    assert {rule_of(url) for url in own} == {"crowd", "public"}
+    with_text = {route_of(url) for url, response in own.items() if markup_shown(url, response)}
+    assert with_text >= {"join/<slug:secret>/", OF_A_SHARE, OF_A_BATCH}
+
+    personal = [
+        "/" + route.replace("<slug:key>", "k").replace("<int:pk>", str(pk))
+        for start, pk in ((OF_A_SHARE, worker.pk), (OF_A_BATCH, batch.pk))
+        for route in routes()
+        if route.startswith(start)
+    ]
+    # The last has the worker's very account, as anyone would who typed the id at another link.
+    strangers = [client_of(lab.annotator), pi_client, joined(lab.crowd, "other")]
+    for stranger in (*strangers, client_of(worker.participant.account)):
         for url in personal:
             assert stranger.get(url).status_code in (404, 405), url
             sent = stranger.post(url, {}, content_type="application/json")

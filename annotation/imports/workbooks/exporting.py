@@ -47,6 +47,7 @@ def unfinished_batches(study: Study) -> QuerySet[Batch]:
     batches = Batch.objects.filter(
         participant__study=study, participant__has_left=False, handed_in_at=None, size__gt=0
     )
+    batches = batches.filter(participant__account__is_crowd=False)
     return batches.select_related("participant__account", "participant__study__run").order_by("pk")
 
 

@@ -19,8 +19,9 @@ from annotation.judging.overview import (
     work_of,
 )
 from annotation.judging.practice import practice_of
+from annotation.models import Worker
 from annotation.studies.batches import hand_in
-from nlpgen_site.access import View, account_of, signed_in
+from nlpgen_site.access import View, account_of, crowd_too
 
 
 def batch_page(view: View) -> View:
@@ -36,14 +37,17 @@ def batch_page(view: View) -> View:
     return explained
 
 
-@signed_in
+@crowd_too
 @never_cache
 def batch_list(request: HttpRequest) -> HttpResponse:
-    work = work_of(account_of(request))
+    account = account_of(request)
+    if worker := Worker.objects.filter(pk__in=account.proven[-1:]).first():
+        return redirect(worker)
+    work = work_of(account)
     return render(request, "judging/batches.html", {"work": work, "next": next_batch(work)})
 
 
-@signed_in
+@crowd_too
 @never_cache
 @batch_page
 def start(request: HttpRequest, pk: int) -> HttpResponse:
@@ -55,18 +59,20 @@ def start(request: HttpRequest, pk: int) -> HttpResponse:
     if not held or is_practising:
         credit_page(batch.participant)
     module = batch.study.scheme.module(batch.module)
+    is_worker = is_practising and batch.participant.account.is_crowd
     context = {
         "batch": batch,
         "module": module,
         "held": None if is_practising else held,
         "is_practising": is_practising,
         "practice": practice_of(batch) if batch.study.asks_practice else None,
+        "tries": batch.participant.worker.crowd.practice_tries if is_worker else None,
         "controls": controls(module, batch.protocol, batch.study.scheme),
     }
     return render(request, "judging/start.html", context)
 
 
-@signed_in
+@crowd_too
 @never_cache
 def consent(request: HttpRequest, pk: int) -> HttpResponse:
     batch = own_batch(account_of(request), pk)
@@ -81,7 +87,7 @@ def consent(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "judging/consent.html", {"batch": batch, "text": text, "is_due": due})
 
 
-@signed_in
+@crowd_too
 @never_cache
 @batch_page
 def review(request: HttpRequest, pk: int) -> HttpResponse:
@@ -106,7 +112,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "judging/review.html", context)
 
 
-@signed_in
+@crowd_too
 @require_POST
 @batch_page
 def hand_batch_in(request: HttpRequest, pk: int) -> HttpResponse:
@@ -115,4 +121,6 @@ def hand_batch_in(request: HttpRequest, pk: int) -> HttpResponse:
     credit_page(batch.participant)
     title = batch.study.scheme.module(batch.module).title
     messages.success(request, f"You handed in “{title}”. Thank you.")
+    if batch.participant.account.is_crowd:
+        return redirect("crowd_share", batch.participant_id)
     return redirect("batches")

@@ -9,7 +9,8 @@ from annotation.judging.controls import controls
 from annotation.judging.next_items import shown_inputs
 from annotation.judging.practice import answer_practice, practice_of
 from annotation.models import Batch, PracticeAnswer, PracticeItem, Protocol
-from nlpgen_site.access import account_of, signed_in
+from annotation.participants.crowd.progress import stop_if_out_of_tries
+from nlpgen_site.access import account_of, crowd_too
 from nlpgen_site.errors import Refusal
 from pipeline.schemes.answers import in_words
 
@@ -20,7 +21,7 @@ class PracticeForm(forms.Form):
     value = forms.JSONField(required=False)
 
 
-@signed_in
+@crowd_too
 @never_cache
 def practise(request: HttpRequest, pk: int) -> HttpResponse:
     batch = own_batch(account_of(request), pk)
@@ -36,9 +37,11 @@ def practise(request: HttpRequest, pk: int) -> HttpResponse:
         raise Refusal("That practice answer could not be read. Please try again.")
     sent = form.cleaned_data
     item = get_object_or_404(batch.study.practice_items, module=batch.module, pk=sent["item"])
-    return _screen(
-        request, batch, item, answer_practice(batch, item, sent["attempt"], sent["value"])
-    )
+    person = batch.participant
+    answer = answer_practice(batch, item, sent["attempt"], sent["value"])
+    if person.account.is_crowd:
+        stop_if_out_of_tries(person.worker, batch.module)
+    return _screen(request, batch, item, answer)
 
 
 def _screen(

@@ -12,10 +12,10 @@ from annotation.judging.next_items import paper_around
 from annotation.judging.sync import SyncRequest, sync
 from annotation.models import Study
 from annotation.views.judging.batches import batch_page
-from nlpgen_site.access import account_of, signed_in
+from nlpgen_site.access import account_of, crowd_too
 
 
-@signed_in
+@crowd_too
 @never_cache
 @ensure_csrf_cookie
 @batch_page
@@ -40,7 +40,7 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "judging/judge.html", context)
 
 
-@signed_in
+@crowd_too
 @require_POST
 def exchange(request: HttpRequest, pk: int) -> HttpResponse:
     try:
@@ -52,7 +52,7 @@ def exchange(request: HttpRequest, pk: int) -> HttpResponse:
     return JsonResponse(sync(account_of(request), pk, sent))
 
 
-@signed_in
+@crowd_too
 @never_cache
 def paper(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     batch = own_batch(account_of(request), pk)

@@ -100,7 +100,9 @@ def item_context(study: Study, figures: StudyFigures, item_pk: int) -> dict[str,
 
 def _protocols(item: Item, figures: StudyFigures) -> list[dict[str, Any]]:
     judgements = list(
-        Judgement.objects.filter(assignment__item=item, is_current=True)
+        Judgement.objects.filter(
+            assignment__item=item, assignment__is_lapsed=False, is_current=True
+        )
         .select_related("assignment__batch__participant__account")
         .order_by("assignment__round", "assignment__seat")
     )

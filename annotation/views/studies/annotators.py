@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.models import Study
+from annotation.studies.lapsing import lapse_overdue
 from annotation.studies.progress import people_with_progress, seats_by_protocol
 from annotation.studies.seats import excluded
 from annotation.studies.workload import SECONDS_AN_ITEM, assign_and_invite, preview_workload
@@ -17,6 +18,7 @@ from nlpgen_site.plurals import counted
 @pi_only
 def annotators(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
+    lapse_overdue(study)
     form = AssignForm(study, request.POST if request.method == "POST" else None)
     workload = None
     links: list[tuple[Account, str]] = []
@@ -39,7 +41,8 @@ def annotators(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "study": study,
         "form": form,
-        "people": people_with_progress(study),
+        "people": people_with_progress(study).filter(account__is_crowd=False),
+        "workers": people_with_progress(study).filter(account__is_crowd=True).count(),
         "seats": seats_by_protocol(study),
         "has_excluded": excluded(study).exists(),
         "modules": [study.scheme.module(name) for name in study.modules],

@@ -5,10 +5,10 @@ from annotation.demo.contents import demo_corpus, has_additions, simulated_study
 from annotation.studies.next_steps import next_step, steps_for_the_lab
 from annotation.studies.progress import studies_with_progress
 from annotation.views.imports.tables import UploadForm
-from nlpgen_site.access import account_of, pi_only, signed_in
+from nlpgen_site.access import account_of, crowd_too, pi_only
 
 
-@signed_in
+@crowd_too
 def home(request: HttpRequest) -> HttpResponse:
     if not account_of(request).is_pi:
         return redirect("batches")

@@ -1,0 +1,76 @@
+"""Where a worker stands, and the two ways in which a share ends early."""
+
+from collections.abc import Collection
+
+from django.db import models, transaction
+from django.db.models import QuerySet
+
+from annotation.models import Batch, Crowd, Participant, Worker
+from annotation.models.assignments import PREVIEW
+from annotation.participants.replacing import release
+from annotation.studies.closing import hold_participant
+from annotation.studies.lapsing import lapse
+from nlpgen_site import audit
+from nlpgen_site.errors import Refusal
+
+
+class Status(models.TextChoices):
+    WORKING = "working", "Working"
+    TIMED_OUT = "timed_out", "Timed out"
+    COMPLETED = "completed", "Completed"
+    DECLINED = "declined", "Declined consent"
+    FAILED = "failed", "Failed practice"
+    REMOVED = "removed", "Left"
+
+
+def joined_by(crowd: Crowd) -> QuerySet[Worker]:
+    return crowd.workers.exclude(participant__number=PREVIEW)
+
+
+def status_of(worker: Worker, batches: Collection[Batch]) -> Status:
+    if worker.stop:
+        return Status(worker.stop)
+    if batches and all(batch.handed_in_at for batch in batches):
+        return Status.COMPLETED
+    if worker.participant.has_left:
+        return Status.REMOVED
+    return Status.TIMED_OUT if worker.is_past_deadline else Status.WORKING
+
+
+def code_for(crowd: Crowd, status: Status) -> str:
+    codes = {
+        Status.COMPLETED: crowd.completed_code,
+        Status.DECLINED: crowd.declined_code,
+        Status.FAILED: crowd.failed_code,
+    }
+    return codes.get(status, "")
+
+
+def decline(worker: Worker) -> None:
+    if not worker.participant.batches.filter(handed_in_at=None).exists():
+        raise Refusal("Your part in this study has already ended.")
+    _stop(worker, Worker.Stop.DECLINED, "Declined consent")
+
+
+def stop_if_out_of_tries(worker: Worker, module: str) -> None:
+    attempts = worker.participant.practice_attempts.filter(module=module)
+    if len(attempts) >= worker.crowd.practice_tries and not any(one.is_passed for one in attempts):
+        _stop(worker, Worker.Stop.FAILED, "Failed practice")
+
+
+@transaction.atomic
+def _stop(worker: Worker, stop: str, action: str) -> None:
+    """What they finished stays, and their other seats are free at once."""
+    person = worker.participant
+    hold_participant(person)
+    if person.has_left:
+        return
+    lapse(person.study, Participant.objects.filter(pk=person.pk))
+    for batch in person.batches.order_by("pk"):
+        release(batch, set(), action)
+    person.batches.filter(size=0).delete()
+    person.has_left, worker.stop = True, stop
+    person.save(update_fields=["has_left"])
+    worker.save(update_fields=["stop"])
+    if not person.is_preview:
+        audit.log(person.account, action, person.study, person.account)
