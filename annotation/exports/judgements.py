@@ -3,7 +3,7 @@
 from annotation.exports.layout import JUDGEMENTS, UNCOUNTED, Options
 from annotation.exports.sheets import Marks, Row, Sheet
 from annotation.models import Judgement, Study
-from annotation.stats.tables import JudgementRow, StudyTables
+from annotation.stats.tables import INDEPENDENT, JudgementRow, StudyTables
 from annotation.studies.cells import value_as_cell
 from annotation.studies.redacting import renamed
 from pipeline.schemes.answers import to_cell
@@ -46,7 +46,8 @@ def judgement_sheets(study: Study, tables: StudyTables, options: Options) -> lis
             *marks.of(item.paper, item.module),
         ]
         if item.is_catch or given.annotator in tables.excluded:
-            why = "catch trial" if item.is_catch else "excluded annotator"
+            trial = "attention check" if given.protocol == INDEPENDENT else "catch trial"
+            why = trial if item.is_catch else "excluded annotator"
             uncounted.append([why, to_cell(item.answer) or None, *row])
         else:
             counted.append(row)

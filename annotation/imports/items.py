@@ -70,7 +70,9 @@ def save_items(study: Study, items: dict[ItemKey, Item], pending: Pending | None
 
 
 def _sentence_ids(study: Study, wanted: Collection[SentenceKey]) -> dict[SentenceKey, int]:
-    sentences = Sentence.objects.filter(paper__corpus=study.corpus)
+    sentences = Sentence.objects.filter(
+        paper__corpus__in=[study.corpus_id, study.written_trials_id]
+    )
     return {
         (paper, index): pk
         for papers in chunked({paper for paper, _ in wanted})

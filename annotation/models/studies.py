@@ -49,6 +49,10 @@ class Study(models.Model):
     pass_mark = models.PositiveSmallIntegerField(null=True)
     """The percentage of a module's practice items that must be right."""
     uses_catch_trials = models.BooleanField(default=False)
+    written_trials = models.OneToOneField(
+        Corpus, models.PROTECT, null=True, related_name="trials_of"
+    )
+    """Holds the texts of the trials that the PI wrote. No list of corpora shows it."""
     highest_erased_number = models.PositiveIntegerField(default=0)
     """So that a newcomer never takes the pseudonym of someone who was erased."""
     is_simulated = models.BooleanField(default=False)
@@ -193,6 +197,8 @@ class Item(models.Model):
     """How many seats it has, filled or not, under each protocol that is in use."""
     is_catch = models.BooleanField(default=False)
     """A catch trial, whose shown answer is known to be wrong. It enters no figure."""
+    known_answer = models.JSONField(null=True)
+    """Makes a catch trial an attention check, which goes to blind batches and shows no answer."""
 
     class Meta:
         constraints = [

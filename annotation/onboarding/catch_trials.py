@@ -1,11 +1,11 @@
-"""Verification items whose shown answer the PI has confirmed to be wrong."""
+"""Items that test the annotator: a shown answer that is wrong, or a blind attention check."""
 
 from collections import defaultdict
 
 from django.db import transaction
 
-from annotation.models import Batch, Item, Judgement, Protocol, Study
-from annotation.onboarding.consent import discloses_catch_trials, latest_consent
+from annotation.models import Batch, Item, Judgement, Study
+from annotation.onboarding.consent import latest_consent, undisclosed
 from annotation.studies.catch_mixing import mix_in_catch_trials
 from annotation.studies.closing import hold_open
 from annotation.studies.items import frozen_items
@@ -23,22 +23,26 @@ WITHDRAWN = "A catch trial that was withdrawn."
 
 
 def why_no_catch_trials(study: Study) -> str:
-    if study.run is None:
-        return "This study has no model answers to verify, so it has no catch trials."
     if study.design == Study.Design.PAPERS:
         return "This study reads whole papers in order, where a catch trial would stand out."
     return ""
 
 
+def check_trials_fit(study: Study) -> None:
+    if reason := why_no_catch_trials(study):
+        raise Refusal(reason)
+
+
 def run_for_catch_trials(study: Study) -> Run:
-    if study.run is None or why_no_catch_trials(study):
-        raise Refusal(why_no_catch_trials(study))
+    if study.run is None:
+        raise Refusal("This study has no model answers to verify, so it has only attention checks.")
+    check_trials_fit(study)
     return study.run
 
 
-def is_caught(verdict: object) -> bool:
+def is_caught(verdict: object, known_answer: object = None) -> bool:
     """“Cannot judge” lets a trial through, as “Correct” does."""
-    return verdict is False
+    return verdict is False if known_answer is None else verdict == known_answer
 
 
 def catches_by_trial(study: Study) -> dict[int, list[bool]]:
@@ -48,8 +52,9 @@ def catches_by_trial(study: Study) -> dict[int, list[bool]]:
         assignment__item__in=trials, assignment__is_lapsed=False, is_current=True
     )
     catches = defaultdict(list)
-    for item_id, verdict in answers.values_list("assignment__item", "value"):
-        catches[item_id].append(is_caught(verdict))
+    columns = ("assignment__item", "value", "assignment__item__known_answer")
+    for item_id, verdict, known_answer in answers.values_list(*columns):
+        catches[item_id].append(is_caught(verdict, known_answer))
     return catches
 
 
@@ -74,9 +79,17 @@ def confirm_wrong(
     [trial] = frozen_items(study, {module: [sentence_id]})
     if squash(trial.sentence.text) in texts_in_use(study, module):
         raise Refusal("That text is already in the study, so it cannot be a catch trial.")
-    trial.answer, trial.reasoning, trial.is_catch = chosen.answer, chosen.reasoning, True
+    trial.answer, trial.reasoning = chosen.answer, chosen.reasoning
+    return add_trial(trial, f"Confirmed a wrong answer to {module} as a catch trial", by)
+
+
+def add_trial(trial: Item, action: str, by: Account | None) -> Item:
+    """Call it while the study is held."""
+    study, trial.is_catch = trial.study, True
     trial.save()
-    audit.log(by, f"Confirmed a wrong answer to {module} as a catch trial", study)
+    if study.uses_catch_trials and (lacking := _undisclosed(study)):
+        raise Refusal(f"Catch trials are on, so first add this to the consent text: {lacking}")
+    audit.log(by, action, study)
     mix_in_catch_trials(study)
     return trial
 
@@ -95,20 +108,24 @@ def withdraw_trial(trial: Item, by: Account | None) -> None:
 def switch_catch_trials(study: Study, is_on: bool, by: Account | None) -> None:
     """Switching off takes back the trials that have no answer yet."""
     hold_open(study)
-    run_for_catch_trials(study)
-    consent = latest_consent(study)
-    if is_on and not (consent and discloses_catch_trials(consent.text)):
+    check_trials_fit(study)
+    if is_on and _undisclosed(study):
         raise Refusal("Catch trials cannot be switched on until the consent text discloses them.")
     study.uses_catch_trials = is_on
     study.save(update_fields=["uses_catch_trials"])
     if is_on:
         mix_in_catch_trials(study)
     else:
-        batches = Batch.objects.filter(participant__study=study, protocol=Protocol.VERIFICATION)
+        batches = Batch.objects.filter(participant__study=study)
         for batch in batches.order_by("pk"):
             unanswered = batch.assignments.filter(item__is_catch=True, is_answered=False)
             unseat(batch, unanswered, WITHDRAWN)
     audit.log(by, f"Switched catch trials {'on' if is_on else 'off'}", study)
+
+
+def _undisclosed(study: Study) -> str:
+    consent = latest_consent(study)
+    return undisclosed(study, consent.text if consent else "")
 
 
 def _pass_giving(passes: list[Pass], shown: str) -> Pass:

@@ -15,6 +15,10 @@ DISCLOSURE = (
     "researchers know to be wrong. Your answers to them are used only to assess the quality of "
     "the annotation."
 )
+DISCLOSURE_OF_CHECKS = (
+    "Some items are attention checks: they look like the others, but the researchers know the "
+    "right answer. Your answers to them are used only to assess the quality of the annotation."
+)
 _BLANK = re.compile(r"\[\[.*?\]\]", re.DOTALL)
 _STARTING_TEXT = """\
 ## What you will do
@@ -56,8 +60,17 @@ def latest_consent(study: Study) -> ConsentText | None:
     return study.consent_texts.order_by("version").last()
 
 
-def discloses_catch_trials(text: str) -> bool:
-    return DISCLOSURE in " ".join(text.split())
+def discloses_catch_trials(text: str, paragraph: str = DISCLOSURE) -> bool:
+    return paragraph in " ".join(text.split())
+
+
+def undisclosed(study: Study, text: str) -> str:
+    """The paragraphs that the text lacks, for the kinds of trial that the study has."""
+    trials = study.items.filter(is_catch=True)
+    has_checks = study.run_id is None or trials.filter(known_answer__isnull=False).exists()
+    has_others = not has_checks or trials.filter(known_answer__isnull=True).exists()
+    needed = [DISCLOSURE] * has_others + [DISCLOSURE_OF_CHECKS] * has_checks
+    return "\n\n".join(one for one in needed if not discloses_catch_trials(text, one))
 
 
 @transaction.atomic
@@ -70,8 +83,8 @@ def publish_consent(study: Study, text: str, by: Account | None) -> ConsentText:
         raise Refusal(f"Fill in or remove the blank {blank[0]}.")
     if latest and text == latest.text:
         raise Refusal(f"That is the text of {latest}, unchanged.")
-    if study.uses_catch_trials and not discloses_catch_trials(text):
-        raise Refusal(f"While catch trials are on, the text must keep this paragraph: {DISCLOSURE}")
+    if study.uses_catch_trials and (lacking := undisclosed(study, text)):
+        raise Refusal(f"While catch trials are on, the text must keep this paragraph: {lacking}")
     consent = study.consent_texts.create(version=latest.version + 1 if latest else 1, text=text)
     audit.log(by, f"Published {consent} of the consent text", study)
     return consent
@@ -83,6 +96,6 @@ def disclose_catch_trials(study: Study, by: Account | None) -> ConsentText:
     latest = latest_consent(study)
     if latest is None:
         raise Refusal("Publish a consent text first. The paragraph is added to it.")
-    if discloses_catch_trials(latest.text):
+    if not (lacking := undisclosed(study, latest.text)):
         raise Refusal("The consent text already discloses catch trials.")
-    return publish_consent(study, f"{latest.text}\n\n## Attention checks\n{DISCLOSURE}", by)
+    return publish_consent(study, f"{latest.text}\n\n## Attention checks\n{lacking}", by)

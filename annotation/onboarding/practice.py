@@ -25,8 +25,9 @@ from pipeline.text.squash import squash
 class Drafter:
     """Turns what a scheme, a form or a table offers into unsaved practice items."""
 
-    def __init__(self, study: Study) -> None:
-        self.study = study
+    def __init__(self, study: Study, refusal: str = "") -> None:
+        """`refusal` is what to say of a text that the study holds, where it is not for practice."""
+        self.study, self._refusal = study, refusal
         scheme, texts = study.scheme, set()
         for name, sentence, inputs in study.items.values_list("module", "sentence__text", "inputs"):
             module = scheme.module(name)
@@ -69,7 +70,8 @@ class Drafter:
         scheme = self.study.scheme
         if self.gives_away(given):
             what = "item" if given.fields else "sentence"
-            raise Refusal(f"That {what} is in the sample, so practising on it would give it away.")
+            usual = f"That {what} is in the sample, so practising on it would give it away."
+            raise Refusal(self._refusal or usual)
         module, inputs = scheme.module(given.module), scheme.practice_inputs(given, heading)
         return PracticeItem(
             study=self.study,

@@ -38,11 +38,18 @@ class Tally:
     def caught(self) -> Figure:
         return share(self.catches, "No catch trial is answered yet.")
 
-    def add(self, protocol: str, is_catch: bool, value: object, active_ms: int | None) -> None:
+    def add(
+        self,
+        protocol: str,
+        is_catch: bool,
+        value: object,
+        active_ms: int | None,
+        known_answer: object = None,
+    ) -> None:
         if active_ms:
             self.times_ms.append(active_ms)
         if is_catch:
-            self.catches.append(is_caught(value))
+            self.catches.append(is_caught(value, known_answer))
         elif value is None:
             self.cannot_judge += 1
         elif protocol == Protocol.VERIFICATION:
@@ -71,7 +78,7 @@ def tallies(participant: Participant) -> tuple[Tally, list[tuple[Batch, Tally]]]
 def tallies_by(study: Study, judged: QuerySet[Judgement], owner: str) -> dict[int, Tally]:
     found = defaultdict[int, Tally](Tally)
     columns = ("assignment__protocol", "assignment__item__is_catch", "value", "active_ms")
-    for pk, *given in judged.values_list(owner, *columns):
+    for pk, *given in judged.values_list(owner, *columns, "assignment__item__known_answer"):
         found[pk].add(*given)
     return found
 

@@ -75,7 +75,8 @@ def _shares(participant: Participant, modules: Collection[str]) -> dict[Batch, S
     }
     exposed, shares, was_exposed = _exposed(participant), {}, False
     for first in batches.filter(module__in=modules or study.modules):
-        seats = first.assignments.exclude(item__in=repeated.values("item")).select_related("item")
+        seats = first.assignments.filter(item__is_catch=False).select_related("item")
+        seats = seats.exclude(item__in=repeated.values("item"))
         was_exposed |= any(seat.item_id in exposed for seat in seats)
         if blind := [(seat.item, seat.seat) for seat in seats if seat.item_id not in exposed]:
             shares[begun.get(first.module) or _repeat_of(first)] = blind

@@ -1,8 +1,8 @@
-"""Putting catch trials into verification batches, at places that give nothing away."""
+"""Putting catch trials into batches, at places that give nothing away."""
 
 import random
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotation.models import Assignment, Batch, Item, Protocol, Study
 from annotation.studies.batches import fill_batches, lock
@@ -15,23 +15,20 @@ ALREADY_SENT = 30
 
 def catch_trials_due(study: Study, protocol: str, module: str, account_id: int) -> QuerySet[Item]:
     """Those that this person's batch lacks."""
-    if protocol != Protocol.VERIFICATION or not study.uses_catch_trials:
+    if not study.uses_catch_trials:
         return study.items.none()
-    trials = study.items.filter(is_catch=True, module=module)
+    trials = _trials(study, protocol).filter(module=module)
     return trials.exclude(assignments__batch__participant__account=account_id)
 
 
 def mix_in_catch_trials(study: Study) -> None:
-    """Gives each unfinished verification batch those that it lacks. Call it in a transaction."""
+    """Gives each unfinished batch those that it lacks. Call it in a transaction."""
     if not study.uses_catch_trials:
         return
-    trials = study.items.filter(is_catch=True)
-    batches = Batch.objects.filter(
-        participant__in=working(study),
-        protocol=Protocol.VERIFICATION,
-        module__in=trials.values("module"),
-        round=1,
-    )
+    with_trials = Q()
+    for protocol in Protocol.values:
+        with_trials |= Q(protocol=protocol, module__in=_trials(study, protocol).values("module"))
+    batches = Batch.objects.filter(with_trials, participant__in=working(study), round=1)
     for batch in batches.select_related("participant__study").order_by("pk"):
         lock(batch)
         # Added to a batch with nothing left to do, they would be all that there is to see.
@@ -45,6 +42,11 @@ def mix_in_catch_trials(study: Study) -> None:
             with pending_or_now(None) as pending:
                 fill_batches({batch: share}, pending, go_last=True)
             _scatter(batch, len(share))
+
+
+def _trials(study: Study, protocol: str) -> QuerySet[Item]:
+    """Blind batches get the attention checks."""
+    return study.items.filter(is_catch=True, known_answer__isnull=protocol == Protocol.VERIFICATION)
 
 
 def _scatter(batch: Batch, count: int) -> None:

@@ -77,6 +77,8 @@ def delete_study(study: Study, by: Account | None) -> None:
     Ruling.objects.filter(item__study=study).delete()
     delete_rows(study.items.all())
     study.delete()
+    if study.written_trials:
+        study.written_trials.delete()
     # With no study left, there would be no page on which to erase them.
     Account.objects.filter(is_crowd=True, participations=None).update(
         crowd_id=None, is_active=False

@@ -6,18 +6,22 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.judging.next_items import shown_inputs
-from annotation.models import Item, Study
+from annotation.models import Item, Protocol, Study
 from annotation.onboarding import catch_trials as trials
 from annotation.onboarding import consent
 from annotation.onboarding.catch_candidates import Candidate, find_candidates
+from annotation.onboarding.written_trials import shows_reasoning, write_trial
 from annotation.stats.figure import share
 from annotation.studies.items import frozen_items
-from annotation.views.forms import cleaned, module_of
+from annotation.views.forms import cleaned, module_of, posted
+from annotation.views.onboarding.practice import ItemForm
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.errors import Refusal
+from nlpgen_site.forms import refusals_on
 from pipeline.schemes.answers import in_words, to_cell
 from pipeline.schemes.module import Module
 
@@ -48,7 +52,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
                 (
                     t,
                     shown_inputs(m, t.inputs, study.scheme),
-                    in_words(m, t.answer),
+                    in_words(m, t.answer if t.known_answer is None else t.known_answer),
                     share(catches[t.pk], ""),
                 )
                 for t in found
@@ -58,14 +62,15 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         for m in map(study.scheme.module, study.modules)
     ]
     latest = consent.latest_consent(study)
+    lacking = consent.undisclosed(study, latest.text if latest else "")
     context = {
         "study": study,
         "obstacle": trials.why_no_catch_trials(study),
         "modules": modules,
         "count": len(found),
         "has_consent": latest is not None,
-        "is_disclosed": latest and consent.discloses_catch_trials(latest.text),
-        "disclosure": consent.DISCLOSURE,
+        "is_disclosed": not lacking,
+        "disclosure": lacking,
     }
     return render(request, "onboarding/catch_trials.html", context)
 
@@ -118,6 +123,31 @@ def confirm(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     except Refusal as refusal:
         context["refusal"] = refusal
     return render(request, "onboarding/confirmed.html", context)
+
+
+@pi_only
+def write(request: HttpRequest, pk: int, name: str, protocol: str) -> HttpResponse:
+    study = get_object_or_404(Study, pk=pk)
+    module, is_check = module_of(study, name), protocol == Protocol.INDEPENDENT
+    form = ItemForm(posted(request), module, None, study.scheme.fields_read(module))
+    if is_check:
+        form.fields["answer"].help_text = "Make it plain to anyone who reads the text."
+    else:
+        form.fields["answer"].label = "The wrong answer to show"
+    if is_check or not shows_reasoning(study, module):
+        del form.fields["explanation"]
+    else:
+        form.fields["explanation"].label = "The reasoning to show"
+        form.fields["explanation"].help_text = "Write as the model does, or it will stand out."
+    if form.is_valid():
+        with refusals_on(form):
+            write_trial(study, module, protocol, form.cleaned_data, account_of(request))
+            messages.success(request, "Saved.")
+            return redirect("catch_trials", pk)
+    heading = f"{'An attention check' if is_check else 'A catch trial'} for “{module.title}”"
+    context = {"study": study, "form": form, "heading": heading, "question": module.question}
+    context["back"] = reverse("catch_trials", args=[pk])
+    return render(request, "onboarding/practice_form.html", context)
 
 
 @pi_only

@@ -16,6 +16,18 @@ _training = [
     path("catch-trials/switch/", catch_trials.switch, name="switch_catch_trials"),
     path("catch-trials/find/<slug:name>/", catch_trials.find, name="find_catch_trials"),
     path("catch-trials/confirm/<slug:name>/", catch_trials.confirm, name="confirm_catch_trial"),
+    path(
+        "catch-trials/write/<slug:name>/",
+        catch_trials.write,
+        {"protocol": "verification"},
+        "write_trial",
+    ),
+    path(
+        "catch-trials/check/<slug:name>/",
+        catch_trials.write,
+        {"protocol": "independent"},
+        "write_check",
+    ),
     path("catch-trials/<int:item_pk>/withdraw/", catch_trials.withdraw, name="withdraw_trial"),
 ]
 

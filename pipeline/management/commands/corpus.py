@@ -59,7 +59,7 @@ class Command(command.Command):
             self.stdout.write(f"{action.capitalize()}d “{corpus}”.")
 
     def _list(self) -> None:
-        listed = Corpus.objects.filter(draft=None).annotate(size=Count("papers"))
+        listed = Corpus.objects.filter(draft=None, trials_of=None).annotate(size=Count("papers"))
         for corpus in listed.order_by("name"):
             archived = ", archived" if corpus.is_archived else ""
             self.stdout.write(f"{corpus} ({counted(corpus.size, corpus.nouns.paper)}{archived})")

@@ -20,7 +20,7 @@ PAPERS_A_PAGE = 50
 
 @pi_only
 def corpora(request: HttpRequest) -> HttpResponse:
-    listed = Corpus.objects.filter(draft=None).annotate(
+    listed = Corpus.objects.filter(draft=None, trials_of=None).annotate(
         size=Count("papers"),
         quarantined=Count("papers", filter=Q(papers__quarantine_reason__gt="")),
     )
