@@ -1,13 +1,15 @@
 """The size and time of every page of a study with 500 annotators.
 
-python -m benchmarks.crowd_pages
+[NLPGEN_HOME=FOLDER] python -m benchmarks.crowd_pages
 
-One study has named annotators on eleven modules, under both protocols. In the other a crowd
-answers one module, ten to an item, so that thousands of pairs share an item. Pages are found by
-following links from the dashboard, and each is timed on its first visit to a new server.
+Named annotators have judged eleven modules under both protocols in one study, have not begun in
+another, and have cut fragments in a third. In the fourth a crowd has answered one module, ten to
+an item. Pages are found by following links from the dashboard, and each is timed on its first
+visit to a new server. A folder that is named is kept, so it is built only once.
 """
 
 import os
+import tempfile
 import time
 
 from benchmarks import paper_size
@@ -44,15 +46,20 @@ def judged_studies() -> list:
     from annotation.participants.crowd.joining import Visitor, join
     from annotation.participants.crowd.links import open_link, set_up
     from annotation.studies.assigning import assign
-    from annotation.studies.sampling import SamplePlan, draw_sample
+    from annotation.studies.sampling import SamplePlan, Unlabelled, draw_sample
     from annotation.studies.simulation import simulate_judgements
     from nlpgen_site.models import Account
+    from pipeline.scheme_store import current_version
 
     run = paper_size.labelled_corpus(100, 10_000)
     named = draw_sample("named", run)
     people = [Account.objects.create_user(f"annotator-{n}") for n in range(ANNOTATORS)]
-    for protocol in ("independent", "verification"):
-        assign(named, protocol, people)
+    unjudged = draw_sample("unjudged", run, SamplePlan(seed=1))
+    corpus = Unlabelled(run.corpus, current_version("five-dimensions"))
+    fragments = draw_sample("fragments", corpus, SamplePlan(size=1000, design="random"))
+    for study in (named, unjudged, fragments):
+        assign(study, "independent", people)
+    assign(named, "verification", people)
     recruited = draw_sample("crowd", run, SamplePlan(size=1000, seats=10, modules=["is_vague"]))
     crowd = set_up(recruited, "independent", None, items=20)
     open_link(crowd, None)
@@ -61,18 +68,21 @@ def judged_studies() -> list:
         # As if they had come over a day, which the limit on the rate of joining allows.
         worker.joined_at = worker.joined_at.replace(year=2000)
         worker.save()
-    for study in (named, recruited):
+    for study in (named, fragments, recruited):
         simulate_judgements(study, lambda protocol, item: 0.85)
-    return [named, recruited]
+    return [named, unjudged, fragments, recruited]
 
 
 def main() -> None:
-    with paper_size.empty_installation():
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.setdefault("NLPGEN_HOME", home)
+        paper_size.set_up_django()
+        from annotation.models import Study
         from nlpgen_site.models import Account
         from tests.whole.crawling import crawl
 
-        studies = judged_studies()
-        pi = signed_in(Account.objects.create_user("pi", is_pi=True))
+        studies = list(Study.objects.order_by("pk")) or judged_studies()
+        pi = signed_in(Account.objects.get_or_create(username="pi", is_pi=True)[0])
         for study in studies:
             with served() as server:
                 visitor = Visitor(pi, server.url, study.get_absolute_url())

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from heapq import nsmallest
 from itertools import combinations
 
 from annotation.stats.alpha import NO_PAIRS, ONE_VALUE, Level, Unit, alpha
@@ -46,13 +47,37 @@ def cohen_kappas(units: Iterable[Unit]) -> dict[Pair, Figure]:
     return {pair: _cohen_kappa(tables[pair]) for pair in sorted(tables)}
 
 
+def best_known_kappas(units: Sequence[Unit], most: int) -> tuple[dict[Pair, Figure], int]:
+    """Of the pairs who share the most items, and how many pairs share any."""
+    shared = Counter(pair for unit in units for pair in combinations(sorted(unit), 2))
+    kappas = {}
+    for first, second in sorted(nsmallest(most, shared, key=lambda pair: (-shared[pair], pair))):
+        both = (unit for unit in units if first in unit and second in unit)
+        kappas[first, second] = _cohen_kappa(Counter((u[first], u[second]) for u in both))
+    return kappas, len(shared)
+
+
+def least_agreeing(units: Iterable[Unit]) -> list[str]:
+    """Everyone, from the lowest share of an item's other labels that are the same as theirs."""
+    shares = defaultdict(list)
+    for unit in units:
+        if len(unit) > 1:
+            votes = Counter(unit.values())
+            for name, label in unit.items():
+                shares[name].append((votes[label] - 1) / (len(unit) - 1))
+    return sorted(shares, key=lambda name: (math.fsum(shares[name]) / len(shares[name]), name))
+
+
 def alphas_without(
-    units: Sequence[Unit], level: Level = "nominal", interval: bool = False
+    units: Sequence[Unit],
+    level: Level = "nominal",
+    interval: bool = False,
+    names: Iterable[str] | None = None,
 ) -> dict[str, Figure]:
-    """α with each annotator left out in turn."""
+    """α with each of `names`, or each annotator, left out in turn."""
     return {
         name: alpha((_without(unit, name) for unit in units), level, interval)
-        for name in sorted({name for unit in units for name in unit})
+        for name in (sorted({name for unit in units for name in unit}) if names is None else names)
     }
 
 

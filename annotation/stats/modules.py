@@ -26,6 +26,8 @@ NO_MODEL = "The study has no run, so there is no model to compare with."
 NOT_CATEGORICAL = "Written answers fall into no categories."
 NOT_YES_NO = "It is defined only for a yes/no module."
 
+MOST_PEOPLE_SHOWN, MOST_PAIRS_SHOWN = 8, 28
+
 
 @dataclass
 class ModuleFigures:
@@ -220,8 +222,28 @@ class ModuleFigures:
 
     @cached_property
     def alphas_without_in_full(self) -> dict[str, Figure]:
-        """With intervals, which for every module and person would slow the report."""
-        return {} if self._no_categories else agreement.alphas_without(self.units, self.level, True)
+        """With intervals, which are slow. So in a crowd it is only of those who agree least."""
+        if self._no_categories:
+            return {}
+        names = (
+            agreement.least_agreeing(self.units)[:MOST_PEOPLE_SHOWN] if self.is_crowded else None
+        )
+        return agreement.alphas_without(self.units, self.level, True, names)
+
+    @cached_property
+    def shown_kappas(self) -> tuple[dict[agreement.Pair, Figure], int]:
+        """Those that a page has room for, and how many there are."""
+        if self._no_categories:
+            return {}, 0
+        return agreement.best_known_kappas(self.units, MOST_PAIRS_SHOWN)
+
+    @cached_property
+    def people(self) -> int:
+        return len({name for unit in self.units for name in unit})
+
+    @property
+    def is_crowded(self) -> bool:
+        return self.people > MOST_PEOPLE_SHOWN
 
     @cached_property
     def confusion(self) -> dict[Category, dict[Category, int]]:

@@ -1,6 +1,6 @@
 """A study's independent answers to one fragments module, measured."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -63,10 +63,14 @@ class FragmentFigures:
     @cached_property
     def pairs(self) -> dict[tuple[str, str], list[Agreement]]:
         """On each dimension, for each two annotators who have a sentence in common."""
+        rank = {who: place for place, who in enumerate(self.annotators)}
+        shared = defaultdict(list)
+        for sentence in self.sentences:
+            for one, other in combinations(sorted(sentence, key=rank.__getitem__), 2):
+                shared[one, other].append((sentence[one], sentence[other]))
         return {
-            (one, other): [measures.agreement(shared, at) for at in self._places]
-            for one, other in combinations(self.annotators, 2)
-            if (shared := [(s[one], s[other]) for s in self._annotated[one] if other in s])
+            pair: [measures.agreement(shared[pair], at) for at in self._places]
+            for pair in sorted(shared, key=lambda pair: (rank[pair[0]], rank[pair[1]]))
         }
 
     @cached_property
@@ -103,7 +107,11 @@ class FragmentFigures:
 
     @cached_property
     def _annotated(self) -> dict[str, list[measures.Sentence]]:
-        return {who: [s for s in self.sentences if who in s] for who in self.annotators}
+        found: dict[str, list[measures.Sentence]] = {who: [] for who in self.annotators}
+        for sentence in self.sentences:
+            for who in sentence:
+                found[who].append(sentence)
+        return found
 
     @cached_property
     def _annotations(self) -> dict[str, list[Annotation]]:

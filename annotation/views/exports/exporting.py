@@ -16,7 +16,7 @@ from annotation.exports.judgements import judgement_sheets
 from annotation.exports.layout import Options
 from annotation.imports.jobs import workbooks_job
 from annotation.imports.workbooks.exporting import cautions_about, unfinished_batches
-from annotation.models import Study
+from annotation.models import Assignment, Batch, Study
 from annotation.reports.loading import tables_of
 from annotation.reports.reporting import report_as_data, report_as_text
 from annotation.stats.study import StudyFigures
@@ -29,6 +29,8 @@ from pipeline.models import Run
 from pipeline.tables import csv_response
 
 RECENT_JOBS = 5
+MOST_CHECKED = 200
+"""Each batch takes a few queries, so beyond this many only the job checks them."""
 
 
 class ExportForm(forms.Form):
@@ -78,20 +80,27 @@ def recent_jobs(study: Study, *works: Callable[..., Outcome]) -> QuerySet[Job]:
 
 
 def export_tab(request: HttpRequest, study: Study) -> HttpResponse:
-    form, batches = ExportForm(study=study), list(unfinished_batches(study))
+    form, unfinished = ExportForm(study=study), unfinished_batches(study)
     if study.run is None:
         del form.fields["reasoning"]
-    sendable = [batch for batch in batches if not waiting_on(batch)]
-    ready = Counter(str(batch.participant) for batch in sendable)
+    ready = Counter(unfinished.values_list("participant__account__username", flat=True))
+    count, sendable = ready.total(), []
+    if count <= MOST_CHECKED:
+        sendable = [batch for batch in unfinished if not waiting_on(batch)]
+        ready = Counter(str(batch.participant) for batch in sendable)
+    working = Batch.objects.filter(participant__study=study, participant__has_left=False)
     context = {
         "study": study,
         "form": form,
-        "unanswered": sum(batch.size - batch.answered for batch in batches),
+        "unanswered": Assignment.objects.filter(
+            batch__in=working, is_answered=False, is_lapsed=False
+        ).count(),
         "has_annotators": study.participants.exists(),
         "ready": sorted(ready.items()),
         "ready_count": ready.total(),
         "cautions": cautions_about(sendable),
-        "waiting_count": len(batches) - ready.total(),
+        "waiting_count": count - ready.total(),
+        "is_unchecked": count > MOST_CHECKED,
         "jobs": recent_jobs(study, export_job, workbooks_job),
     }
     return render(request, "exports/export.html", context)

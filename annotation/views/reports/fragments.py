@@ -1,5 +1,7 @@
 """Agreement on fragments, between the groups that the PI chooses."""
 
+from dataclasses import replace
+
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
@@ -9,8 +11,10 @@ from annotation.stats.fragments.figures import MODEL, Groups, fragment_figures
 from annotation.stats.study import StudyFigures
 from annotation.views.reports.pages import with_figures
 from nlpgen_site.errors import Refusal
-from pipeline.latex import latex_table
+from pipeline.latex import Table, latex_table
 from pipeline.tables import csv_response
+
+MOST_ROWS, MOST_COLUMNS = 80, 20
 
 
 @with_figures
@@ -31,7 +35,13 @@ def fragments(request: HttpRequest, study: Study, figures: StudyFigures) -> Http
         "query": "" if problem else request.GET.urlencode(),
         "annotators": annotators,
         "has_people": bool(set(annotators) - {MODEL}),
-        "modules": [(found.module, fragment_tables(found).items()) for found in measured],
+        "modules": [
+            (
+                found.module,
+                [(title, *_cut(table)) for title, table in fragment_tables(found).items()],
+            )
+            for found in measured
+        ],
     }
     return render(request, "reports/fragments.html", context)
 
@@ -48,6 +58,15 @@ def download(
         return csv_response(f"{name}.csv", table.header, filter(None, [*table.rows, table.total]))
     saved = {"Content-Disposition": f'attachment; filename="{name}.tex"'}
     return HttpResponse(latex_table(table), "application/x-tex; charset=utf-8", headers=saved)
+
+
+def _cut(table: Table) -> tuple[Table, bool]:
+    """With a crowd, only a corner of it fits on a page. It also tells whether it was cut."""
+    rows = [row[:MOST_COLUMNS] for row in table.rows[:MOST_ROWS]]
+    shown = replace(
+        table, header=table.header[:MOST_COLUMNS], rows=rows, total=table.total[:MOST_COLUMNS]
+    )
+    return shown, len(table.rows) > MOST_ROWS or len(table.header) > MOST_COLUMNS
 
 
 def _groups(request: HttpRequest) -> Groups:

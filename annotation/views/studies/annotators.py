@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -13,6 +14,8 @@ from nlpgen_site.accounts.links import LIFETIME, absolute_url
 from nlpgen_site.forms import refusals_on
 from nlpgen_site.models import Account
 from nlpgen_site.plurals import counted
+
+PEOPLE_A_PAGE = 100
 
 
 @pi_only
@@ -38,10 +41,13 @@ def annotators(request: HttpRequest, pk: int) -> HttpResponse:
                 if not links:
                     return redirect("study_annotators", pk)
                 form = AssignForm(study)
+    people = people_with_progress(study).filter(account__is_crowd=False)
+    page = Paginator(people, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     context = {
+        "page": page,
         "study": study,
         "form": form,
-        "people": people_with_progress(study).filter(account__is_crowd=False),
+        "people": page.object_list,
         "workers": people_with_progress(study).filter(account__is_crowd=True).count(),
         "seats": seats_by_protocol(study),
         "has_excluded": excluded(study).exists(),

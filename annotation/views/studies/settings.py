@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -12,6 +13,7 @@ from annotation.participants.repeating import repeatable, start_repeat
 from annotation.studies import closing
 from annotation.studies.settings import change_settings
 from annotation.views.forms import cleaned, posted
+from annotation.views.studies.annotators import PEOPLE_A_PAGE
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.audit import subject_of
 from nlpgen_site.forms import refusals_on
@@ -35,6 +37,7 @@ class RepeatForm(forms.Form):
         super().__init__(data)
         batches = repeatable(study)
         people = study.participants.filter(batches__in=batches).distinct().order_by("number")
+        people = people.select_related("account")
         self.modules = set(batches.values_list("module", flat=True))
         titles = [(m.name, m.title) for m in study.scheme.modules if m.name in self.modules]
         self.fields["person"] = forms.ModelChoiceField(people, label="Annotator", empty_label=None)
@@ -54,10 +57,12 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, "Saved.")
             return redirect("study_settings", pk)
     owed = payments(study)
+    page = Paginator(owed, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     context = {
+        "page": page,
         "study": study,
         "form": form,
-        "payments": owed,
+        "payments": page.object_list,
         "total": sum(payment.amount or 0 for payment in owed),
         "repeat_form": RepeatForm(None, study),
         "has_judgements": closing.has_judgements(study),
