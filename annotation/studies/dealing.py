@@ -59,7 +59,7 @@ def seat_groups(
         holders[item_id][seat] = account_id
         if is_lapsed:
             lapsed[item_id].add(account_id)
-    uncounted = set(excluded(study).values_list("account", flat=True))
+    uncounted = set(excluded(study).values_list("account", flat=True) if holders else ())
     groups: dict[tuple[int, frozenset[int]], SeatGroup] = {}
     for item in items.only("study", "module", "sentence", "seats").order_by("pk"):
         # An imported pair may have other people in each half, and is then two groups.

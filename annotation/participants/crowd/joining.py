@@ -14,7 +14,7 @@ from enum import StrEnum
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
-from django.db.models import Count, Max, Q
+from django.db.models import Max
 from django.utils import timezone
 
 from annotation.models import Assignment, Crowd, Participant, Worker
@@ -77,12 +77,12 @@ def worker_called(crowd: Crowd, crowd_id: str) -> Worker | None:
 def check_open(crowd: Crowd) -> None:
     if crowd.state != Crowd.State.OPEN or crowd.study.closed_at:
         raise TurnedAway(Barrier.PAUSED)
-    recent = Q(joined_at__gt=timezone.now() - timedelta(minutes=1))
-    joined = joined_by(crowd).aggregate(ever=Count("pk"), lately=Count("pk", filter=recent))
-    if joined["ever"] >= crowd.most_people:
+    if (joined := joined_by(crowd).count()) >= crowd.most_people:
         raise TurnedAway(Barrier.FULL)
-    if joined["lately"] >= MOST_JOINS_A_MINUTE:
-        raise TurnedAway(Barrier.BUSY)
+    if joined >= MOST_JOINS_A_MINUTE:
+        lately = crowd.workers.filter(joined_at__gt=timezone.now() - timedelta(minutes=1))
+        if lately.count() >= MOST_JOINS_A_MINUTE:
+            raise TurnedAway(Barrier.BUSY)
 
 
 def join(

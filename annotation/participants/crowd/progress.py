@@ -24,7 +24,7 @@ class Status(models.TextChoices):
 
 
 def joined_by(crowd: Crowd) -> QuerySet[Worker]:
-    return crowd.workers.exclude(participant__number=PREVIEW)
+    return Worker.objects.filter(crowd=crowd, participant__number__gt=PREVIEW)
 
 
 def status_of(worker: Worker, batches: Collection[Batch]) -> Status:

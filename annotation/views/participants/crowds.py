@@ -78,7 +78,9 @@ class CrowdForm(forms.Form):
             self.fields[name].widget.attrs["placeholder"] = "Automatic"
 
     def chosen(self) -> dict[str, Any]:
-        return self.cleaned_data | {name: self.cleaned_data[name] or None for name in links.CODES}
+        given = self.cleaned_data
+        codes = {name: given[name] or None for name in links.CODES}
+        return given | codes | {"reward": given["reward"] or 0}
 
 
 class ExcludeForm(forms.Form):

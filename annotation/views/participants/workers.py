@@ -38,6 +38,7 @@ def link(request: HttpRequest, secret: str) -> HttpResponse:
     session = "" if "%" in given.get("SESSION_ID", "") else given.get("SESSION_ID", "").strip()
     context: dict[str, Any] = {**about(crowd), "is_from_prolific": "PROLIFIC_PID" in given}
     context |= {"typed": "" if "{{" in typed else typed, "session": session}
+    context["key"] = secrets.token_hex(12)
     try:
         if request.method == "POST" or context["typed"]:
             context["id"] = joining.checked_id(typed)
@@ -116,7 +117,8 @@ def sign_in_as(request: HttpRequest, worker: Worker) -> None:
 def _join(
     request: HttpRequest, crowd: Crowd, crowd_id: str, session: str, is_from_prolific: bool
 ) -> HttpResponse:
-    made_up = "" if session or joining.worker_called(crowd, crowd_id) else secrets.token_hex(12)
+    # It comes with the form, so that a second click on the button finds the same share.
+    made_up = "" if session else request.POST.get("key", "")
     visitor = Visitor(crowd_id, session or made_up, is_from_prolific, _proven(request))
     worker = joining.join(crowd, visitor, on_joining=partial(sign_in_as, request))
     if _proven(request)[-1:] != [worker.pk]:

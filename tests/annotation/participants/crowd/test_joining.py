@@ -7,6 +7,7 @@ import pytest
 from django.core.management import CommandError
 from django.db import connections
 from django.test import Client
+from lxml import html
 
 from annotation.models import Assignment, Crowd, Worker
 from annotation.onboarding.consent import publish_consent
@@ -135,6 +136,13 @@ def test_a_student_types_an_id_and_gets_a_private_address(study):
     ending = finish(client, worker_of(crowd, "s123")).text
     assert crowd.completed_code in ending
     assert "prolific" not in ending.lower()
+
+
+def test_a_second_click_on_join_finds_the_same_share(study):
+    crowd = opened(study)
+    form = dict(html.fromstring(Client().get(crowd.path).text).forms[0].form_values()) | {"id": "s"}
+    first, second = (Client().post(crowd.path, form).url for _ in range(2))
+    assert first == second == worker_of(crowd, "s").participant.batches.get().get_absolute_url()
 
 
 def test_a_typed_id_never_becomes_a_named_account(study, pi, pi_client):
