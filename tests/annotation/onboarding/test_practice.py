@@ -69,7 +69,7 @@ def test_a_table_replaces_only_its_own_modules(pages):
         ("is_vague,Odd.,perhaps,Why.", "row 3: “perhaps” is not an answer to is_vague"),
         ("is_odd,Odd.,yes,Why.", "row 3: This study has no module “is_odd”"),
         ("is_vague,Odd.,yes,", "row 3: explanation is empty"),
-        ("is_vague,fine,no,Why.", "row 3: Row 2 has the same sentence, with another answer"),
+        ("is_vague,fine,no,Why.", "row 3: Row 2 has the same text, with another answer"),
     ],
 )
 def test_one_bad_row_refuses_the_table_and_loses_nothing(pages, row, error):
