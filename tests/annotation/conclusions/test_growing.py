@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pandas as pd
 import pytest
 from django.core.management import CommandError
@@ -38,7 +40,7 @@ def grow(study, question="", **amount):
     return grow_sample(study, plan_growth(study, question, **amount))
 
 
-@pytest.mark.parametrize("design", ["efficient", "balanced", "random", "papers"])
+@pytest.mark.parametrize("design", ["efficient", "balanced", "random"])
 def test_growing_reaches_about_the_margin(audit, design):
     audit.load().draw(design, 120).judge()
     now, first = margin(audit.estimate()), audit.drawn
@@ -54,6 +56,15 @@ def test_growing_reaches_about_the_margin(audit, design):
     assert "once the items already drawn are judged" in audit.grow("--margin", 0.04)
     assert audit.study.waves.get().items == len(new)
     assert margin(audit.judge().estimate()) == pytest.approx(0.04, abs=0.006)
+
+
+def test_a_sample_of_papers_grows_by_whole_papers(db):
+    study = make_study(make_run(make_corpus(papers=8), scheme="zoning"), design="papers", size=2)
+
+    grow(study, add=30)
+
+    drawn = Counter(study.items.values_list("sentence__paper", flat=True))
+    assert list(drawn.values()) == [25] * 4
 
 
 def test_new_items_go_where_the_model_errs(audit):
