@@ -62,7 +62,7 @@ def test_round_the_loop_in_a_browser(transactional_db, judged, model, page_of, p
     page.get_by_role("button", name="Label the whole corpus").click()
     page.wait_for_url(f"**{run.get_absolute_url()}")
     work_on(Run.objects.get(pk=run.pk))
-    expect(page.get_by_role("link", name="Draw a sample")).to_be_visible()
+    page.goto(page.url)  # or the page's own refresh could undo the next click
     page.get_by_role("link", name="its try").click()
     page.get_by_role("button", name="Draw a fresh sample").click()
     expect(page.get_by_role("status")).to_contain_text("leaves out every text")
