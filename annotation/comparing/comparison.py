@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from annotation.models import Study
 from annotation.reports.scoring import Scores, score_run
-from annotation.reports.tuning import Tuning
 from annotation.stats.comparison import Compared
 from annotation.stats.report import Data
 from annotation.stats.study import StudyFigures
+from annotation.stats.tuning import Tuning
 from nlpgen_site.errors import Refusal
 from pipeline.models import Run
 
@@ -43,13 +43,17 @@ class Comparison:
 
 
 def compare_runs(
-    study: Study, figures: StudyFigures, runs: Sequence[Run], against: Run | None = None
+    study: Study,
+    figures: StudyFigures,
+    runs: Sequence[Run],
+    against: Run | None = None,
+    only: str = "",
 ) -> Comparison:
-    """Against the first, unless another is named."""
+    """Against the first, unless another is named. `only` keeps to one module."""
     if not runs:
         raise Refusal("Name at least one run.")
     base = against or runs[0]
-    scored = [score_run(study, figures, run) for run in dict.fromkeys([base, *runs])]
+    scored = [score_run(study, figures, run, only) for run in dict.fromkeys([base, *runs])]
     entries = [_entry(study, found, scored[0]) for found in scored]
     notes = [note for found in scored for note in found.notes if note not in found.of_the_sample]
     return Comparison(entries, base.name, list(dict.fromkeys(notes)))

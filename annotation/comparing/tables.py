@@ -1,9 +1,12 @@
 """A comparison of runs as tables, for a page, a terminal, CSV and LaTeX."""
 
+from collections.abc import Iterator
+
 from annotation.comparing.comparison import Comparison, Entry
 from annotation.reports.wording import with_bounds
 from annotation.stats.comparison import Compared
 from annotation.stats.figure import Figure
+from nlpgen_site.plurals import counted
 from nlpgen_site.templatetags.formats import figure
 from pipeline.latex import Table
 
@@ -28,7 +31,8 @@ def comparison_table(comparison: Comparison, marks: str = "") -> Table:
     caption = (
         f"Scores for the corpus, with 95% intervals. A change is from “{comparison.against}”, on "
         "the same items; a star marks one whose interval leaves out 0. Tuned: the prompt was "
-        f"written after items were judged. Leaked: it quotes some, or was trained on them. {marks}"
+        f"written after items were judged. Leaked: it quotes some, or was trained on them. "
+        f"{''.join(_left_out(comparison))}{marks}"
     )
     header, *rows = ([row[at] for at in kept] for row in (header, *rows))
     return Table("comparison", caption.strip(), header, rows, text_columns=2, shrinks=True)
@@ -95,6 +99,12 @@ def _lines(comparison: Comparison) -> list[tuple[str, Entry, Compared]]:
         for entry in comparison.entries
         if name in entry.modules and entry.modules[name].module.is_categorical
     ]
+
+
+def _left_out(comparison: Comparison) -> Iterator[str]:
+    for name, entry, found in charted(comparison):
+        if count := len(found.score.unanswered):
+            yield f"“{entry.name}” on {name} leaves out {counted(count, 'unanswered item')}. "
 
 
 def _change(found: Compared, measure: str) -> str:

@@ -16,7 +16,7 @@ from pipeline.corpora.selection import sentences_taken
 from pipeline.engines.options import ModelOptions
 from pipeline.models import Run, SchemeVersion
 from pipeline.runs.creating import create_run, free_name
-from pipeline.scheme_store import store
+from pipeline.scheme_store import current_version, scheme_names, store
 from pipeline.schemes.copies import true_summary
 from pipeline.schemes.loading import builtin_names, validated
 from pipeline.schemes.module import Module
@@ -99,4 +99,7 @@ def _reworded(base: SchemeVersion, module: str, wording: dict[str, str]) -> Sche
     if base.name in builtin_names():
         declared["name"] = f"{base.name}-edited"
     scheme = validated(declared)
+    # Where no version was ever chosen, as after importing a run, the newest would be current.
+    if scheme.name in scheme_names() and not (current := current_version(scheme.name)).chosen_at:
+        SchemeVersion.objects.filter(pk=current.pk).update(chosen_at=current.created_at)
     return store(scheme.model_copy(update={"summary": true_summary(scheme)}))

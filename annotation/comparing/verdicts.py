@@ -1,13 +1,25 @@
-"""What a try came to, in one sentence."""
+"""What a try came to, in a sentence or two."""
 
 from annotation.comparing.tables import is_clear
 from annotation.stats.comparison import Compared
 from nlpgen_site.plurals import counted
 from nlpgen_site.templatetags.formats import figure
+from pipeline.schemes.module import Kind
 
 
 def verdict(found: Compared) -> str:
-    if found.change is None:
+    said, answered = [], len(found.score.scored)
+    if lacking := len(found.score.unanswered):
+        said.append(f"It has no answer for {lacking:,} of the {lacking + answered:,} items.")
+    if answered:
+        said.append(_on_the_answered(found))
+    if found.module.kind is Kind.TEXT:
+        said.append("A text counts as right only if it is the audited one word for word.")
+    return " ".join(said) or "No item has an audited answer."
+
+
+def _on_the_answered(found: Compared) -> str:
+    if found.change is None or not found.pairs:
         right = found.score.accuracy
         return f"It gives the audited answer for {right.hits:,} of {counted(right.n, 'item')}."
     if all(now.answer == then.answer for now, then in found.pairs):

@@ -1,7 +1,7 @@
 """A later run's labels in the audited set, scored with the study's own weights."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 from annotation.comparing.comparison import Comparison, Entry
@@ -11,12 +11,13 @@ from annotation.exports.reading import Cells, signature_of
 from annotation.exports.sheets import Marks, Sheet
 from annotation.models import Study
 from annotation.reports.scoring import alike_modules
-from annotation.reports.tuning import Tuning, record_scored, tuning_of
+from annotation.reports.tuning import record_scored, tuning_of
 from annotation.stats.audited import audited_answers
 from annotation.stats.comparison import Compared
 from annotation.stats.scoring import OtherRun, module_scores
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import SentenceKey
+from annotation.stats.tuning import Tuning
 from nlpgen_site.errors import Refusal
 from nlpgen_site.lookup import named
 from nlpgen_site.progress import Progress
@@ -45,9 +46,9 @@ def improved_sheet(
     return replace(sheet, name=layout.IMPROVED_LABELS)
 
 
-def tuning_facts(study: Study, run: Run) -> dict[str, dict[str, int]]:
+def tuning_facts(study: Study, run: Run) -> dict[str, Tuning]:
     modules = alike_modules(study.scheme, study.modules, run.scheme, run.name)
-    return {name: asdict(tuning_of(study, run, name)) for name in modules}
+    return tuning_of(study, run, modules)
 
 
 def comparison_of(
@@ -65,17 +66,18 @@ def comparison_of(
         if item.answer is not None:
             own[item.sentence][item.module] = item.answer
     later = dict(_answers(scheme, rows, own))
-    first, second = (
-        module_scores(figures, audited, OtherRun(modules, answers, {}, set()))
-        for answers in (own, later)
-    )
+    failed = {key for key, answers in later.items() if scheme.missing(answers)}
+    first = module_scores(figures, audited, OtherRun(modules, own, {}, set()))
+    second = module_scores(figures, audited, OtherRun(modules, later, {}, set(), failed))
     each = {
-        m: Compared(scheme.module(m), second[m], first[m] if facts.run else None) for m in modules
+        m: Compared(tables.scheme.module(m), second[m], first[m] if facts.run else None)
+        for m in modules
     }
-    entries = [Entry(name, each, {m: Tuning(**improved.tuning[m]) for m in modules})]
+    entries = [Entry(name, each, {m: improved.tuning[m] for m in modules})]
     if facts.run:
         each = {m: Compared(tables.scheme.module(m), first[m], None, True) for m in modules}
-        entries.insert(0, Entry(facts.run.name, each, dict.fromkeys(modules, Tuning())))
+        tuning = {m: tables.tuning.get(m, Tuning()) for m in modules}
+        entries.insert(0, Entry(facts.run.name, each, tuning))
     return Comparison(entries, entries[0].name)
 
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, StrictBool
 
 from annotation.stats.conclusions.query import Query
+from annotation.stats.tuning import Tuning
 from nlpgen_site.nouns import PAPERS, TEXTS, Nouns
 
 FORMAT = 2
@@ -127,8 +128,8 @@ class SchemeFacts(BaseModel):
 class ImprovedFacts(BaseModel):
     run: RunFacts
     scheme: SchemeFacts
-    tuning: dict[str, dict[str, int]]
-    """By module: how many items it was tuned on, and how many leaked."""
+    tuning: dict[str, Tuning]
+    """By module."""
 
 
 class ScoredFacts(BaseModel):
@@ -164,6 +165,8 @@ class Provenance(BaseModel):
     """Those after the first draw, which `strata` describes."""
     covariates: list[str] = []
     conclusions: list[ConclusionFacts] = []
+    tuning: dict[str, Tuning] = {}
+    """For the modules on which the study's own run is tuned or leaked."""
     improved: ImprovedFacts | None = None
     scored_runs: list[ScoredFacts] = []
     """Every run, besides the study's own, that was ever set against its answers."""

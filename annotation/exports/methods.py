@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from annotation.conclusions.presenting import Presented
 from annotation.exports.layout import LABELS, ParticipationFacts, Provenance, RunFacts
 from annotation.reports.order_text import order_sentences
-from annotation.reports.tuning import Tuning
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT, VERIFICATION
+from annotation.stats.tuning import Tuning
 from nlpgen_site.plurals import counted
 from nlpgen_site.templatetags.formats import figure
 
@@ -49,6 +49,7 @@ def _labelling(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
         papers = f"{facts.run.papers:,} of the corpus’s {counted(facts.study.papers, whole)}"
     sentences = counted(facts.rows.get(LABELS, 0), unit)
     yield f"We labelled {sentences} from {papers} under {scheme}, {_labeller(facts.run)}."
+    yield from _marks(facts.tuning)
     if by_rules := facts.run.settings.get("rule_modules"):
         yield f"The rule baseline, not the model, answered {_listed(by_rules)}."
     if facts.run.state != "done":
@@ -240,10 +241,12 @@ def _other_runs(facts: Provenance) -> Iterator[str]:
             f"This set also holds the labels of “{improved.run.name}”, labelled "
             f"{_labeller(improved.run)}, and scores them with the sample’s own weights."
         )
-        for name, counts in improved.tuning.items():
-            yield from (
-                f"On {name}: {said[0].lower()}{said[1:]}" for said in Tuning(**counts).sentences
-            )
+        yield from _marks(improved.tuning)
+
+
+def _marks(tuning: dict[str, Tuning]) -> Iterator[str]:
+    for name, own in tuning.items():
+        yield from (f"On {name}, that run is {mark}: {own.why(mark)}" for mark in own.marks)
 
 
 def _conclusions(conclusions: Sequence[Presented]) -> Iterator[str]:

@@ -45,6 +45,7 @@ def provenance_of(
             layout.ConclusionFacts.model_validate(saved, from_attributes=True)
             for saved in study.conclusions.order_by("pk")
         ],
+        tuning=dict(tables.tuning),
         improved=_improved(study, run) if (run := improved_run(study, options.run)) else None,
         scored_runs=[
             layout.ScoredFacts.model_validate(scored, from_attributes=True)

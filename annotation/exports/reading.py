@@ -62,6 +62,7 @@ def tables_in(files: Files, facts: layout.Provenance) -> StudyTables:
         is_baseline=bool(facts.run and facts.run.baseline),
         rule_modules=facts.run.settings.get("rule_modules", ()) if facts.run else (),
         nouns=facts.study.nouns,
+        tuning=facts.tuning,
     )
 
 

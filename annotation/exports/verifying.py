@@ -52,8 +52,7 @@ def verify_export(path: Path, progress: Progress = silent) -> Findings:
 
 def _check_contents(files: Files, findings: Findings, progress: Progress) -> None:
     facts = files.parsed(layout.PROVENANCE, layout.Provenance)
-    if hashlib.sha256(files.text(layout.SCHEME).encode()).hexdigest() != facts.scheme.digest:
-        raise Refusal(f"{layout.SCHEME} is not the scheme that {layout.PROVENANCE} names.")
+    _check_scheme(files, layout.SCHEME, facts.scheme, findings)
     for table, size in facts.rows.items():
         with _noting(findings):
             check_parquet(files, table, size, progress)
@@ -95,6 +94,18 @@ def _check_contents(files: Files, findings: Findings, progress: Progress) -> Non
                 compare_numbers(name, files.text(name), text, findings)
 
 
+def _check_scheme(files: Files, name: str, named: layout.SchemeFacts, findings: Findings) -> None:
+    """With the prompts beside it, whose other wording may differ between releases."""
+    if hashlib.sha256(files.text(name).encode()).hexdigest() != named.digest:
+        raise Refusal(f"{name} is not the scheme that {layout.PROVENANCE} names.")
+    for module in files.parsed(name, Scheme).modules:
+        file = f"{name.removesuffix(layout.SCHEME)}prompts/{module.name}.md"
+        with _noting(findings):
+            text = files.text(file)
+            if module.instructions not in text or module.question not in text:
+                raise Refusal(f"{file} is not the prompt that {name} has.")
+
+
 def _check_improved(
     files: Files,
     facts: layout.Provenance,
@@ -103,6 +114,8 @@ def _check_improved(
     findings: Findings,
 ) -> dict[str, str]:
     """Gives the documents that are still to be compared."""
+    if facts.improved:
+        _check_scheme(files, layout.IMPROVED_SCHEME, facts.improved.scheme, findings)
     scheme = files.parsed(layout.IMPROVED_SCHEME, Scheme)
     found = comparison_of(figures, facts, scheme, read_rows(files, layout.IMPROVED_LABELS, dict))
     stored = files.parsed(layout.COMPARISON, dict)

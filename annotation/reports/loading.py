@@ -10,6 +10,7 @@ from django.db.models import Count, OuterRef, TextField
 from django.db.models.functions import Cast
 
 from annotation.models import Judgement, Ruling, Study
+from annotation.reports.tuning import own_tuning
 from annotation.stats.cells import is_crossed
 from annotation.stats.conclusions.population import Population, banded_modules, with_bands
 from annotation.stats.conclusions.sample import NO_RUN
@@ -67,6 +68,7 @@ def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
         is_baseline=bool(study.run and study.run.is_baseline),
         rule_modules=study.run.settings.get("rule_modules", ()) if study.run else (),
         nouns=study.corpus.nouns,
+        tuning=own_tuning(study),
     )
     return with_bands(tables, population_of(study)) if banded_modules(tables) else tables
 

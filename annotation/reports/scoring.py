@@ -6,13 +6,14 @@ from typing import Any
 
 from annotation.models import Study
 from annotation.models.studies import fingerprint_of
-from annotation.reports.tuning import Tuning, record_scored, tuning_of
+from annotation.reports.tuning import record_scored, tuning_of
 from annotation.stats.audited import audited_answers
 from annotation.stats.cautions import corpus_cautions
 from annotation.stats.report import Data, flat
 from annotation.stats.scoring import OtherRun, Score, label_score, module_scores
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import SentenceKey
+from annotation.stats.tuning import Tuning
 from nlpgen_site.chunks import chunked
 from nlpgen_site.errors import Refusal
 from nlpgen_site.plurals import counted
@@ -36,16 +37,25 @@ class Scores:
     of_the_sample: list[str] = field(default_factory=list)
     """Those of the notes that do not bear on figures for the corpus."""
 
+    def marks(self, row: str) -> list[str]:
+        """The final label has those of every module."""
+        own = [self.tuning[row]] if row in self.tuning else self.tuning.values()
+        return list(dict.fromkeys(mark for tuning in own for mark in tuning.marks))
 
-def score_run(study: Study, figures: StudyFigures, run: Run) -> Scores:
-    other = _other_run(study, run)
+
+def score_run(study: Study, figures: StudyFigures, run: Run, only: str = "") -> Scores:
+    """On every module that they share, or `only` on one."""
+    other = _other_run(study, run, [only] if only else study.modules)
     audited = audited_answers(figures.tables, study.reference)
     rows = module_scores(figures, audited, other)
-    if study.scheme.tree.paths and run.scheme.label_names == study.scheme.label_names:
+    if not only and study.scheme.tree.paths and run.scheme.label_names == study.scheme.label_names:
         rows[FINAL_LABEL] = label_score(figures, audited, other)
     record_scored(study, run)
-    tuning = {name: tuning_of(study, run, name) for name in other.modules}
-    marked = [f"“{run}” on {name}. {said}" for name, t in tuning.items() for said in t.sentences]
+    if run == study.run:  # The study's warnings tell of its marks.
+        tuning, marked = {m: figures.tables.tuning.get(m, Tuning()) for m in other.modules}, []
+    else:
+        tuning = tuning_of(study, run, other.modules)
+        marked = [f"“{run}” on {m}. {said}" for m, own in tuning.items() for said in own.sentences]
     balance = list(_on_balance(study))
     return Scores(
         run, rows, [*marked, *balance, *_notes(study, figures, run, rows)], tuning, balance
@@ -127,9 +137,9 @@ def alike_modules(own: Scheme, names: Iterable[str], other: Scheme, run: str) ->
     )
 
 
-def _other_run(study: Study, run: Run) -> OtherRun:
+def _other_run(study: Study, run: Run, names: Iterable[str]) -> OtherRun:
     scheme = run.scheme
-    modules = alike_modules(study.scheme, study.modules, scheme, run.name)
+    modules = alike_modules(study.scheme, names, scheme, run.name)
     items = list(
         study.items.filter(is_catch=False).values_list(
             "module", "sentence__paper__name", "sentence__index", "inputs"
@@ -160,7 +170,8 @@ def _other_run(study: Study, run: Run) -> OtherRun:
             ):
                 other_inputs.add((name, paper, index))
     labels = {key: result.label for key, result in labelled.items()}
-    return OtherRun(modules, answers, labels, other_inputs)
+    failed = {key for key, result in labelled.items() if not result.is_complete}
+    return OtherRun(modules, answers, labels, other_inputs, failed)
 
 
 def _sentence_ids(study: Study, run: Run) -> dict[SentenceKey, int]:

@@ -14,10 +14,12 @@ def marks(figures: "StudyFigures") -> str:
     """What anyone who is shown these figures must be told."""
     filled, seats = figures.seats()
     by_rules = ", ".join(figures.tables.rule_modules)
+    tuned = " and ".join(figures.tables.tuning_marks)
     notes = (
         (figures.tables.is_simulated, "Simulated judgements: no person made them."),
         (figures.tables.is_baseline, "The labels are the rule baseline’s."),
         (by_rules, f"The rule baseline answered {by_rules}."),
+        (tuned, f"The study’s run is {tuned} on {', '.join(sorted(figures.tables.tuning))}."),
         (filled < seats, f"Provisional: {filled:,} of {seats:,} seats are filled."),
     )
     return " ".join(note for applies, note in notes if applies)

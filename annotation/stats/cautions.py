@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
+from annotation.stats.cells import Cells
 from annotation.stats.modules import ModuleFigures
 from annotation.stats.study import ByProtocol, StudyFigures
-from annotation.stats.tables import INDEPENDENT, VERIFICATION, StudyTables
+from annotation.stats.tables import INDEPENDENT, VERIFICATION, StratumRow, StudyTables
 from pipeline.schemes.module import Kind
 
 FEW_ITEMS = 30
@@ -17,12 +19,15 @@ LOW_ALPHA = 0.4
 WEAK_ALPHA = 0.667
 MANY_UNDECIDED = 0.1
 MANY_OUTSIDE = 0.01
+MANY_OF_AN_ANSWER = 0.1
 MOST_NAMED = 3
 SIGNIFICANT = 0.05
 
 TITLES = {
     "simulated": "Simulated judgements",
     "baseline": "Rule baseline",
+    "leaked": "Leaked",
+    "tuned": "Tuned",
     "anchored": "Accepted when shown, but not reproduced blind",
     "order": "The order mattered",
     "not_blind": "Blindness not enforced",
@@ -39,7 +44,15 @@ TITLES = {
     "whole_papers": "Whole papers",
 }
 """The kinds of warning, gravest first."""
-ABOUT_THE_CORPUS = ("few_papers", "thin_cells", "not_drawn_from", "undecided", "imported")
+ABOUT_THE_CORPUS = (
+    "leaked",
+    "tuned",
+    "few_papers",
+    "thin_cells",
+    "not_drawn_from",
+    "undecided",
+    "imported",
+)
 """These stand wherever a figure for the corpus does."""
 
 
@@ -86,6 +99,9 @@ def _of_study(figures: StudyFigures) -> Iterator[Caution]:
         yield Caution("baseline", "The answers come from the rule engine, not a language model.")
     for name in set(tables.rule_modules) & set(tables.modules):
         yield Caution("baseline", "The rule engine answered this module, not the model.", name)
+    for name, tuning in tables.tuning.items():
+        for mark in tuning.marks:
+            yield Caution(mark, f"In the study’s run, {tuning.why(mark)}", name)
     if figures.protocols == [VERIFICATION]:
         yield Caution(
             "verification_only",
@@ -167,16 +183,28 @@ def _short_strata(tables: StudyTables) -> Iterator[Caution]:
 def _not_drawn_from(figures: StudyFigures) -> Iterator[Caution]:
     noun = figures.tables.nouns.sentence
     for name, by_protocol in figures.modules.items():
-        then = sum(s.population for s in figures.tables.strata if s.module == name)
-        now = cells.sizes.total() if (cells := by_protocol[VERIFICATION].cells) else 0
-        if 0 < then < (1 - MANY_OUTSIDE) * now:
+        if not (cells := by_protocol[VERIFICATION].cells):
+            continue
+        strata = [s for s in figures.tables.strata if s.module == name]
+        for then, now, where in islice(_out_of_reach(strata, cells), 1):
             yield Caution(
                 "not_drawn_from",
-                f"The sample was drawn from {then:,} of the run’s {now:,} {noun}s: the others "
-                "were a pilot’s, or were labelled later. Figures for the corpus assume that the "
-                "model errs on them as it does on the rest.",
+                f"The sample was drawn from {then:,} of the run’s {now:,} {noun}s{where}: the "
+                "others were a pilot’s, or were labelled later. Figures for the corpus assume that "
+                "the model errs on them as it does on the rest.",
                 name,
             )
+
+
+def _out_of_reach(strata: list[StratumRow], cells: Cells) -> Iterator[tuple[int, int, str]]:
+    then, now = sum(s.population for s in strata), cells.sizes.total()
+    if 0 < then < (1 - MANY_OUTSIDE) * now:
+        yield then, now, ""
+    # A balanced pilot is little of the corpus, but may be most of a rare answer.
+    for answer, now in cells.by_answer.items():
+        own = [s.population for s in strata if s.answer == answer]
+        if own and sum(own) < (1 - MANY_OF_AN_ANSWER) * now:
+            yield sum(own), now, f" where the model said “{cells.module.option(answer).name}”"
 
 
 def _anchored(name: str, by_protocol: ByProtocol) -> Iterator[Caution]:

@@ -103,7 +103,7 @@ class Compared:
         reason = too_few(len(scored), fewest=min(FEWEST_JUDGED, weights.total) or 1)
         for run in runs:
             if run.absent > MOST_ABSENT * (audited := len(run.scored) + len(run.unanswered)):
-                reason = f"A run has not labelled {run.absent:,} of the {audited:,} audited items."
+                reason = f"A run has failed or not reached {run.absent:,} of {audited:,} items."
         if not self.module.is_categorical:
             reason = NOT_CATEGORICAL
         none = undefined(reason or weights.why_undefined, len(scored))

@@ -27,6 +27,8 @@ class OtherRun:
     labels: Mapping[SentenceKey, str]
     other_inputs: Set[ItemKey]
     """The items for which it read something else than the annotators did."""
+    failed: Set[SentenceKey] = frozenset()
+    """Those that it could not finish."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +54,7 @@ class Score:
     cells: Cells | None = None
     """The study's own. Without them, each of the first run's answers is one cell."""
     absent: int = 0
-    """How many of the unanswered are on sentences that the run has no result for."""
+    """How many of the unanswered are on sentences that the run failed or has no result for."""
 
     @property
     def accuracy(self) -> Figure:
@@ -125,7 +127,7 @@ def module_scores(
             score.unaudited.append(item)
         elif answer is None:
             score.unanswered.append(item)
-            score.absent += item.sentence not in other.answers
+            score.absent += item.sentence not in other.answers or item.sentence in other.failed
         else:
             truth = comparable(module, found.answer)
             first = None if item.answer is None else comparable(module, item.answer) == truth

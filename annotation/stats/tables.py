@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 
+from annotation.stats.tuning import Tuning
 from nlpgen_site.nouns import PAPERS, Nouns
 from pipeline.schemes.module import Answer, Category
 from pipeline.schemes.scheme import Scheme
@@ -94,6 +95,8 @@ class StudyTables:
     band_counts: Mapping[str, Mapping[tuple[Category, int], int]] = field(default_factory=dict)
     """For a module with bands: how many complete sentences have each answer and band."""
     nouns: Nouns = PAPERS
+    tuning: Mapping[str, Tuning] = field(default_factory=dict)
+    """For the modules on which the study's own run is tuned or leaked."""
 
     def about(self, key: ItemKey) -> "StudyTables":
         """With only this item."""
@@ -105,6 +108,10 @@ class StudyTables:
         """Whether final labels tell more than one question's answers do."""
         is_combining = bool(self.scheme.tree.paths) and not self.scheme.labelling_module
         return is_combining and len(self.modules) > 1
+
+    @property
+    def tuning_marks(self) -> list[str]:
+        return sorted({mark for own in self.tuning.values() for mark in own.marks}, reverse=True)
 
     @property
     def has_model(self) -> bool:

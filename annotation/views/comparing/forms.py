@@ -1,15 +1,15 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from annotation.models import Study
 from pipeline.engines.options import MONEY, ModelOptions, as_asked, model_options
-from pipeline.models import Run
+from pipeline.models import Result, Run
 from pipeline.runs.keys import kept_key
 from pipeline.runs.last_server import last_model_run, server_of
 from pipeline.schemes.module import Module
-from pipeline.views.runs.forms import PriceForm, ServerForm
+from pipeline.views.runs.forms import EFFORT_CHOICES, PriceForm, ServerForm
 
 
 class CompareForm(forms.Form):
@@ -19,9 +19,14 @@ class CompareForm(forms.Form):
     )
 
     def __init__(self, study: Study, data: Any) -> None:
-        """It starts with the runs that have been scored."""
-        scored = study.scored_runs.filter(run__is_archived=False).values_list("run", flat=True)
-        usual = [*filter(None, [study.run_id]), *scored]
+        """It starts with the runs that have been scored, but for tries that have no result yet."""
+        judged = Result.objects.filter(
+            run=OuterRef("run"), sentence__in=study.items.values("sentence")
+        )
+        scored = study.scored_runs.filter(
+            Q(tried_module="") | Exists(judged), run__is_archived=False
+        )
+        usual = [*filter(None, [study.run_id]), *scored.values_list("run", flat=True)]
         super().__init__(data or {"runs": usual, "against": study.run_id})
         offered = Q(pk__in=usual) | Q(is_archived=False, draft=None)
         fields: dict[str, Any] = self.fields
@@ -34,6 +39,7 @@ class TryForm(ServerForm, PriceForm):
     instructions = forms.CharField(widget=forms.Textarea({"rows": 14}), required=False)
     question = forms.CharField()
     model = forms.CharField(required=False, help_text="Leave it empty if the server has just one.")
+    reasoning_effort = forms.ChoiceField(required=False, choices=EFFORT_CHOICES)
 
     def __init__(self, data: Any, module: Module, like: Run | None) -> None:
         """It offers the settings of `like`, or else the server of the last run, with its key."""

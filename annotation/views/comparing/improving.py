@@ -71,9 +71,10 @@ def tried(
         return HttpResponseClientRefresh()
     context = status_context(run) | {"figures": figures, "study": study, "module": module}
     context["diff"] = list(prompt_diff(module, run.scheme.module(name)))
-    if not is_mid_trial(run) and not (run.is_trial and run.state == Run.State.RUNNING):
+    is_under_way = is_mid_trial(run) or (run.is_trial and run.state == Run.State.RUNNING)
+    if not is_under_way and run.results.filter(sentence__items__study=study).exists():
         runs = [*filter(None, [study.run]), run]
-        comparison = compare_runs(study, figures, runs)
+        comparison = compare_runs(study, figures, runs, only=name)
         entry = comparison.entries[-1]
         found = context["found"] = entry.modules[name]
         outcomes = {outcome: getattr(found, outcome) for outcome in OUTCOMES}
@@ -82,8 +83,8 @@ def tried(
         context |= {"verdict": verdict(found), "tuning": entry.tuning[name], "shown": shown}
         context["outcomes"] = [(o, o.replace("_", " "), len(outcomes[o])) for o in OUTCOMES]
         context["scores"] = score_rows(found, comparison.entries[0].modules[name])
-        said = tuple(entry.tuning[name].sentences)
-        context["notes"] = [note for note in comparison.notes if not note.endswith(said)]
+        marked = f"“{run}” on {name}. "  # The page gives those above.
+        context["notes"] = [note for note in comparison.notes if not note.startswith(marked)]
         context |= _page(
             request, study, name, [(s.item, s.audited) for s, _ in outcomes[shown]], runs
         )

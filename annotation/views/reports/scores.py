@@ -35,7 +35,8 @@ def scores(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpRes
         with refusals_on(form):
             found = context["scores"] = score_run(study, figures, form.cleaned_data["run"])
             if score := found.rows.get(name := request.GET.get("module", "")):
-                context |= {"name": name, "score": score, **_items(request, score)}
+                context |= {"name": name, "score": score, "marks": found.marks(name)}
+                context |= _items(request, score)
                 return render(request, "reports/scored_items.html", context)
     return render(request, "reports/scores.html", context)
 
