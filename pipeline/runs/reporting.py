@@ -6,6 +6,7 @@ from nlpgen_site.plurals import counted
 from nlpgen_site.templatetags.formats import duration, money
 from pipeline.engines.llm.adapting import adaptations
 from pipeline.models import Run
+from pipeline.runs.planning import is_mid_trial
 from pipeline.runs.status import Status, status_of
 from pipeline.runs.trials import Projection, project, trial_transcripts
 
@@ -28,7 +29,7 @@ def summary_lines(run: Run) -> Iterator[str]:
         yield "Repeat the annotate line to ask for the failed again."
     if run.is_baseline:
         yield run.scheme.baseline_warning
-    if run.is_trial:
+    if run.is_trial and not is_mid_trial(run):
         yield "This was a trial. The same line without --trial labels the rest."
 
 
@@ -49,9 +50,10 @@ def trial_lines(run: Run) -> Iterator[str]:
         yield f"  → {one.result.label}\n" if one.result.label else ""
     if cost := project(run, tried):
         limit = run.settings["cost_limit"] if cost.is_over_limit else None
+        at_once = counted(run.settings["concurrency"], "call")
         yield (
             f"Projected for {counted(run.total, nouns.sentence)}: {cost.calls:,} calls, "
-            f"and {duration(cost.seconds)} at {run.settings['concurrency']} calls at once, "
+            f"and {duration(cost.seconds)} at {at_once} at once, "
             f"if the server keeps the trial’s speed. Tokens: {_tokens(cost)}."
             f"{_cost(cost.cost, limit)}"
         )

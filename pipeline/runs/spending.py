@@ -29,9 +29,9 @@ def reason_to_stop(run: Run) -> str:
     if (limit := run.settings.get("cost_limit")) is None or run.done >= run.total:
         return ""
     if run.cost is not None and run.cost >= limit:
+        # The cost is not quoted, as the calls in flight will add to it.
         return (
-            f"It has cost {money(run.cost)}, and its limit is {money(limit)}. "
-            "Raise the cost limit (--cost-limit) to go on."
+            f"It has reached its cost limit of {money(limit)}. Raise that (--cost-limit) to go on."
         )
     if run.cost is None and _was_just_answered(run):
         return (

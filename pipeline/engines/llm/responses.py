@@ -56,12 +56,13 @@ def completion_in(response: Response) -> Completion | None:
         elif opening := _OPENING_THOUGHT.match(content):
             thoughts, content = [*thoughts, opening[2]], content[opening.end() :]
         hidden = _text(message.get("reasoning") or message.get("reasoning_content"))
+        read, written = _tokens(usage)
         return Completion(
             content=_MARKUP.sub("", content).strip(),
             hidden_reasoning=_MARKUP.sub("", hidden or "\n".join(thoughts)).strip(),
             is_finished=choice.get("finish_reason") in FINISHED,
-            prompt_tokens=max(0, int(usage.get("prompt_tokens") or 0)),
-            completion_tokens=max(0, int(usage.get("completion_tokens") or 0)),
+            prompt_tokens=read,
+            completion_tokens=written,
             finish_reason=ending,
             refusal=_one_line(_text(message.get("refusal")) or filtered),
         )
@@ -93,6 +94,14 @@ def is_overlong(response: Response) -> bool:
 def storable(text: str) -> str:
     """Databases refuse a NUL or half a character, and JSON can spell both."""
     return _SURROGATES.sub("", text)
+
+
+def _tokens(usage: dict[str, Any]) -> tuple[int, int]:
+    """Read and written. Gemini charges for its reasoning, but counts that only in the total."""
+    read, written, total = (
+        max(0, int(usage.get(f"{kind}_tokens") or 0)) for kind in ("prompt", "completion", "total")
+    )
+    return read, max(written, total - read) if read else written
 
 
 def _one_line(text: str) -> str:

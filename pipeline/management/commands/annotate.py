@@ -78,12 +78,13 @@ class Command(BaseCommand):
         except KeyboardInterrupt:
             self.warn("What was answered is kept, and the same line resumes the run.")
             raise
-        if options["trial"] and not is_mid_trial(run):
+        is_tried = options["trial"] and not is_mid_trial(run)
+        if is_tried:
             self.stdout.write("\n".join(trial_lines(run)))
-        elif run.state != Run.State.DONE:
+        self.stdout.write("\n".join(summary_lines(run)))
+        if not is_tried and run.state != Run.State.DONE:
             stopped = f"The run “{run.name}” was {run.state}. {run.hold_up}".strip()
             raise Refusal(stopped if run.hold_up else f"{stopped} The same line resumes it.")
-        self.stdout.write("\n".join(summary_lines(run)))
         if not completed(run).exists():
             raise Refusal(f"The run “{run.name}” labelled nothing. {' '.join(failure_lines(run))}")
 

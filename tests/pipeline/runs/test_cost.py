@@ -1,9 +1,11 @@
+from io import StringIO
+
 import pytest
 from aiohttp import web
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from pipeline.models import Run
+from pipeline.models import Corpus, Run
 from pipeline.runs import worker
 from pipeline.runs.reporting import summary_lines, trial_lines
 from tests.factories import make_corpus
@@ -40,11 +42,11 @@ def test_a_trial_projects_the_cost(annotate, pi_client):
 def test_it_pauses_at_the_limit_until_that_is_raised(annotate, server):
     server.delay = 0.03
     line = (*PRICES, "--concurrency", "2", "--cost-limit")
-    with pytest.raises(CommandError, match=r"its limit is 0\.10\. Raise the cost limit"):
+    with pytest.raises(CommandError, match=r"its cost limit of 0\.10\. Raise that"):
         annotate(*line, "0.1")
     run, calls = Run.objects.get(), len(server.calls)
     assert run.state == "paused" and 0.1 <= run.cost < 0.3 and run.calls == calls
-    with pytest.raises(CommandError, match="Raise the cost limit"):
+    with pytest.raises(CommandError, match="reached its cost limit"):
         annotate(*line, "0.1")
     assert len(server.calls) == calls
     assert annotate(*line, "5").state == "done"
@@ -88,3 +90,22 @@ def test_a_run_can_be_priced_once_its_server_has_gone(annotate, server, pi_clien
     assert Run.objects.get().cost == pytest.approx(0.6)
     pi_client.post(url, {"prices": ""})
     assert Run.objects.get().cost is None
+
+
+def test_reasoning_that_is_counted_only_in_the_total_is_paid_for(annotate, server):
+    usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 610}
+    reply = {"choices": [{"message": {"content": NO}}], "usage": usage}
+    server.respond = lambda call: web.json_response(reply)
+    run = annotate(*PRICES, "--trial")
+    assert (run.prompt_tokens, run.completion_tokens) == (20 * 100, 20 * 510)
+    assert "5,000 read, 25,500 written" in "".join(trial_lines(run))
+
+
+def test_a_paused_command_says_all_that_it_has_cost(annotate, server):
+    server.delay, said = 0.03, StringIO()
+    line = ("--corpus", Corpus.objects.get().name, "--run", "r", "--engine", "llm", *PRICES)
+    limits = ("--concurrency", "1", "--cost-limit", "0.01", "--trial")
+    with pytest.raises(CommandError, match="cost limit"):
+        call_command("annotate", *line, *limits, "--url", server.url, stdout=said)
+    assert f"Cost: {len(server.calls) * 0.012:.2f}." in said.getvalue()
+    assert "This was a trial" not in said.getvalue()
