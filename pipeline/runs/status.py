@@ -22,7 +22,7 @@ ADVICE = {
     ),
     "refused": "The model or a content filter would not answer.",
     "rejected": "The server did not accept the request.",
-    "server error": "The server failed on this prompt while it answered others.",
+    "server error": "The server failed on this prompt.",
     "missing": "A module that the scheme asks has no answer.",
 }
 

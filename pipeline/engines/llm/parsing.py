@@ -8,7 +8,15 @@ from contextlib import suppress
 from nlpgen_site.errors import Refusal
 from pipeline.engines.llm.errors import is_cut_short, is_flagged
 from pipeline.engines.llm.prompts import TEXT_PLACEHOLDER
-from pipeline.engines.llm.responses import Completion, Response, error_in, is_overlong, storable
+from pipeline.engines.llm.responses import (
+    OUT_OF_TOKENS,
+    Completion,
+    Response,
+    error_in,
+    is_overlong,
+    last_words,
+    storable,
+)
 from pipeline.schemes.answers import checked, from_cell
 from pipeline.schemes.module import Answer, Kind, Module
 from pipeline.schemes.voting import Pass
@@ -37,11 +45,13 @@ def pass_in(module: Module, text: str, response: Response, completion: Completio
     if completion.refusal:
         return Pass(None, completion.refusal, REFUSED)
     if not completion.is_finished:
-        return Pass(None, f"finish_reason: {completion.finish_reason}", TRUNCATED)
+        # vLLM may also say “abort”, and OpenRouter “error”, which more tokens would not mend.
+        cause = TRUNCATED if OUT_OF_TOKENS.search(completion.finish_reason) else SERVER_ERROR
+        return Pass(None, f"finish_reason: {completion.finish_reason}", cause)
     try:
         answer, reasoning = read_answer(module, completion.content, text)
     except (Refusal, ValueError, RecursionError):
-        return Pass(None, failure=UNREADABLE)
+        return Pass(None, last_words(completion), UNREADABLE)
     return Pass(answer, reasoning or completion.hidden_reasoning)
 
 

@@ -17,7 +17,7 @@ TIMEOUT_SECONDS = 10
 SECONDS_FOR_A_REPLY = 30
 WAITS = (0.2, 0.5, 1.0)
 LONGEST_LIST = 5_000_000
-NOT_IMPLEMENTED = 501
+PROXY_REFUSES, NOT_IMPLEMENTED = 407, 501
 # They list all that they serve, and llama.cpp would answer to any name.
 WHOLE_LISTS = ("vllm", "llamacpp")
 
@@ -54,6 +54,8 @@ def _refusal(server: Server, model: str, listing: Response, tried: Response | No
     if last.status in (401, 403):
         refusal = key_refusal(server, last.status, said)
         return refusal if model else Refusal(f"{refusal} If it lists no models, name the model.")
+    if last.status == PROXY_REFUSES:
+        return _proxy_refusal(server)
     if is_temporary(last.status):
         return Refusal(f"The server at {server.address} is not ready ({last.status}: {said}).")
     if served or (served is not None and not tried):
@@ -93,6 +95,14 @@ def credit_refusal(server: Server, response: Response) -> Refusal:
     return Refusal(
         f"The account at {server.address} has no quota or credit left. Add some, or use another "
         f"key. The server said: {error_in(response).rstrip('.')}."
+    )
+
+
+def _proxy_refusal(server: Server) -> Refusal:
+    return Refusal(
+        f"Cannot reach {server.address}{server.route}: the proxy wants a name and password, or "
+        f"refused them ({PROXY_REFUSES}). Put them in {server.proxy_variable}, as in "
+        "http://name:password@proxy.example.org:3128."
     )
 
 
@@ -146,6 +156,8 @@ def _sent(server: Server, path: str, body: bytes | None) -> Response:
     except (OSError, HTTPException, ValueError) as error:
         cause = getattr(error, "reason", error)
         said = server.scrubbed(str(getattr(cause, "strerror", None) or cause)).strip()[:100]
+        if said.startswith(f"Tunnel connection failed: {PROXY_REFUSES}"):
+            raise _proxy_refusal(server) from None
         raise Refusal(
             f"Cannot reach a server at the address {server.address}{server.route} ({said}). "
             "Check the address, and that the server has started."

@@ -15,6 +15,7 @@ _TOO_MUCH = re.compile(r"too long|too many tokens", re.I)
 _SURROGATES = re.compile("[\ud800-\udfff\0]")
 FINISHED = ("stop", "eos", "end_turn", None)
 _FILTERED = re.compile(r"content_filter|refusal|safety|prohibited|recitation|guardrail", re.I)
+OUT_OF_TOKENS = re.compile(r"length|max.*tokens|context", re.I)
 LONGEST_MESSAGE = 300
 
 
@@ -94,6 +95,12 @@ def is_overlong(response: Response) -> bool:
 def storable(text: str) -> str:
     """Databases refuse a NUL or half a character, and JSON can spell both."""
     return _SURROGATES.sub("", text)
+
+
+def last_words(completion: Completion) -> str:
+    """The end of a reply, where its answer should have been."""
+    said = " ".join(completion.content.split())
+    return said if len(said) <= LONGEST_MESSAGE else f"…{said[-LONGEST_MESSAGE:]}"
 
 
 def _tokens(usage: dict[str, Any]) -> tuple[int, int]:

@@ -61,9 +61,13 @@ class Server:
         try:
             _split(proxy)
         except Refusal:
-            variable = f"{parts.scheme.upper()}_PROXY"
-            raise Refusal(f"{variable} must look like http://proxy.example.org:3128.") from None
+            example = "http://proxy.example.org:3128"
+            raise Refusal(f"{self.proxy_variable} must look like {example}.") from None
         return proxy
+
+    @property
+    def proxy_variable(self) -> str:
+        return f"{_split(self.url).scheme.upper()}_PROXY"
 
     @property
     def route(self) -> str:

@@ -1,6 +1,8 @@
 import asyncio
 import hashlib
 from contextlib import ExitStack
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 
 import pytest
 from aiohttp import web
@@ -182,6 +184,20 @@ def test_what_would_recur_fails_its_sentence_once(annotate, server, pi_client, b
     assert words.replace("<b>", "&lt;b&gt;") in pi_client.get(run.get_absolute_url()).text
 
 
+@pytest.mark.parametrize("ending", ["abort", "error"])
+def test_a_reply_that_the_server_gave_up_is_not_blamed_on_the_limit(annotate, server, ending):
+    server.respond = lambda call: completion(NO, ending) if call.sentence == AWKWARD else NO
+    said = "".join(summary_lines(annotate()))
+    assert "Failed (server error)" in said and f"finish_reason: {ending}" in said
+    assert "--max-tokens" not in said
+
+
+def test_a_refusal_in_ordinary_words_is_quoted(annotate, server):
+    server.respond = lambda call: "Hm. " * 200 + "I cannot." if call.sentence == AWKWARD else NO
+    said = next(line for line in summary_lines(annotate()) if "unreadable" in line)
+    assert "The server said: …" in said and said.endswith("Hm. I cannot.")
+
+
 def test_a_reply_that_was_cut_off_by_chance_is_asked_again(annotate, server):
     server.respond = lambda call: NO if call.repeat else completion("It is", "length")
     assert completed(annotate("--temperature", "0.7", "--passes", "1")).count() == 6
@@ -261,6 +277,26 @@ def test_the_check_and_the_calls_go_through_a_proxy(annotate, server, monkeypatc
     server.__exit__()
     with pytest.raises(CommandError, match=r"through the proxy http://127\.0\.0\.1"):
         annotate("--url", gone.url)
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_a_proxy_that_refuses_its_password_is_named(monkeypatch, no_proxies, scheme):
+    class Refusing(BaseHTTPRequestHandler):
+        def refuse(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            self.send_error(407)
+
+        do_GET = do_POST = do_CONNECT = refuse
+
+    monkeypatch.setattr("pipeline.engines.llm.server._is_loopback", lambda host: False)
+    with HTTPServer(("127.0.0.1", 0), Refusing) as proxy:
+        Thread(target=proxy.serve_forever, daemon=True).start()
+        place, variable = f"127.0.0.1:{proxy.server_port}", f"{scheme.upper()}_PROXY"
+        monkeypatch.setenv(variable, f"http://lab:secret@{place}")
+        with pytest.raises(Refusal, match=f"name and password.*{variable}") as refused:
+            check_server(f"{scheme}://{place}/v1", MODEL, "")
+        proxy.shutdown()
+    assert "secret" not in str(refused.value)
 
 
 def test_which_addresses_have_a_proxy(monkeypatch, no_proxies):
