@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 
+from django.db.models import F
+
 from nlpgen_site.errors import Refusal
 from nlpgen_site.progress import Progress, silent
 from nlpgen_site.service.outages import outlast
@@ -11,10 +13,14 @@ from pipeline.runs.claims import Holder, free_chunks, release_dead_claims
 from pipeline.runs.engines import labeller_for
 from pipeline.runs.pace import pace_of
 from pipeline.runs.planning import plan
+from pipeline.runs.reporting import explained
+from pipeline.runs.results import completed
 from pipeline.runs.spending import reason_to_stop
+from pipeline.runs.status import status_of
 from pipeline.runs.worker import RunWorker
 
 SECONDS_BETWEEN_LOOKS = 0.5
+MOST_FAILURES_AT_FIRST = 100
 
 
 def work_on(run: Run, progress: Progress = silent) -> None:
@@ -44,9 +50,10 @@ def take_shift(run: Run, carry_on: Callable[[], bool]) -> bool:
     plan(run)
     if not free_chunks().filter(run=run).exists() or not _may_spend(run):
         return False
-    holder = Holder(run)
+    holder, has_hope = Holder(run), _hope_for(run)
     try:
-        RunWorker(run, labeller_for(run), holder).work(lambda: _may_spend(run) and carry_on())
+        worker = RunWorker(run, labeller_for(run), holder)
+        worker.work(lambda: _may_spend(run) and has_hope() and carry_on())
     except Refusal as refusal:
         halt(run, str(refusal))
         raise
@@ -62,6 +69,26 @@ def _may_spend(run: Run) -> bool:
     if reason := now and reason_to_stop(now):
         halt(run, reason)
     return not reason
+
+
+def _hope_for(run: Run) -> Callable[[], bool]:
+    """Pauses a run in which everything fails, as a model's failed calls are paid for too.
+
+    It counts from now, so a resume gets as far again.
+    """
+    if run.engine != Run.Engine.LLM or completed(run).exists():
+        return lambda: True
+    enough = run.results.count() + MOST_FAILURES_AT_FIRST
+    far = Run.objects.filter(pk=run.pk, done__gte=enough, done__lt=F("total"))
+
+    def has_hope() -> bool:
+        if not far.exists() or completed(run).exists():
+            return True
+        advice = map(explained, status_of(run).failures[:1])
+        halt(run, " ".join([f"Every {run.corpus.nouns.sentence} so far has failed.", *advice]))
+        return False
+
+    return has_hope
 
 
 def halt(run: Run, reason: str) -> None:

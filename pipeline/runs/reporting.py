@@ -7,7 +7,7 @@ from nlpgen_site.templatetags.formats import duration, money
 from pipeline.engines.llm.adapting import adaptations
 from pipeline.models import Run
 from pipeline.runs.planning import is_mid_trial
-from pipeline.runs.status import Status, status_of
+from pipeline.runs.status import Share, Status, status_of
 from pipeline.runs.trials import Projection, project, trial_transcripts
 
 
@@ -36,8 +36,12 @@ def summary_lines(run: Run) -> Iterator[str]:
 def failure_lines(run: Run, status: Status | None = None) -> Iterator[str]:
     for failure in (status or status_of(run)).failures:
         count = counted(failure.count, run.corpus.nouns.sentence)
-        said = f" The server said: {_plain(failure.example)}" if failure.example else ""
-        yield f"Failed ({failure.name}): {count}. {failure.description}{said}"
+        yield f"Failed ({failure.name}): {count}. {explained(failure)}"
+
+
+def explained(failure: Share) -> str:
+    said = f" The server said: {_plain(failure.example)}" if failure.example else ""
+    return failure.description + said
 
 
 def trial_lines(run: Run) -> Iterator[str]:

@@ -6,10 +6,10 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from pipeline.models import Corpus, Run
-from pipeline.runs import worker
+from pipeline.runs import labelling, worker
 from pipeline.runs.reporting import summary_lines, trial_lines
 from tests.factories import make_corpus
-from tests.model_server import error
+from tests.model_server import completion, error
 
 NO = "Not an outcome.\nAnswer: No"
 # The stand-in reads 100 tokens and writes 10, so a call costs 0.012.
@@ -109,3 +109,17 @@ def test_a_paused_command_says_all_that_it_has_cost(annotate, server):
         call_command("annotate", *line, *limits, "--url", server.url, stdout=said)
     assert f"Cost: {len(server.calls) * 0.012:.2f}." in said.getvalue()
     assert "This was a trial" not in said.getvalue()
+
+
+def test_a_run_in_which_everything_fails_pauses_before_it_pays_for_all(
+    annotate, server, monkeypatch
+):
+    monkeypatch.setattr(labelling, "MOST_FAILURES_AT_FIRST", 5)
+    server.delay, server.respond = 0.03, lambda call: completion("It is", "length")
+    line, done = (*PRICES, "--concurrency", "2"), 0
+    for _ in range(2):
+        with pytest.raises(CommandError, match=r"Every sentence so far has failed.*--max-tokens"):
+            annotate(*line)
+        assert done + 5 <= (done := Run.objects.get().done) < 50
+    server.respond = lambda call: NO
+    assert annotate(*line, "--max-tokens", "30000").state == "done"
