@@ -20,8 +20,11 @@ def set_prices(run: Run, by: Account | None, **amounts: float | None) -> None:
         if (old := run.settings.get(name)) != new:
             change = f"from {'none' if old is None else old} to {'none' if new is None else new}"
             log(by, f"Changed the {MONEY[name]} of the run “{run.name}” {change}", run)
+    was_stopped = run.hold_up and run.hold_up == reason_to_stop(run)
     run.settings |= checked
-    run.save(update_fields=["settings"])
+    if was_stopped:
+        run.hold_up = reason_to_stop(run)
+    run.save(update_fields=["settings", "hold_up"])
 
 
 def reason_to_stop(run: Run) -> str:

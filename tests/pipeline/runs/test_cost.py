@@ -8,6 +8,7 @@ from django.urls import reverse
 from pipeline.models import Corpus, Run
 from pipeline.runs import labelling, worker
 from pipeline.runs.reporting import summary_lines, trial_lines
+from pipeline.runs.spending import set_prices
 from tests.factories import make_corpus
 from tests.model_server import completion, error
 
@@ -123,3 +124,13 @@ def test_a_run_in_which_everything_fails_pauses_before_it_pays_for_all(
         assert done + 5 <= (done := Run.objects.get().done) < 50
     server.respond = lambda call: NO
     assert annotate(*line, "--max-tokens", "30000").state == "done"
+
+
+def test_a_limit_that_was_raised_is_no_longer_blamed(annotate, server):
+    server.delay = 0.03
+    with pytest.raises(CommandError):
+        annotate(*PRICES, "--concurrency", "2", "--cost-limit", "0.05")
+    set_prices(Run.objects.get(), None, cost_limit=0.02)
+    assert "its cost limit of 0.02" in Run.objects.get().hold_up
+    set_prices(Run.objects.get(), None, cost_limit=5)
+    assert Run.objects.values_list("state", "hold_up").get() == ("paused", "")
