@@ -3,6 +3,7 @@ from contextlib import suppress
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.urls import reverse_lazy
 from django.utils.html import format_html
 
@@ -174,11 +175,13 @@ class EngineForm(ServerForm, PriceForm):
         return model_options(given | {"rule_modules": sorted(given["rule_modules"])})
 
 
+def offered_corpora() -> QuerySet[Corpus]:
+    return Corpus.objects.filter(is_archived=False).order_by("-pk")
+
+
 class RunForm(EngineForm):
     name = forms.CharField(max_length=LONGEST_NAME)
-    corpus = forms.ModelChoiceField(
-        Corpus.objects.filter(is_archived=False).order_by("-pk"), empty_label=None
-    )
+    corpus = forms.ModelChoiceField(offered_corpora(), empty_label=None)
 
     def clean_name(self) -> str:
         name = self.cleaned_data["name"]

@@ -11,7 +11,8 @@ from pipeline.engines.options import as_asked
 from pipeline.models import Run
 from pipeline.runs.creating import create_run, free_name
 from pipeline.runs.jobs import import_job
-from pipeline.views.runs.forms import ImportForm, RunForm
+from pipeline.scheme_store import current_version, scheme_names
+from pipeline.views.runs.forms import ImportForm, RunForm, offered_corpora
 
 
 @pi_only
@@ -42,8 +43,12 @@ def new_run(request: HttpRequest) -> HttpResponse:
                 by=account_of(request),
             )
             return redirect(run)
-    has_corpora = form.fields["corpus"].queryset.exists()  # type: ignore[attr-defined]
-    return render(request, "runs/new.html", {"form": form, "has_corpora": has_corpora})
+    context = {
+        "form": form,
+        "has_corpora": offered_corpora().exists(),
+        "outdated": source if source and not _has_current_scheme(source) else None,
+    }
+    return render(request, "runs/new.html", context)
 
 
 @pi_only
@@ -59,10 +64,18 @@ def import_run(request: HttpRequest) -> HttpResponse:
 
 def _usual_for(corpus: str) -> dict[str, Any]:
     """The default scheme is for papers, so texts start from the one that they last had."""
-    runs = Run.objects.filter(corpus=int(corpus) if corpus.isdecimal() and len(corpus) < 10 else 0)
+    if corpus.isdecimal() and len(corpus) < 10:
+        runs = Run.objects.filter(corpus=int(corpus))
+    else:
+        runs = Run.objects.filter(corpus=offered_corpora().first())
     if (last := runs.order_by("pk").last()) and last.corpus.holds_texts:
         return {"scheme": last.scheme.name} | ({} if last.scheme.rules else {"engine": "llm"})
     return {}
+
+
+def _has_current_scheme(run: Run) -> bool:
+    name = run.scheme.name
+    return name in scheme_names() and current_version(name) == run.scheme_version
 
 
 def _settings_of(run: Run) -> dict[str, Any]:

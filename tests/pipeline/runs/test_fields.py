@@ -1,13 +1,15 @@
 import openpyxl
 import pytest
 from django.core.management import CommandError
+from django.urls import reverse
 
 from pipeline.corpora.passages import passages
 from pipeline.deleting import delete_corpus
 from pipeline.engines.trained.features import features_of
 from pipeline.models import Run, Sentence
+from pipeline.models.corpora import TABLE_FORMAT
 from pipeline.runs.transcripts import transcripts
-from pipeline.scheme_store import store
+from pipeline.scheme_store import add_scheme, store
 from tests.factories import batch_of, make_corpus
 from tests.pairs import make_pairs, pair_scheme
 
@@ -17,7 +19,7 @@ CODE = "    if ready:\n        go()"
 @pytest.fixture(autouse=True)
 def scheme(db, server):
     server.respond = lambda call: "It is shorter.\nAnswer: 1"
-    store(pair_scheme())
+    add_scheme(pair_scheme(), None)
 
 
 def test_the_model_reads_each_field_under_its_caption(annotate, server):
@@ -67,3 +69,18 @@ def test_no_model_or_annotator_is_sent_a_covariate(annotate, nlpgen, server, cli
     for sent in (server.calls[-1].prompt, screen.text, str([list(s.values) for s in sheets])):
         assert "First post." in sent
         assert "SECRET" not in sent
+
+
+def test_a_new_run_of_texts_starts_from_the_scheme_that_they_last_had(annotate, pi_client):
+    make_pairs([("Write it.", CODE, "")]).papers.update(format=TABLE_FORMAT)
+    annotate("--scheme", "pairs")
+    assert pi_client.get(reverse("new_run")).context["form"].initial["scheme"] == "pairs"
+
+
+def test_a_copy_of_a_try_says_that_it_will_not_have_its_prompt(annotate, pi_client):
+    make_pairs([("Write it.", CODE, "")])
+    run = annotate("--scheme", "pairs")
+    assert "not the current" not in pi_client.get(reverse("new_run"), {"like": run.pk}).text
+    tried = store(pair_scheme().model_copy(update={"summary": "Another"}))
+    Run.objects.update(scheme_version=tried)
+    assert "not the current" in pi_client.get(reverse("new_run"), {"like": run.pk}).text
