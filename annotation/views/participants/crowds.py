@@ -50,7 +50,7 @@ class CrowdForm(forms.Form):
     )
     items = forms.IntegerField(label="Items a person", initial=20)
     minutes = forms.IntegerField(
-        label="Minutes it takes", required=False, help_text="As people are told."
+        label="Minutes it takes", required=False, help_text="Shown before joining."
     )
     time_limit = forms.IntegerField(
         label="Time limit (min)", required=False, help_text="Then unfinished seats are freed."

@@ -1,0 +1,26 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from annotation.models import Worker
+from tests.crowds import joined, opened, worker_of
+
+
+@pytest.mark.parametrize(
+    ("seconds", "said"),
+    [(630, "10\xa0minutes left"), (50, "under a minute left"), (-1, "Your time is up")],
+)
+def test_the_instructions_say_how_long_is_left(study, seconds, said):
+    crowd = opened(study)
+    client = joined(crowd, "id-a")
+    Worker.objects.update(deadline=timezone.now() + timedelta(seconds=seconds))
+    batch = worker_of(crowd, "id-a").participant.batches.order_by("pk").first()
+    assert said in client.get(batch.get_absolute_url()).text
+
+
+def test_a_student_who_opens_the_link_again_is_led_back_to_their_work(study, client):
+    crowd = opened(study, time_limit=150)
+    assert "2 h 30 min" in (page := client.get(crowd.path).text)
+    assert "already joined" not in page
+    assert "already joined" in joined(crowd, "id-a").get(crowd.path).text
