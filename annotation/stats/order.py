@@ -39,11 +39,12 @@ def order_effects(tables: StudyTables) -> dict[str, OrderEffect]:
 
 
 def _counted(tables: StudyTables, module: Module) -> list[JudgementRow]:
+    checks = {item.key for item in tables.items if item.is_catch}
     return [
         j
         for j in tables.judgements
         if j.item[0] == module.name and j.protocol == INDEPENDENT and j.round == 1
-        if j.value is not None and j.annotator not in tables.excluded
+        if j.value is not None and j.annotator not in tables.excluded and j.item not in checks
     ]
 
 
