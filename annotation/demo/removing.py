@@ -2,6 +2,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from annotation.demo.contents import demo_corpus
+from annotation.studies.closing import clear_up_after
 from nlpgen_site import audit
 from nlpgen_site.models import Account, AuditEntry
 from pipeline.deleting import delete_corpus
@@ -26,7 +27,10 @@ def clear_demo() -> None:
     with transaction.atomic():
         studies = corpus.studies.all()
         AuditEntry.objects.filter(subject__in=[audit.subject_of(s) for s in studies]).delete()
+        deleted = list(studies)
         studies.delete()
+        for study in deleted:
+            clear_up_after(study)
         accounts = Account.objects.filter(is_demo=True, participations=None)
         AuditEntry.objects.filter(Q(actor__in=accounts) | Q(person__in=accounts)).delete()
         accounts.delete()

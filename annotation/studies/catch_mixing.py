@@ -18,6 +18,11 @@ def catch_trials_due(study: Study, protocol: str, module: str, account_id: int) 
     if not study.uses_catch_trials:
         return study.items.none()
     trials = _trials(study, protocol).filter(module=module)
+    # A worker's batch must not wait on one in another study, which they may have given up.
+    elsewhere = Assignment.objects.filter(
+        batch__participant__account=account_id, batch__participant__account__is_crowd=True
+    ).exclude(item__study=study)
+    trials = trials.exclude(fingerprint__in=elsewhere.values("item__fingerprint"))
     return trials.exclude(assignments__batch__participant__account=account_id)
 
 

@@ -12,6 +12,7 @@ from annotation.models import (
     SetAsideJudgement,
     Study,
 )
+from annotation.models.assignments import PREVIEW
 from annotation.studies.previews import end_preview
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
@@ -55,9 +56,10 @@ def reopen_study(study: Study, by: Account | None) -> None:
 
 
 def has_judgements(study: Study) -> bool:
+    people = study.participants.exclude(number=PREVIEW)
     return (
-        Judgement.objects.filter(assignment__batch__participant__study=study).exists()
-        or SetAsideJudgement.objects.filter(participant__study=study).exists()
+        Judgement.objects.filter(assignment__batch__participant__in=people).exists()
+        or SetAsideJudgement.objects.filter(participant__in=people).exists()
     )
 
 
@@ -77,6 +79,11 @@ def delete_study(study: Study, by: Account | None) -> None:
     Ruling.objects.filter(item__study=study).delete()
     delete_rows(study.items.all())
     study.delete()
+    clear_up_after(study)
+
+
+def clear_up_after(study: Study) -> None:
+    """What only a study that has now been deleted had a use for."""
     if study.written_trials:
         study.written_trials.delete()
     # With no study left, there would be no page on which to erase them.

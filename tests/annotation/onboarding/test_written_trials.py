@@ -6,15 +6,34 @@ import zipfile
 import pytest
 from openpyxl import load_workbook
 
+from annotation.demo.removing import remove_demo
 from annotation.models import Judgement
+from annotation.onboarding.catch_trials import switch_catch_trials, withdraw_trial
+from annotation.onboarding.consent import DISCLOSURE, DISCLOSURE_OF_CHECKS, publish_consent
+from annotation.onboarding.written_trials import write_trial
+from annotation.participants.crowd.joining import begin_preview
 from annotation.participants.record import tallies
+from annotation.reports.cache import current_figures
 from annotation.studies.assigning import assign
+from annotation.studies.blindness import waiting_on
+from annotation.studies.cells import field_column
 from annotation.studies.closing import delete_study
 from annotation.studies.sampling import SamplePlan, Unlabelled, draw_sample
+from nlpgen_site.models import Account
 from pipeline.models import Corpus, Sentence
 from pipeline.scheme_store import current_version
 from tests.crowds import finish, joined, opened, worker_of
-from tests.factories import accounts, batch_of, judge, make_corpus, make_run, make_study, simulate
+from tests.factories import (
+    accounts,
+    batch_of,
+    confirm_trials,
+    judge,
+    make_corpus,
+    make_run,
+    make_study,
+    simulate,
+)
+from tests.pairs import pair_study
 from tests.whole.crawling import crawl
 
 TRIALS, MODULE = "training/catch-trials/", "about_outcome"
@@ -128,3 +147,45 @@ def test_a_crowd_with_no_model_gets_checks_on_top_of_its_share(pages_of, nlpgen)
     finish(client, worker, False)
     [found] = json.loads(nlpgen("crowd", "--study", "study", "--format", "json"))["participants"]
     assert (found["seats"], found["answered"], found["caught"]) == (3, 3, 0)
+
+
+def test_a_check_is_no_part_of_the_order_effect(db, report_of):
+    rows = [(f"Prompt {n}?", f"Alpha {n}.", f"Beta {n}.") for n in range(6)]
+    study = pair_study(rows, seats=1, independent="ian")
+    module = study.scheme.module("better")
+    fields = {field_column(field.name): field.name for field in study.scheme.fields_read(module)}
+    publish_consent(study, DISCLOSURE_OF_CHECKS, None)
+    check = write_trial(study, module, "independent", {**fields, "answer": "1"}, None)
+    switch_catch_trials(study, True, None)
+    for seat in batch_of("ian", "better").assignments.all():
+        judge(seat, "1")
+    assert current_figures(study).order["better"].first_chosen.n == 6
+    before = report_of(study)
+    withdraw_trial(check, None)
+    assert report_of(study) == before
+
+
+def test_a_worker_gets_no_trial_whose_text_they_hold_in_another_study(db):
+    run = make_run(make_corpus(papers=2, sentences=4))
+    blind = make_study(run, "blind", design="random", size=8, seats=1, modules=[MODULE])
+    study = make_study(run, design="random", size=4, seats=1, modules=[MODULE])
+    confirm_trials(study, MODULE, 4)
+    publish_consent(study, DISCLOSURE, None)
+    switch_catch_trials(study, True, None)
+    sampled = study.items.filter(is_catch=False).values("sentence")
+    blind.items.filter(sentence__in=sampled).delete()
+    joined(opened(blind, "independent", items=3), "w")
+    joined(crowd := opened(study), "w")
+    batch = worker_of(crowd, "w").participant.batches.get()
+    assert (batch.size, waiting_on(batch)) == (5, [])
+
+
+def test_removing_the_demo_takes_its_written_trials_and_its_crowds_ids(pages):
+    Corpus.objects.update(is_demo=True)
+    write(pages, "write", "We win.")
+    joined(crowd := opened(pages.study), "w")
+    begin_preview(crowd)
+    remove_demo(None)
+    assert not Corpus.objects.exists()
+    left = Account.objects.filter(is_crowd=True).values_list("crowd_id", "is_active")
+    assert set(left) == {(None, False)}
