@@ -14,6 +14,7 @@ from annotation.imports.summary import OnConflict, Receipt
 from annotation.models import Item, Judgement, Protocol, Study
 from annotation.stats.tables import ItemKey
 from annotation.studies.judgements import Verdict
+from annotation.studies.lapsing import lapse_overdue
 from annotation.studies.sampling import unused_study_name
 from annotation.studies.snapshot import Snapshot, until_settled
 from nlpgen_site import audit
@@ -91,6 +92,8 @@ def _store(
 ) -> None:
     """All is worked out before the transaction, which on SQLite makes annotators wait."""
     study, pending = receipt.study, Pending()
+    if study.pk:
+        lapse_overdue(study)
     snapshot = Snapshot(study) if study.pk else None
     mergers = _worked_out(rows, receipt, pending, progress)
     with pending.transaction(progress):

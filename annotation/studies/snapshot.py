@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from django.db import IntegrityError, transaction
-from django.db.models import Count, Max, Q, QuerySet
+from django.db.models import Count, Max, Q, QuerySet, Sum
 
 from annotation.models import Assignment, Batch, Judgement, Study
 from nlpgen_site.chunks import chunked
@@ -84,7 +84,7 @@ class Snapshot:
             set(self._batches.values_list("pk", "size")),
             # Ids are never used again, so these show one thing exchanged for another.
             Assignment.objects.filter(batch__in=self._batches).aggregate(
-                Max("pk"), lapsed=Count("pk", filter=Q(is_lapsed=True))
+                Max("pk"), lapsed=Sum("pk", filter=Q(is_lapsed=True))
             ),
             list(
                 study.items.values_list("seats").annotate(Count("pk"), Max("pk")).order_by("seats")

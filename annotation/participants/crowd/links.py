@@ -41,6 +41,8 @@ def set_up(study: Study, protocol: str, by: Account | None, **chosen: Any) -> Cr
     """What is not given, or is None, stays as it was or gets a default. A new link is off."""
     hold_open(study)
     crowd = study.crowds.filter(protocol=protocol).first() or Crowd(study=study, protocol=protocol)
+    if crowd.pk:
+        _forget_default_times(crowd)
     for name, value in chosen.items():
         if value is not None:
             setattr(crowd, name, value)
@@ -131,10 +133,24 @@ def _check(crowd: Crowd) -> None:
         raise Refusal("Each ending needs a code of its own, or Prolific cannot tell them apart.")
 
 
+def _default_minutes(crowd: Crowd) -> int:
+    return MINUTES_TO_BEGIN + math.ceil(crowd.items * SECONDS_AN_ITEM / 60)
+
+
+def _default_limit(crowd: Crowd) -> int:
+    return max(30, 3 * crowd.minutes)
+
+
+def _forget_default_times(crowd: Crowd) -> None:
+    """So that they follow a change of the items. Otherwise a larger share could not be finished."""
+    for name, default in (("time_limit", _default_limit), ("minutes", _default_minutes)):
+        if getattr(crowd, name) == default(crowd):
+            setattr(crowd, name, None)
+
+
 def _fill_in(crowd: Crowd) -> None:
-    minutes = MINUTES_TO_BEGIN + math.ceil(crowd.items * SECONDS_AN_ITEM / 60)
-    crowd.minutes = crowd.minutes or minutes
-    crowd.time_limit = crowd.time_limit or max(30, 3 * crowd.minutes)
+    crowd.minutes = crowd.minutes or _default_minutes(crowd)
+    crowd.time_limit = crowd.time_limit or _default_limit(crowd)
     if not crowd.most_people:
         # Room for those who decline, fail or run out of time.
         places = places_left(crowd)

@@ -80,7 +80,8 @@ class CrowdForm(forms.Form):
     def chosen(self) -> dict[str, Any]:
         given = self.cleaned_data
         codes = {name: given[name] or None for name in links.CODES}
-        return given | codes | {"reward": given["reward"] or 0}
+        untouched = dict.fromkeys({"minutes", "time_limit"}.difference(self.changed_data))
+        return given | codes | untouched | {"reward": given["reward"] or 0}
 
 
 class ExcludeForm(forms.Form):
