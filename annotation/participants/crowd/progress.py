@@ -11,7 +11,6 @@ from annotation.participants.replacing import release
 from annotation.studies.closing import hold_participant
 from annotation.studies.lapsing import lapse
 from nlpgen_site import audit
-from nlpgen_site.errors import Refusal
 
 
 class Status(models.TextChoices):
@@ -21,6 +20,7 @@ class Status(models.TextChoices):
     DECLINED = "declined", "Declined consent"
     FAILED = "failed", "Failed practice"
     REMOVED = "removed", "Left"
+    CUT_SHORT = "cut_short", "Study closed"
 
 
 def joined_by(crowd: Crowd) -> QuerySet[Worker]:
@@ -30,10 +30,14 @@ def joined_by(crowd: Crowd) -> QuerySet[Worker]:
 def status_of(worker: Worker, batches: Collection[Batch]) -> Status:
     if worker.stop:
         return Status(worker.stop)
-    if batches and all(batch.handed_in_at for batch in batches):
+    person = worker.participant
+    # Handing someone's work on leaves them only the batches that they had finished.
+    if batches and all(batch.handed_in_at for batch in batches) and not person.seats_given_up:
         return Status.COMPLETED
-    if worker.participant.has_left:
+    if person.has_left:
         return Status.REMOVED
+    if closed_at := person.study.closed_at:
+        return Status.TIMED_OUT if worker.deadline <= closed_at else Status.CUT_SHORT
     return Status.TIMED_OUT if worker.is_past_deadline else Status.WORKING
 
 
@@ -47,9 +51,9 @@ def code_for(crowd: Crowd, status: Status) -> str:
 
 
 def decline(worker: Worker) -> None:
-    if not worker.participant.batches.filter(handed_in_at=None).exists():
-        raise Refusal("Your part in this study has already ended.")
-    _stop(worker, Worker.Stop.DECLINED, "Declined consent")
+    """Once their part has ended it does nothing, so a second click finds the same ending."""
+    if worker.participant.batches.filter(handed_in_at=None).exists():
+        _stop(worker, Worker.Stop.DECLINED, "Declined consent")
 
 
 def stop_if_out_of_tries(worker: Worker, module: str) -> None:
