@@ -9,6 +9,7 @@ from annotation.models import Item, Ruling, Study
 from annotation.stats.audited import Audited, audited_answers, item_weights
 from annotation.stats.tables import PROTOCOLS, ItemRow, StudyTables
 from annotation.studies.cells import field_column
+from annotation.studies.redacting import renamed
 from nlpgen_site.chunks import chunked
 from pipeline.schemes.answers import to_cell
 
@@ -50,8 +51,7 @@ def items_sheet(study: Study, tables: StudyTables) -> Sheet:
 def audited_sheet(study: Study, tables: StudyTables, options: Options) -> Sheet:
     marks, audited = Marks(study), audited_answers(tables, study.reference)
     weights = item_weights(tables, audited)
-    rulings = Ruling.objects.filter(item__study=study).order_by("pk")
-    notes = dict(rulings.values_list("item", "note"))
+    notes = _ruling_notes(study, options) if options.comments else {}
     items, fields = [found.item for found in audited.values()], tables.scheme.fields_by_name
 
     def rows() -> Iterator[Row]:
@@ -70,6 +70,16 @@ def audited_sheet(study: Study, tables: StudyTables, options: Options) -> Sheet:
     texts += ["ruling_note"] if options.comments else []
     columns = _KEY | dict.fromkeys(texts, str) | {WEIGHT: float} | marks.columns
     return Sheet(AUDITED, columns, len(audited), rows)
+
+
+def _ruling_notes(study: Study, options: Options) -> dict[int, str]:
+    """By item id, with no worker's id in them."""
+    workers = study.participants.filter(account__is_crowd=True).select_related("account")
+    names = {p.account: p.account.username if options.names else p.pseudonym for p in workers}
+    rulings = Ruling.objects.filter(item__study=study).order_by("pk")
+    return {
+        item: note and renamed(note, names) for item, note in rulings.values_list("item", "note")
+    }
 
 
 def audit_cells(found: Audited) -> list[str]:

@@ -91,6 +91,18 @@ class StudyFacts(BaseModel):
         return TEXTS if self.loose_texts else PAPERS
 
 
+class CrowdFacts(BaseModel):
+    """Everyone who joined by a link, whether or not their judgements count."""
+
+    joined: int
+    declined: int
+    failed_practice: int
+    timed_out: int
+    """Those whose time is up, and who have not handed everything in."""
+    uncounted: int
+    """Judgements whose seats had gone back to the pool. They are in no table."""
+
+
 class ParticipationFacts(BaseModel):
     """What people did. Up to `passed`, it is about those whose judgements count."""
 
@@ -106,6 +118,7 @@ class ParticipationFacts(BaseModel):
     seats_given_up: int
     set_aside: int
     """Anyone's judgements whose seats were taken away. They are in no table."""
+    crowd: CrowdFacts | None = None
 
 
 class RunFacts(BaseModel):

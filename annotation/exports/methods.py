@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from annotation.conclusions.presenting import Presented
-from annotation.exports.layout import LABELS, ParticipationFacts, Provenance, RunFacts
+from annotation.exports.layout import LABELS, CrowdFacts, ParticipationFacts, Provenance, RunFacts
 from annotation.reports.order_text import order_sentences
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT, VERIFICATION
@@ -149,6 +149,8 @@ def _judging(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
 def _participation(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     study = facts.study
     if facts.participation:
+        if facts.participation.crowd:
+            yield from _recruiting(facts.participation.crowd)
         yield from _training(facts.participation, len(study.modules))
     elif study.practice:
         mark = f", with a pass mark of {study.pass_mark}%" if study.pass_mark else ""
@@ -166,6 +168,24 @@ def _participation(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     order = sorted(figures.protocols, key=lambda protocol: protocol != study.reference)
     if majorities := ", else ".join(f"the {protocol} majority" for protocol in order):
         yield f"An item’s audited answer is {first}{majorities}."
+
+
+def _recruiting(crowd: CrowdFacts) -> Iterator[str]:
+    endings = {
+        "declined consent": crowd.declined,
+        "failed practice": crowd.failed_practice,
+        "ran out of time": crowd.timed_out,
+    }
+    people = "1 person" if crowd.joined == 1 else f"{crowd.joined:,} people"
+    if early := [f"{count:,} {ending}" for ending, count in endings.items() if count]:
+        yield f"Of {people} who joined by a link, {_listed(early)}."
+    else:
+        yield f"We recruited {people} by a link."
+    if crowd.uncounted:
+        yield (
+            f"We left out {counted(crowd.uncounted, 'judgement')} whose seats had been freed: "
+            "late answers, or parts of an unfinished set of linked items."
+        )
 
 
 def _training(people: ParticipationFacts, modules: int) -> Iterator[str]:

@@ -1,10 +1,20 @@
 """What a study's people did, from their records and never from the study's settings."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+
+from django.utils import timezone
 
 from annotation.exports import layout
-from annotation.models import PracticeAnswer, PracticeAttempt, SetAsideJudgement, Study
-from annotation.studies.seats import counted_seats
+from annotation.models import (
+    Batch,
+    PracticeAnswer,
+    PracticeAttempt,
+    SetAsideJudgement,
+    Study,
+    Worker,
+)
+from annotation.models.assignments import PREVIEW
+from annotation.studies.seats import counted_seats, held_seats
 
 
 def participation_of(study: Study) -> layout.ParticipationFacts:
@@ -22,6 +32,7 @@ def participation_of(study: Study) -> layout.ParticipationFacts:
             passed[attempt.participant_id].add(attempt.module)
     drop_outs = study.participants.filter(seats_given_up__gt=0, exclusion_reason="")
     set_aside = SetAsideJudgement.objects.filter(participant__study=study, was_current=True)
+    set_aside = set_aside.exclude(participant__number=PREVIEW)
     return layout.ParticipationFacts(
         annotators=people.count(),
         consented=people.exclude(acceptances=None).count(),
@@ -32,4 +43,25 @@ def participation_of(study: Study) -> layout.ParticipationFacts:
         drop_outs=len(drop_outs),
         seats_given_up=sum(person.seats_given_up for person in drop_outs),
         set_aside=set_aside.count(),
+        crowd=_crowd(study),
+    )
+
+
+def _crowd(study: Study) -> layout.CrowdFacts | None:
+    workers = Worker.objects.filter(crowd__study=study).exclude(participant__number=PREVIEW)
+    if not (stops := Counter(workers.values_list("stop", flat=True))):
+        return None
+    unfinished = Batch.objects.filter(
+        participant__study=study, participant__has_left=False, handed_in_at=None
+    )
+    timed_out = workers.filter(
+        deadline__lte=study.closed_at or timezone.now(), pk__in=unfinished.values("participant")
+    )
+    seats = held_seats(study).filter(batch__participant__in=workers.values("pk"))
+    return layout.CrowdFacts(
+        joined=stops.total(),
+        declined=stops[Worker.Stop.DECLINED],
+        failed_practice=stops[Worker.Stop.FAILED],
+        timed_out=timed_out.count(),
+        uncounted=seats.filter(is_lapsed=True, is_answered=True).count(),
     )

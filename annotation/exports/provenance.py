@@ -14,6 +14,7 @@ from annotation.exports.improved import improved_run, tuning_facts
 from annotation.exports.participation import participation_of
 from annotation.exports.sheets import Sheet
 from annotation.models import Study
+from annotation.models.assignments import PREVIEW
 from annotation.stats.study import ESTIMATOR
 from annotation.stats.tables import StudyTables
 from annotation.studies.redacting import renamed
@@ -66,6 +67,7 @@ def _study(
     study: Study, tables: StudyTables, papers: int, people: layout.ParticipationFacts
 ) -> layout.StudyFacts:
     answered = {judgement.item for judgement in tables.judgements}
+    accepted = study.consent_texts.filter(acceptances__participant__number__gt=PREVIEW)
     return layout.StudyFacts(
         name=study.name,
         corpus=study.corpus.name,
@@ -80,7 +82,7 @@ def _study(
         simulated=study.is_simulated,
         practice=people.practised > 0,
         pass_mark=people.pass_marks[0] if len(people.pass_marks) == 1 else None,
-        consent_versions=study.consent_texts.exclude(acceptances=None).count(),
+        consent_versions=accepted.distinct().count(),
         catch_trials=sum(item.is_catch and item.key in answered for item in tables.items),
         erased_annotators=bool(study.highest_erased_number),
         created_at=study.created_at,
