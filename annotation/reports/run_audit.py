@@ -8,6 +8,7 @@ from django.core.cache import cache
 from django.db.models import Sum
 
 from annotation.models import Batch, Study
+from annotation.models.assignments import PREVIEW
 from annotation.reports.cache import version_of
 from annotation.reports.corrected_shares import corrected_shares
 from annotation.reports.loading import tables_of
@@ -24,7 +25,7 @@ Kept = TypeVar("Kept")
 
 
 def run_audit(run: Run, name: str) -> Audit | None:
-    batches = Batch.objects.filter(participant__study__run=run)
+    batches = Batch.objects.filter(participant__study__run=run).exclude(participant__number=PREVIEW)
     judged = dict(batches.values_list("participant__study").annotate(Sum("answered")))
     studies = sorted(
         Study.objects.filter(run=run),

@@ -61,7 +61,7 @@ def _built_in() -> set[Prompt]:
 
 
 def _judged(study: Study) -> QuerySet[Item]:
-    answered = Assignment.objects.filter(item=OuterRef("pk"), is_answered=True)
+    answered = Assignment.objects.filter(item=OuterRef("pk"), is_answered=True, is_lapsed=False)
     return study.items.filter(Exists(answered), is_catch=False)
 
 
@@ -69,7 +69,9 @@ def _judged_too(study: Study, which: Q) -> Counter[str]:
     """Its judged items whose texts have such a judgement in any study: drawing the same texts
     again does not make them new."""
     marks = study.items.values("fingerprint")
-    found = Judgement.objects.filter(which, assignment__item__fingerprint__in=marks)
+    found = Judgement.objects.filter(
+        which, assignment__is_lapsed=False, assignment__item__fingerprint__in=marks
+    )
     seen = set(found.values_list("assignment__item__module", "assignment__item__fingerprint"))
     own = _judged(study).values_list("module", "fingerprint") if seen else ()
     return Counter(module for module, mark in own if (module, mark) in seen)

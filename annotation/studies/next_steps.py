@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from annotation.models import Batch, Study
+from annotation.models import Batch, Crowd, Study
+from annotation.models.assignments import PREVIEW
+from annotation.studies.progress import seats_by_protocol
 from annotation.studies.seats import working
 from nlpgen_site.nouns import PAPERS
 from pipeline.models import Corpus, Run
@@ -32,9 +34,8 @@ def steps_for_the_lab() -> list[Step]:
 def steps_of(study: Study | None) -> list[Step]:
     page = study.get_absolute_url() if study else ""
     batches = Batch.objects.filter(participant__study=study, size__gt=0)
-    is_assigned = study is not None and batches.exists()
-    unfinished = batches.filter(handed_in_at=None, participant__in=working(study) if study else [])
-    is_judged = is_assigned and not unfinished.exists()
+    is_assigned = study is not None and batches.exclude(participant__number=PREVIEW).exists()
+    is_judged = study is not None and is_assigned and _is_judged(study)
     return [
         Step(
             "Write the consent text",
@@ -69,6 +70,16 @@ def steps_of(study: Study | None) -> list[Step]:
 
 def next_step(steps: list[Step]) -> Step:
     return next(step for step in steps if not step.is_done)
+
+
+def _is_judged(study: Study) -> bool:
+    expected = working(study).exclude(worker__is_past_deadline=True)
+    if Batch.objects.filter(participant__in=expected, size__gt=0, handed_in_at=None).exists():
+        return False
+    recruiting = set(study.crowds.filter(state=Crowd.State.OPEN).values_list("protocol", flat=True))
+    return not recruiting or not any(
+        seats.empty for seats in seats_by_protocol(study) if seats.protocol in recruiting
+    )
 
 
 def _steps_to_a_study(corpus: Corpus | None, run: Run | None, study: Study | None) -> list[Step]:

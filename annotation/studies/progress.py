@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Case, Count, Q, QuerySet, Sum, When
 
 from annotation.models import Participant, Protocol, Study
 from annotation.models.assignments import PREVIEW
@@ -22,12 +22,18 @@ class Seats:
 
 
 def studies_with_progress() -> QuerySet[Study]:
+    is_real = Q(participants__number__gt=PREVIEW)
+    # Nothing more is expected of a worker whose time is up.
+    expected = Case(
+        When(participants__worker__is_past_deadline=True, then="participants__batches__answered"),
+        default="participants__batches__size",
+    )
     return (
         Study.objects.select_related("run", "corpus")
         .annotate(
-            people=Count("participants", distinct=True),
-            assigned=Sum("participants__batches__size", default=0),
-            answered=Sum("participants__batches__answered", default=0),
+            people=Count("participants", distinct=True, filter=is_real),
+            assigned=Sum(expected, default=0, filter=is_real),
+            answered=Sum("participants__batches__answered", default=0, filter=is_real),
         )
         .order_by("corpus__is_demo", "-pk")
     )
