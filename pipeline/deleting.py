@@ -21,6 +21,10 @@ PAPERS_A_TRANSACTION = 10
 def check_unused(corpus: Corpus) -> None:
     if studies := ", ".join(f"“{study}”" for study in corpus.studies.order_by("name")):
         raise Refusal(f"The corpus “{corpus}” is used by {studies}. Archive it instead.")
+    if study := getattr(corpus, "trials_of", None):
+        raise Refusal(
+            f"The corpus “{corpus}” holds the catch trials of “{study}”, and goes with it."
+        )
 
 
 def delete_corpus(corpus: Corpus, by: Account | None, progress: Progress = silent) -> None:

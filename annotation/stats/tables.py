@@ -104,6 +104,10 @@ class StudyTables:
         return replace(self, items=items, judgements=[j for j in self.judgements if j.item == key])
 
     @property
+    def sample_size(self) -> int:
+        return sum(not item.is_catch for item in self.items)
+
+    @property
     def has_tree(self) -> bool:
         """Whether final labels tell more than one question's answers do."""
         is_combining = bool(self.scheme.tree.paths) and not self.scheme.labelling_module

@@ -19,7 +19,9 @@ from annotation.studies.blindness import waiting_on
 from annotation.studies.cells import field_column
 from annotation.studies.closing import delete_study
 from annotation.studies.sampling import SamplePlan, Unlabelled, draw_sample
+from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
+from pipeline.deleting import delete_corpus
 from pipeline.models import Corpus, Sentence
 from pipeline.scheme_store import current_version
 from tests.crowds import finish, joined, opened, worker_of
@@ -189,3 +191,12 @@ def test_removing_the_demo_takes_its_written_trials_and_its_crowds_ids(pages):
     assert not Corpus.objects.exists()
     left = Account.objects.filter(is_crowd=True).values_list("crowd_id", "is_active")
     assert set(left) == {(None, False)}
+
+
+def test_written_trials_are_no_part_of_the_sample_and_go_only_with_their_study(pages):
+    write(pages, "write", "Section 2 describes the data.")
+    pages.study.refresh_from_db()
+
+    assert "The sample of 8 items" in pages.get("").text
+    with pytest.raises(Refusal, match="holds the catch trials"):
+        delete_corpus(pages.study.written_trials, None)
