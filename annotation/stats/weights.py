@@ -16,6 +16,7 @@ from annotation.stats.figure import TAILS, Figure, Z, holding, undefined
 
 FEWEST_ITEMS = 2
 MOST_UNKNOWN = 0.5
+FEW_EVENTS = 4
 NO_CORPUS = "How often the model gave each answer in the corpus is not known."
 
 
@@ -123,6 +124,8 @@ def corpus_share(
     below, above = _score_margins(part - unknown, shares, weights)
     errors = weights.weight[weights.of_items] * (np.array(outcomes) - shares[weights.of_items])
     ends = [value - below, value + above]
+    variance = (errors / weights.total) ** 2 @ weights.unjudged[weights.of_items]
+    ends += [_least_share(value, variance), 1 - _least_share(1 - value, variance)]
     ends += _on_log_odds(value, weights.margin_between_papers(errors / weights.total))
     low, high = min(ends) - unknown @ shares, max(ends) + unknown @ (1 - shares)
     return Figure(value, n, holding(value, low, high))
@@ -147,6 +150,17 @@ def _score_margins(parts: NDArray, shares: NDArray, weights: Weights) -> NDArray
         is_rejected = multiplier * margins > Z**2
         low, high = np.where(is_rejected, low, middle), np.where(is_rejected, middle, high)
     return margins
+
+
+def _least_share(share: float, variance: float) -> float:
+    """Where a share rests on three items or fewer, the score interval stops short of 0 too soon,
+    and the one-sided Poisson bound takes over (Brown, Cai and DasGupta 2001)."""
+    if not 0 < share**2 < FEW_EVENTS * variance:
+        return share
+    from scipy.special import gammaincinv
+
+    events = share**2 / variance
+    return share * float(gammaincinv(events, 2 * TAILS[0])) / events
 
 
 def _on_log_odds(share: float, margin: float) -> list[float]:

@@ -49,11 +49,20 @@ def test_an_answer_with_nothing_decided_stays_as_the_model_gave_it():
     assert share.interval[0] == 0
 
 
-@pytest.mark.parametrize("hits", [0, 1, 17, 40])
+@pytest.mark.parametrize("hits", [0, 4, 17, 36, 40])
 def test_one_cell_of_a_large_corpus_has_wilsons_interval(hits):
     weights = Weights({Cell(True): 10**12}, [Cell(True)] * 40)
     found = corpus_share(weights, np.arange(40) < hits)
     assert found.interval == approx(proportion_confint(hits, 40, method="wilson"), abs=1e-7)
+
+
+@pytest.mark.parametrize(("hits", "mean"), [(1, 0.0513), (2, 0.3554), (3, 0.8177)])
+def test_a_share_of_few_items_reaches_the_poisson_bound(hits, mean):
+    """The means are those whose chance of so many events or more is 5%."""
+    weights = Weights({Cell(True): 10**12}, [Cell(True)] * 10_000)
+    rare = np.arange(10_000) < hits
+    assert corpus_share(weights, rare).interval[0] == approx(mean / 10_000, rel=0.002)
+    assert 1 - corpus_share(weights, ~rare).interval[1] == approx(mean / 10_000, rel=0.002)
 
 
 def test_a_census_has_no_uncertainty():
