@@ -20,7 +20,7 @@ def scores_text(scores: Scores) -> str:
             str(score.other_inputs),
             str(len(score.unanswered)),
         ]
-        for name, score in scores.rows.items()
+        for name, score in scores.shown.items()
     ]
     # A study without a run has no first run and no strata.
     kept = [place for place in range(len(header)) if any(row[place] != UNDEFINED for row in rows)]

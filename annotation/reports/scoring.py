@@ -37,6 +37,12 @@ class Scores:
     of_the_sample: list[str] = field(default_factory=list)
     """Those of the notes that do not bear on figures for the corpus."""
 
+    @property
+    def shown(self) -> dict[str, Score]:
+        """Without a final label that only repeats one question's answers."""
+        is_repeat = self.run.scheme.labelling_module is not None
+        return {name: score for name, score in self.rows.items() if score.module or not is_repeat}
+
     def marks(self, row: str) -> list[str]:
         """The final label has those of every module."""
         own = [self.tuning[row]] if row in self.tuning else self.tuning.values()

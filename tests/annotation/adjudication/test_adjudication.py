@@ -86,7 +86,9 @@ def test_a_study_with_no_model_has_every_page_and_rulings(pages_of, scheme):
     simulate(pages.study, 0.5)
     for path in ("training/practice/", "settings/", pages.person("ida")):
         assert pages.get(path).status_code == 200
-    assert "no model answers" in pages.get("training/catch-trials/").text
+    trials = pages.get("training/catch-trials/").text
+    assert "attention check" in trials
+    assert "Find wrong answers" not in trials
     url = f"adjudication/{pages.get('adjudication/').context['rows'][0][0].item_id}/"
     choice = pages.get(url).context["choices"][1].typed
     pages.post(url, choice=choice)
