@@ -22,6 +22,10 @@ class Entry:
     """Its calls, tokens and cost, where it asked a model here."""
     run: Run | None = None
 
+    @property
+    def model(self) -> str:
+        return self.run.settings.get("model", "") if self.run else ""
+
 
 @dataclass
 class Comparison:
@@ -39,7 +43,9 @@ class Comparison:
             for entry in self.entries
         }
         spent = {entry.name: entry.spent for entry in self.entries}
-        return {"runs": runs, "against": self.against, "spent": spent, "notes": self.notes}
+        found: Data = {"runs": runs, "against": self.against, "spent": spent, "notes": self.notes}
+        models = {entry.name: entry.model for entry in self.entries if entry.model}
+        return found | {"models": models} if models else found
 
 
 def compare_runs(

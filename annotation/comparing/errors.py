@@ -67,6 +67,7 @@ def cases_of(listed: Sequence[tuple[ItemRow, Answer | None]], runs: Sequence[Run
     said = Judgement.objects.filter(
         assignment__item__in=list(items),
         assignment__batch__participant__exclusion_reason="",
+        assignment__is_lapsed=False,
         is_current=True,
     )
     for pk, comment in said.exclude(comment="").values_list("assignment__item", "comment"):

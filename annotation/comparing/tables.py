@@ -7,7 +7,7 @@ from annotation.reports.wording import with_bounds
 from annotation.stats.comparison import Compared
 from annotation.stats.figure import Figure
 from nlpgen_site.plurals import counted
-from nlpgen_site.templatetags.formats import figure
+from nlpgen_site.templatetags.formats import money
 from pipeline.latex import Table
 
 MEASURES = {"accuracy": "Accuracy", "macro_f1": "Macro F1"}
@@ -19,23 +19,28 @@ def comparison_table(comparison: Comparison, marks: str = "") -> Table:
         [
             name,
             entry.name + "".join(f" ({mark})" for mark in entry.tuning[name].marks),
+            entry.model,
             *(with_bounds(getattr(found.measures, measure)) for measure in MEASURES),
             *(_change(found, measure) for measure in MEASURES),
             *(_spent(entry, what) for what in SPENT),
         ]
         for name, entry, found in _lines(comparison)
     ]
-    header = ["Module", "Run", *MEASURES.values(), "Change in accuracy", "Change in macro F1"]
-    header += [what.capitalize() for what in SPENT]
-    kept = [at for at in range(len(header)) if at < 4 or any(row[at] for row in rows)]
+    header = ["Module", "Run", "Model", *MEASURES.values(), "Change in accuracy"]
+    header += ["Change in macro F1", *(what.capitalize() for what in SPENT)]
+    always = ("Module", "Run", *MEASURES.values())
+    kept = [at for at, name in enumerate(header) if name in always or any(row[at] for row in rows)]
+    spending = "Calls, tokens and cost are those so far, so a try’s are for its items alone. "
+    has_try = any(entry.run and entry.run.is_trial for entry in comparison.entries)
     caption = (
         f"Scores for the corpus, with 95% intervals. A change is from “{comparison.against}”, on "
         "the same items; a star marks one whose interval leaves out 0. Tuned: the prompt was "
         f"written after items were judged. Leaked: it quotes some, or was trained on them. "
-        f"{''.join(_left_out(comparison))}{marks}"
+        f"{spending * has_try}{''.join(_left_out(comparison))}{marks}"
     )
     header, *rows = ([row[at] for at in kept] for row in (header, *rows))
-    return Table("comparison", caption.strip(), header, rows, text_columns=2, shrinks=True)
+    texts = header.index(MEASURES["accuracy"])
+    return Table("comparison", caption.strip(), header, rows, text_columns=texts, shrinks=True)
 
 
 def comparison_rows(
@@ -43,7 +48,8 @@ def comparison_rows(
 ) -> tuple[list[str], list[list[object]]]:
     """Unrounded."""
     names = [*MEASURES, *(f"{measure}_change" for measure in MEASURES)]
-    header = ["module", "run", *(name + end for name in names for end in ("", "_low", "_high"))]
+    header = ["module", "run", "model"]
+    header += [name + end for name in names for end in ("", "_low", "_high")]
     rows: list[list[object]] = []
     for name, entry, found in _lines(comparison):
         figures = [
@@ -54,7 +60,7 @@ def comparison_rows(
         own = entry.tuning[name]
         rows.append(
             [
-                *(name, entry.name),
+                *(name, entry.name, entry.model),
                 *(x for f in figures for x in (f.value, *(f.interval or (None, None)))),
                 *(comparison.against, found.measures.accuracy.n, own.tuned > 0, own.leaked > 0),
                 *map(entry.spent.get, SPENT),
@@ -67,7 +73,7 @@ def comparison_rows(
 def reasons(comparison: Comparison) -> list[str]:
     """Why a score is missing."""
     return [
-        f"“{entry.name}” has no score for {name}. {found.measures.accuracy.reason}"
+        f"“{entry.name}” has no score for {name}. {_why_no_score(found)}"
         for name, entry, found in _lines(comparison)
         if found.measures.accuracy.value is None
     ]
@@ -107,6 +113,13 @@ def _left_out(comparison: Comparison) -> Iterator[str]:
             yield f"“{entry.name}” on {name} leaves out {counted(count, 'unanswered item')}. "
 
 
+def _why_no_score(found: Compared) -> str:
+    score = found.score
+    if score.unanswered and not score.scored and not score.absent:
+        return "Its earlier answers kept it from asking any audited item."
+    return found.measures.accuracy.reason
+
+
 def _change(found: Compared, measure: str) -> str:
     if found.change is None:
         return ""
@@ -117,4 +130,4 @@ def _change(found: Compared, measure: str) -> str:
 def _spent(entry: Entry, what: str) -> str:
     if (amount := entry.spent.get(what)) is None:
         return ""
-    return figure(amount, 2) if what == "cost" else f"{amount:,}"
+    return money(amount) if what == "cost" else f"{amount:,}"

@@ -40,6 +40,7 @@ class TryForm(ServerForm, PriceForm):
     question = forms.CharField()
     model = forms.CharField(required=False, help_text="Leave it empty if the server has just one.")
     reasoning_effort = forms.ChoiceField(required=False, choices=EFFORT_CHOICES)
+    same_prices = forms.BooleanField(label="These prices hold for this model too", required=False)
 
     def __init__(self, data: Any, module: Module, like: Run | None) -> None:
         """It offers the settings of `like`, or else the server of the last run, with its key."""
@@ -49,6 +50,27 @@ class TryForm(ServerForm, PriceForm):
         self._settings = ModelOptions().model_dump() | known
         wording = {"instructions": module.instructions, "question": module.question}
         super().__init__(data, initial=self._settings | wording)
+        if self._like and kept_key(self._like) != (self._settings["url"], ""):
+            usual = str(self.fields["key"].help_text).replace("Leave", "Elsewhere, leave", 1)
+            self.fields["key"].help_text = (
+                f"Leave it empty to reuse the key of “{self._like}”, which goes only to "
+                f"{self._settings['url']}. {usual}"
+            )
+
+    def clean(self) -> None:
+        """Another model's prices would give a wrong cost, with nothing to show it."""
+        given, was = self.cleaned_data, self._settings
+        is_other = any(given.get(name, "").rstrip("/") != was[name] for name in ("url", "model"))
+        prices = ("input_price", "output_price")
+        are_kept = all(was[name] is not None and given.get(name) == was[name] for name in prices)
+        if is_other and are_kept and not given["same_prices"]:
+            self.add_error(
+                None,
+                f"The prices are still those of {was['model']} at {was['url']}. Change them, "
+                "empty them, or tick that they hold."
+                + " Type the key again too."
+                * bool(given.get("key")),
+            )
 
     def wording(self) -> dict[str, str]:
         given = self.cleaned_data

@@ -11,7 +11,7 @@ from annotation.comparing.comparison import compare_runs
 from annotation.comparing.errors import cases_of, confusions
 from annotation.comparing.tables import score_rows
 from annotation.comparing.trying import confirm_afresh, prompt_diff, try_prompt
-from annotation.comparing.verdicts import verdict
+from annotation.comparing.verdicts import has_failed, verdict
 from annotation.judging.next_items import shown_inputs
 from annotation.models import Study
 from annotation.stats.study import StudyFigures
@@ -81,6 +81,7 @@ def tried(
         shown = request.GET.get("show", "")
         shown = shown if shown in outcomes else next((o for o in OUTCOMES if outcomes[o]), "fixed")
         context |= {"verdict": verdict(found), "tuning": entry.tuning[name], "shown": shown}
+        context["has_failed"] = has_failed(found)
         context["outcomes"] = [(o, o.replace("_", " "), len(outcomes[o])) for o in OUTCOMES]
         context["scores"] = score_rows(found, comparison.entries[0].modules[name])
         marked = f"“{run}” on {name}. "  # The page gives those above.

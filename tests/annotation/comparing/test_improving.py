@@ -5,25 +5,30 @@ from zipfile import ZipFile
 
 import pandas as pd
 import pytest
+from aiohttp import web
 from django.core.management import CommandError
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from annotation.comparing.errors import cases_of
 from annotation.comparing.trying import confirm_afresh
 from annotation.exports.verifying import verify_export
-from annotation.models import Judgement, Study
+from annotation.models import Assignment, Judgement, Study
+from annotation.reports.cache import current_figures
 from annotation.reports.tuning import tuning_of
 from annotation.stats.tuning import Tuning
 from annotation.studies.assigning import assign
 from nlpgen_site.errors import Refusal
+from nlpgen_site.templatetags.formats import money
 from pipeline.models import Run, SchemeVersion
 from pipeline.runs.controls import resume
 from pipeline.runs.deleting import delete_run
+from pipeline.runs.keys import kept_key
 from pipeline.runs.labelling import work_on
 from pipeline.scheme_store import current_version
 from tests.annotation.comparing.conftest import HINT
 from tests.factories import accounts, make_corpus, make_run, make_study, simulate
-from tests.model_server import ModelServer, completion
+from tests.model_server import MODEL, ModelServer, completion
 
 
 @pytest.fixture
@@ -277,6 +282,81 @@ def test_a_try_says_first_how_many_items_it_failed(judged, try_prompt, model, pa
     assert f"no answer for {failed} of the 80" in page.context["verdict"]
     assert "none of the 0" not in page.context["verdict"]
     assert page.context["found"].change.macro_f1.value is None
+    assert ("Label the whole corpus" in page.text) == bool(answered)
+    assert 'value="resume" class="primary"' not in page.text
+    compared = pages_of(judged.study).get("figures/compare/")
+    assert f"failed or not reached {failed} of 80" in compared.text
+    assert "answer from people" not in page.text + compared.text
+
+
+def test_a_try_without_prices_projects_its_calls(judged, try_prompt, pages_of):
+    run = try_prompt(HINT)
+
+    page = pages_of(judged.study).get(f"figures/modules/label/tries/{run.pk}/").text
+
+    assert "take about 1,800 calls, 198,000 tokens" in page
+    assert "Give prices" in page
+
+
+@pytest.mark.parametrize(
+    ("given", "price"),
+    [
+        ({"input_price": 3}, 3),
+        ({"same_prices": "on"}, 1),
+        ({"input_price": "", "output_price": ""}, None),
+    ],
+)
+def test_another_model_does_not_inherit_prices_unasked(judged, pages_of, model, given, price):
+    pages, place = pages_of(judged.study), "figures/modules/label/errors/"
+    form = {"instructions": HINT, "question": "Kind?", "url": model.url, "model": MODEL}
+    form |= {"input_price": 1, "output_price": 2}
+    pages.post(place, **form)
+    pages.post(place, **form)
+    model.listing = lambda: web.json_response({"data": [{"id": "larger"}]})
+    form["model"] = "larger"
+
+    assert "prices are still those of stand-in" in pages.post(place, **form).text
+    assert Run.objects.filter(is_trial=True).count() == 2
+    pages.post(place, **form | given)
+    work_on(run := Run.objects.latest("pk"))
+
+    assert run.settings["input_price"] == price
+    table = pages.get("figures/compare/").context["table"]
+    shown = dict(zip(table.header, table.rows[-1], strict=True))
+    cost = price and money(160 * (100 * price + 10 * 2) / 1e6)
+    assert (shown["Model"], shown.get("Cost")) == ("larger", cost)
+    assert ",larger," in pages.csv("figures/compare/download.csv")
+
+
+def test_an_earlier_key_is_reused_only_at_its_own_address(judged, pages_of, model):
+    pages, place = pages_of(judged.study), "figures/modules/label/errors/"
+    form = {"instructions": HINT, "question": "Kind?"}
+    assert "reuse the key" not in pages.get(place).text
+    model.key = "first-secret"
+    pages.post(place, url=model.url, key=model.key, **form)
+
+    assert "reuse the key of “posts try 1”" in pages.get(place).text
+    pages.post(place, url=model.url, **form)
+    assert kept_key(Run.objects.get(name="posts try 2")) == (model.url, model.key)
+
+    with ModelServer(model.respond, key=model.key) as other:
+        pages.post(place, url=other.url, **form)
+        assert not Run.objects.filter(name="posts try 3").exists()
+        other.key = ""
+        pages.post(place, url=other.url, **form | {"question": "Nice?"})
+        work_on(Run.objects.get(name="posts try 3"))
+    assert other.calls
+    assert not any(model.key in str(call.headers) for call in other.calls)
+
+
+def test_a_lapsed_seats_comment_is_not_shown(judged):
+    Judgement.objects.update(comment="It only sounds nice.")
+    row = current_figures(judged.study).tables.items[0]
+    assert cases_of([(row, None)], [])[0].comments
+
+    Assignment.objects.filter(item=row.id).update(is_lapsed=True)
+
+    assert cases_of([(row, None)], [])[0].comments == []
 
 
 def test_a_try_never_becomes_current_where_no_version_was_chosen(judged, try_prompt):
@@ -309,6 +389,9 @@ def test_round_the_loop_on_nlpgenx(db, pages_of, kind):
     lacking = len(page.context["found"].score.unanswered)
     [note] = [note for note in page.context["notes"] if "lacks or never asked" in note]
     assert note.startswith(f"{lacking} items")
-    assert "comparison" in pages.get("figures/compare/").context
+    assert f"kept it from asking {lacking} of them" in page.context["verdict"]
+    compared = pages.get("figures/compare/")
+    assert "comparison" in compared.context
+    assert "No item has an answer from people" not in compared.text
     pages.post(f"{place}tries/{run.pk}/")
     assert Study.objects.latest("pk").modules == [name]
