@@ -3,8 +3,8 @@
 python -m benchmarks.crowd [--people 200] [--last-seat]
 
 The study has 2,200 items with three seats, and a catch trial for each module with options. With
---last-seat it has one module, and just the seats that the crowd needs. Each person reads for five
-seconds, and then answers every five, so that the first are judging while the last join.
+--last-seat it has one module, and just the seats that the crowd needs. Each person takes five
+seconds over consent, instructions and each item.
 """
 
 import argparse
@@ -47,6 +47,7 @@ class Worker:
         self.joining, self.joined_at = time.perf_counter() - began, time.monotonic()
         consent = self._send("GET", batch)
         self.entering = time.perf_counter() - began
+        time.sleep(SECONDS_TO_READ)
         self._send("POST", f"{batch}consent/", data=fields_of(consent), allow_redirects=False)
         self.http.headers["X-CSRFToken"] = self.http.cookies["csrftoken"]
         while True:
@@ -94,7 +95,7 @@ def opened_crowd(seats_wanted: int | None):
     study = draw_sample("crowd", paper_size.labelled_corpus(100, 10_000), plan)
     for module in map(study.scheme.module, study.modules):
         if module.is_categorical:
-            trial = {"sentence": "This is a trial.", "answer": "Yes", "explanation": "It is."}
+            trial = {"sentence": f"A trial of {module.name}.", "answer": "Yes"}
             write_trial(study, module, "verification", trial, None)
     publish_consent(study, "May we record your answers?", None)
     disclose_catch_trials(study, None)
