@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from annotation.models import Worker
+from annotation.studies.closing import close_study
 from tests.crowds import joined, opened, worker_of
 
 
@@ -24,3 +25,11 @@ def test_a_student_who_opens_the_link_again_is_led_back_to_their_work(study, cli
     assert "2 h 30 min" in (page := client.get(crowd.path).text)
     assert "already joined" not in page
     assert "already joined" in joined(crowd, "id-a").get(crowd.path).text
+
+
+def test_the_link_of_a_closed_study_is_not_called_open(study, pages_of):
+    opened(study)
+    close_study(study, None)
+    page = pages_of(study).get("crowd/links/verification/").text
+    assert ">Open<" not in page
+    assert "Buy <" not in page
