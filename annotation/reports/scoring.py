@@ -128,9 +128,10 @@ def _notes(study: Study, figures: StudyFigures, run: Run, rows: dict[str, Score]
             "bring them in."
         )
     if differing := sum(score.other_inputs for score in rows.values() if score.module):
-        yield f"For {differing:,} items “{run}” read a different input from the annotators."
+        items = counted(differing, "item")
+        yield f"For {items} “{run}” read a different input from the annotators."
     if unanswered := sum(len(score.unanswered) for score in rows.values() if score.module):
-        yield f"{unanswered:,} items are left out, because “{run}” lacks or never asked them."
+        yield f"Left out, as missing from “{run}” or never asked: {counted(unanswered, 'item')}."
 
 
 def alike_modules(own: Scheme, names: Iterable[str], other: Scheme, run: str) -> list[str]:

@@ -101,6 +101,8 @@ class Compared:
         """Or else figures that say why there are none."""
         weights = self.score.weights([s.item for s in scored])
         reason = too_few(len(scored), fewest=min(FEWEST_JUDGED, weights.total) or 1)
+        if reason and any(run.unanswered for run in runs):
+            reason = f"Only {len(scored)} of the audited items can be scored: a run lacks the rest."
         for run in runs:
             if run.absent > MOST_ABSENT * (audited := len(run.scored) + len(run.unanswered)):
                 reason = f"A run has failed or not reached {run.absent:,} of {audited:,} items."

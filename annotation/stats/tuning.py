@@ -21,7 +21,9 @@ class Tuning:
     def why(self, mark: str) -> str:
         if mark == "tuned":
             return (
-                f"the prompt was written after {self.tuned:,} of the items were judged, so its "
+                f"the prompt was written after people judged {self.tuned:,} of the items, so its "
                 "score here is probably too high."
             )
-        return f"{self.leaked:,} of the judged items are quoted in the prompt or were trained on."
+        return (
+            f"the prompt quotes, or the model was trained on, {self.leaked:,} of the judged items."
+        )

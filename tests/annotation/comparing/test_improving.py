@@ -106,7 +106,7 @@ def test_tuned_and_leaked_are_marked_and_a_fresh_sample_is_neither(judged, try_p
     assert (
         ">Leaked<" in pages_of(judged.study).get("figures/score/", run=run.pk, module="label").text
     )
-    assert "Leaked: 1 of" in judged.nlpgen("score_run", "--study", "posts", "--run", run.name)
+    assert "trained on, 1 of" in judged.nlpgen("score_run", "--study", "posts", "--run", run.name)
     fresh = confirm_afresh(judged.study, run, "label")
     again = make_study(run, "again", design="random", size=900, seats=1)
     for study in (fresh, again):
@@ -164,7 +164,7 @@ def test_the_improved_run_is_exported_with_the_studys_weights(judged, try_prompt
     assert HINT in files["improved/prompts/label.md"].decode()
     methods = files["methods.md"].decode()
     assert "2 further runs against these answers: “posts try 1” and “posts try 2”" in methods
-    assert "tuned: the prompt was written after 80" in methods
+    assert "tuned: the prompt was written after people judged 80" in methods
 
     for changed, old, new, found in (
         ("improved_labels.csv", ",rude,", ",kind,", "in comparison.json, but"),
@@ -231,7 +231,7 @@ def test_the_runs_own_later_study_carries_the_mark(judged, try_prompt, pages_of,
 
     judged.nlpgen("export_study", "--study", "again", "--output", tmp_path / "set.zip")
 
-    assert "written after 80 of the items" in pages_of(again).get("figures/").text
+    assert "written after people judged 80 of the items" in pages_of(again).get("figures/").text
     assert "run is tuned" in pages_of(again).get("figures/anchoring/").text
     assert "Tuned" not in pages_of(judged.study).get("figures/").text
     assert verify_export(tmp_path / "set.zip").differences == []
@@ -387,8 +387,8 @@ def test_round_the_loop_on_nlpgenx(db, pages_of, kind):
     assert ("word for word" in page.context["verdict"]) == (kind == "text")
     assert "The whole corpus would cost about" in page.text
     lacking = len(page.context["found"].score.unanswered)
-    [note] = [note for note in page.context["notes"] if "lacks or never asked" in note]
-    assert note.startswith(f"{lacking} items")
+    [note] = [note for note in page.context["notes"] if "or never asked" in note]
+    assert f": {lacking} item" in note
     assert f"kept it from asking {lacking} of them" in page.context["verdict"]
     compared = pages.get("figures/compare/")
     assert "comparison" in compared.context
