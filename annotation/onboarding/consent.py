@@ -23,11 +23,11 @@ _BLANK = re.compile(r"\[\[.*?\]\]", re.DOTALL)
 _STARTING_TEXT = """\
 ## What you will do
 You will read {material} and answer questions about them, or say whether \
-a computer program answered correctly. You can work in as many sittings as you like.
+a computer program answered correctly. You can take breaks, within any time limit.
 
 ## What is recorded
-Your user name, your answers and comments, and the time that you spend working. The research \
-team can see these.
+Your user name or participant id, your answers and comments, and the time that you spend working. \
+The research team can see these.
 
 ## What is published
 Your answers and comments may be published under a pseudonym, so put nothing personal in a comment.

@@ -218,8 +218,8 @@ class Scheme(Declaration):
             raise Refusal(f"The scheme has no field “{min(unknown)}”.")
         inputs = self.inputs(module, {}, given.sentence, given.context, heading, given.fields)
         if not self.whole_text(module, inputs).strip():
-            needed = ", ".join(field.name for field in self.fields_read(module))
-            raise Refusal(f"It needs {f'text in one of {needed}' if needed else 'a sentence'}.")
+            needed = " or ".join(f"“{field.name}”" for field in self.fields_read(module))
+            raise Refusal(f"It needs {f'text in {needed}' if needed else 'a sentence'}.")
         return inputs
 
     def missing(self, answers: Answers) -> list[str]:

@@ -36,6 +36,11 @@ class Row:
     def id(self) -> str:
         return self.worker.participant.account.crowd_id or ""
 
+    def answers_to(self, wanted: str) -> bool:
+        """Part of their id, or all of the name that reports or exports give them."""
+        person = self.worker.participant
+        return wanted in self.id or wanted in (person.account.username, person.pseudonym.lower())
+
     @property
     def pace(self) -> float | None:
         return self.tally.pace

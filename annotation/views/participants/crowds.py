@@ -101,7 +101,7 @@ def everyone(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
     rows, order = table_of(study), request.GET.get("order", "joined")
     wanted = request.GET.get("id", "").strip().lower()
-    shown = in_order([row for row in rows if wanted in row.id], order)
+    shown = in_order([row for row in rows if row.answers_to(wanted)], order)
     statuses = Counter(row.status for row in rows)
     context = {
         **_tabs(study),

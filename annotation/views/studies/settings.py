@@ -36,7 +36,7 @@ class RepeatForm(forms.Form):
     def __init__(self, data: Any, study: Study) -> None:
         super().__init__(data)
         batches = repeatable(study)
-        people = study.participants.filter(batches__in=batches).distinct().order_by("number")
+        people = study.participants.filter(pk__in=batches.values("participant")).order_by("number")
         people = people.select_related("account")
         self.modules = set(batches.values_list("module", flat=True))
         titles = [(m.name, m.title) for m in study.scheme.modules if m.name in self.modules]

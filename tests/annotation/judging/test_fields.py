@@ -98,7 +98,7 @@ def test_practice_may_share_a_question_with_the_sample_but_not_a_pair(study, pag
     prompt, first, second = ROWS[0]
     for sampled in (typed(prompt, first, second), typed(prompt, second, first)):
         assert "That item is in the sample" in pages.post(new, **sampled).text
-    assert "It needs text in one of" in pages.post(new, **typed("", "", "")).text
+    assert "It needs text in “" in pages.post(new, **typed("", "", "")).text
     pages.post(new, **typed(prompt, CODE.replace("\n", "\r\n"), "Perhaps."))
     pages.post(new, **typed("How?", CODE, "Perhaps."))
     stored = [item.inputs for item in study.practice_items.order_by("pk")]
@@ -131,4 +131,4 @@ def test_a_run_that_read_a_pair_the_other_way_round_was_asked_something_else(stu
     rows = [ROWS[0], (ROWS[1][0], ROWS[1][2], ROWS[1][1])]
     corpus = make_pairs(rows, name="mirrored")
     other = make_run(corpus, "other", pair_scheme(), answer=lambda *_: {"better": "1"})
-    assert _other_run(study, other).other_inputs == {("better", "pair-1", 0)}
+    assert _other_run(study, other, study.modules).other_inputs == {("better", "pair-1", 0)}

@@ -16,7 +16,8 @@ from annotation.participants.crowd.progress import stop_if_out_of_tries
 from annotation.participants.crowd.table import workers_of
 from annotation.participants.replacing import replace
 from annotation.reports.run_audit import run_audit
-from annotation.reports.tuning import Tuning, tuning_of
+from annotation.reports.tuning import tuning_of
+from annotation.stats.tuning import Tuning
 from annotation.studies.closing import close_study, has_judgements
 from annotation.studies.lapsing import lapse_overdue
 from annotation.studies.next_steps import steps_of
@@ -108,7 +109,7 @@ def test_a_preview_that_is_left_open_shows_nowhere(study, exported):
             "list": (listed.people, listed.assigned, listed.answered),
             "steps": steps_of(study),
             "audit": run_audit(study.run, "").studies,
-            "tuning": tuning_of(study, study.run, "is_vague"),
+            "tuning": tuning_of(study, study.run, ["is_vague"]),
             "has_judgements": has_judgements(study),
         }
 
@@ -123,7 +124,7 @@ def test_a_preview_that_is_left_open_shows_nowhere(study, exported):
         judge(seat, True)
     after = seen()
     assert [name for name in before if after[name] != before[name]] == []
-    assert before["tuning"] == Tuning()
+    assert before["tuning"] == {"is_vague": Tuning()}
 
 
 def test_a_study_is_done_when_its_seats_are_judged_whoever_timed_out(db):

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from annotation.models import Worker
+from annotation.participants.crowd.links import pause_link
 from annotation.studies.closing import close_study
 from tests.crowds import joined, opened, worker_of
 
@@ -33,3 +34,20 @@ def test_the_link_of_a_closed_study_is_not_called_open(study, pages_of):
     page = pages_of(study).get("crowd/links/verification/").text
     assert ">Open<" not in page
     assert "Buy <" not in page
+
+
+def test_a_paused_link_says_so_before_a_student_types_an_id(study, client):
+    crowd = opened(study)
+    assert "no new people" not in client.get(crowd.path).text
+    pause_link(crowd, None)
+    assert "no new people" in client.get(crowd.path).text
+
+
+def test_a_worker_is_found_by_id_name_or_pseudonym(study, pages_of):
+    crowd = opened(study)
+    for name in ("id-x", "id-y"):
+        joined(crowd, name)
+    person = worker_of(crowd, "id-y").participant
+    for wanted in ("-Y", person.account.username, person.pseudonym):
+        [row] = pages_of(study).get(f"crowd/?id={wanted}").context["page"]
+        assert row.id == "id-y"
