@@ -1,10 +1,13 @@
 import io
 import os
 import shutil
+import threading
+import time
 from pathlib import Path
 
 import pytest
 from django.core.management import call_command
+from django.core.signals import request_finished, request_started
 from django.test import Client
 
 from nlpgen_site.jobs import waiting_jobs
@@ -92,19 +95,39 @@ def browser():
 
 
 @pytest.fixture
-def page_of(browser, live_server, transactional_db, client_of, settings):
+def settled_server(live_server, transactional_db):
+    """Lets its last requests end: emptying the tables under one can deadlock on PostgreSQL."""
+    serving = set()
+
+    def started(**details):
+        serving.add(threading.current_thread())
+
+    def finished(**details):
+        serving.discard(threading.current_thread())
+
+    request_started.connect(started)
+    request_finished.connect(finished)
+    yield live_server
+    for _ in range(200):
+        time.sleep(0.05)
+        if not any(thread.is_alive() for thread in serving - {threading.current_thread()}):
+            break
+
+
+@pytest.fixture
+def page_of(browser, settled_server, client_of, settings):
     """A browser page, signed in as an account or as nobody. Script errors fail the test."""
     contexts, errors = [], []
 
     def open_page(account=None, **options):
         options.setdefault("viewport", {"width": 1366, "height": 768})
-        context = browser.new_context(base_url=live_server.url, **options)
+        context = browser.new_context(base_url=settled_server.url, **options)
         context.set_default_timeout(20_000)
         contexts.append(context)
         if account:
             name = settings.SESSION_COOKIE_NAME
             session = client_of(account).cookies[name].value
-            context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
+            context.add_cookies([{"name": name, "value": session, "url": settled_server.url}])
         context.on("weberror", lambda failure: errors.append(failure.error))
         context.on("console", lambda m: "Content Security" in m.text and errors.append(m.text))
         return context.new_page()
