@@ -107,7 +107,7 @@ RQ_QUEUES = {
 }
 WORK_SOURCES = ["nlpgen_site.jobs.waiting_jobs", "pipeline.runs.dispatch.waiting_runs"]
 """Functions that give the sweep the unfinished work which nobody holds."""
-SLOW_IMPORTS = ["pipeline.charts"]
+SLOW_IMPORTS = ["pipeline.charts", "scipy.sparse", "scipy.special"]
 """What pages import late, and so the web server imports before its first request."""
 DOCTOR_CHECKS = {
     "database": "nlpgen_site.service.doctor.check_database",

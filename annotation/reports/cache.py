@@ -4,12 +4,16 @@ import hashlib
 from dataclasses import dataclass
 from functools import lru_cache
 
-from django.db.models import Count, Max, Q, Sum
+from django.db.models import Count, Max, Q, Sum, TextField
+from django.db.models.functions import Cast
 
 from annotation.models import Batch, Judgement, Ruling, Study
 from annotation.models.assignments import PREVIEW
 from annotation.reports.loading import tables_of
 from annotation.stats.study import StudyFigures
+
+# As text: parsing a date for each of a crowd's batches would take longer than the query.
+_HANDED_IN = Cast("handed_in_at", TextField())
 
 
 def version_of(study: Study) -> str:
@@ -17,7 +21,7 @@ def version_of(study: Study) -> str:
     batches = list(
         Batch.objects.filter(participant__study=study)
         .order_by("pk")
-        .values_list("pk", "size", "answered", "handed_in_at")
+        .values_list("pk", "size", "answered", _HANDED_IN)
     )
     # The count as well as the last id, because transactions can commit out of order.
     latest = {"count": Count("pk"), "last": Max("pk")}
@@ -68,7 +72,7 @@ def progress_of(study: Study) -> list[PersonProgress]:
         "protocol",
         "answered",
         "size",
-        "handed_in_at",
+        _HANDED_IN,
     ):
         person = people.setdefault(name, PersonProgress(name, bool(excluded), has_left, protocol))
         if protocol != person.protocols:

@@ -8,7 +8,7 @@ from annotation.stats.tables import ItemRow, StudyTables
 from annotation.stats.weights import Cell, Weights
 from pipeline.schemes.module import Category, Module
 from pipeline.schemes.scheme import Scheme
-from pipeline.schemes.signature import WRITTEN, decode
+from pipeline.schemes.signature import WRITTEN
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,8 @@ def cells_of(tables: StudyTables, module: Module) -> Cells:
     scheme = tables.scheme
     first = scheme.modules[0] if is_crossed(scheme, tables.design, module) else None
     sizes: Counter[Cell] = Counter()
-    for signature, count in tables.signature_counts.items():
-        answers = decode(scheme, signature)
-        if module.name in answers and not scheme.missing(answers):
+    for answers, count in tables.complete_answers:
+        if module.name in answers:
             sizes[Cell(answers[module.name], answers[first.name] if first else "")] += count
     if not tables.signature_counts and not first:
         # With no run, the one stratum has no answer, as its items have none.

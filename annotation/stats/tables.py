@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from annotation.stats.tuning import Tuning
 from nlpgen_site.nouns import PAPERS, Nouns
 from pipeline.schemes.module import Answer, Category
 from pipeline.schemes.scheme import Scheme
+from pipeline.schemes.signature import decode
 
 VERIFICATION, INDEPENDENT = PROTOCOLS = ("verification", "independent")
 
@@ -102,6 +104,12 @@ class StudyTables:
         """With only this item."""
         items = [item for item in self.items if item.key == key]
         return replace(self, items=items, judgements=[j for j in self.judgements if j.item == key])
+
+    @cached_property
+    def complete_answers(self) -> list[tuple[dict[str, Answer], int]]:
+        """`signature_counts` decoded, without the sentences that lack an answer."""
+        found = ((decode(self.scheme, marks), n) for marks, n in self.signature_counts.items())
+        return [(answers, n) for answers, n in found if not self.scheme.missing(answers)]
 
     @property
     def sample_size(self) -> int:
