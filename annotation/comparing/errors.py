@@ -36,7 +36,8 @@ class Case:
 
 def confusions(study: Study, figures: StudyFigures, module: Module) -> list[Confusion]:
     """The largest in the corpus first."""
-    audited, kinds = audited_answers(figures.tables, study.reference), dict[str, Confusion]()
+    audited = audited_answers(figures.tables, study.reference, figures.panels)
+    kinds: dict[str, Confusion] = {}
     own = {key: found for key, found in audited.items() if key[0] == module.name}
     weights = item_weights(figures.tables, own)
     panels = (p for by in figures.panels.values() for p in by[module.name])

@@ -33,7 +33,7 @@ def try_prompt(
     by: Account | None = None,
 ) -> Run:
     """A trial of `base` with this `wording` of one module. Resuming it labels the whole corpus."""
-    audited = audited_answers(figures.tables, study.reference).values()
+    audited = audited_answers(figures.tables, study.reference, figures.panels).values()
     ids = [found.item.id for found in audited if found.item.module == module and found.source]
     chosen = set(study.items.filter(pk__in=listed(ids)).values_list("sentence", flat=True))
     if not chosen:

@@ -9,9 +9,8 @@ from django.db.models import Sum
 
 from annotation.models import Batch, Study
 from annotation.models.assignments import PREVIEW
-from annotation.reports.cache import version_of
-from annotation.reports.corrected_shares import corrected_shares
-from annotation.reports.loading import tables_of
+from annotation.reports.cache import current_figures, version_of
+from annotation.reports.corrected_shares import CorrectedShares
 from annotation.reports.wording import marks
 from annotation.stats.figure import Figure
 from annotation.stats.study import StudyFigures
@@ -39,6 +38,7 @@ def run_audit(run: Run, name: str) -> Audit | None:
         return None
     study = studies[names.index(name) if name else 0]
     version = study.name, version_of(study)
+    shares = CorrectedShares(study, version[1])
 
     def kept(what: str, work: Callable[[], Kept]) -> Kept:
         kept_for, found = cache.get(key := f"audit:{study.pk}{what}", (None, None))
@@ -48,13 +48,13 @@ def run_audit(run: Run, name: str) -> Audit | None:
         return found
 
     def corrected(module: str, split: tuple[str, ...]) -> Corrected:
-        return kept(f":{module}:{'+'.join(split)}", lambda: corrected_shares(study, module, split))
+        return kept(f":{module}:{'+'.join(split)}", lambda: shares.of(module, split))
 
-    return replace(kept("", lambda: _audit(study)), studies=names, corrected=corrected)
+    return replace(kept("", lambda: _audit(study, version[1])), studies=names, corrected=corrected)
 
 
-def _audit(study: Study) -> Audit:
-    figures = StudyFigures(tables_of(study), with_intervals=False)
+def _audit(study: Study, version: str) -> Audit:
+    figures = StudyFigures(current_figures(study, version).tables, with_intervals=False)
     labels = {label.name: label for label in figures.labels}
     reliability = {name: _estimate(label.reliability) for name, label in labels.items()}
     for group, members in study.scheme.groups.items():

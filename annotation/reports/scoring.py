@@ -52,7 +52,7 @@ class Scores:
 def score_run(study: Study, figures: StudyFigures, run: Run, only: str = "") -> Scores:
     """On every module that they share, or `only` on one."""
     other = _other_run(study, run, [only] if only else study.modules)
-    audited = audited_answers(figures.tables, study.reference)
+    audited = audited_answers(figures.tables, study.reference, figures.panels)
     rows = module_scores(figures, audited, other)
     if not only and study.scheme.tree.paths and run.scheme.label_names == study.scheme.label_names:
         rows[FINAL_LABEL] = label_score(figures, audited, other)

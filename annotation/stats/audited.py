@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from annotation.stats.cells import cells_of
-from annotation.stats.panels import Panel, panels_of
+from annotation.stats.panels import Panel, Panels, panels_of
 from annotation.stats.tables import (
     INDEPENDENT,
     PROTOCOLS,
@@ -29,11 +29,13 @@ class Audited:
     independent: Answer | None
 
 
-def audited_answers(tables: StudyTables, reference: str = VERIFICATION) -> dict[ItemKey, Audited]:
-    """For every item that is not a catch trial."""
+def audited_answers(
+    tables: StudyTables, reference: str = VERIFICATION, known: Panels | None = None
+) -> dict[ItemKey, Audited]:
+    """For every item that is not a catch trial. `known` saves forming the panels again."""
     panels: dict[tuple[str, ItemKey], Panel] = {
         (protocol, panel.item.key): panel
-        for protocol, by_module in panels_of(tables).items()
+        for protocol, by_module in (known or panels_of(tables)).items()
         for module_panels in by_module.values()
         for panel in module_panels
     }

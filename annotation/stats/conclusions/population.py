@@ -15,7 +15,7 @@ from annotation.stats.estimates.planning import bands_of
 from annotation.stats.tables import SentenceKey, StudyTables
 from pipeline.schemes.module import Module
 from pipeline.schemes.scheme import Scheme
-from pipeline.schemes.signature import decode
+from pipeline.schemes.signature import decode, mark
 
 PAPER, SECTION = "paper", "section"
 METADATA = ("venue", "year", "track", "citations")
@@ -41,8 +41,9 @@ class Population:
 
     def answers(self, scheme: Scheme, module: Module) -> NDArray:
         """The place of the model's answer among the module's, or `MISSING`."""
-        said = (decode(scheme, marks).get(module.name) for marks in self.signatures.levels)
-        return self._spread([module.values.index(a) if a in module.values else None for a in said])
+        at = scheme.module_names.index(module.name)
+        places = {mark(module, value): place for place, value in enumerate(module.values)}
+        return self._spread([places.get(marks[at]) for marks in self.signatures.levels])
 
     def final_labels(self, scheme: Scheme) -> NDArray:
         said = (scheme.label(decode(scheme, marks)) for marks in self.signatures.levels)

@@ -83,15 +83,13 @@ def sample_of(
     """`people` is `AUDITED`, or the protocol whose majority counts."""
     if people != AUDITED and people not in figures.protocols:
         raise Refusal(f"Nobody has been assigned to the {people} protocol in this study.")
-    said = _PeoplesAnswers(figures, reference, people)
-    if is_final_label(figures.tables.scheme, question):
-        return _of_final_label(figures.tables, population, said)
-    return _of_module(figures.tables, population, figures.tables.scheme.module(question), said)
+    return PeoplesAnswers(figures, reference, people).sample(population, question)
 
 
-class _PeoplesAnswers:
+class PeoplesAnswers:
     def __init__(self, figures: StudyFigures, reference: str, people: str) -> None:
-        audited = audited_answers(figures.tables, reference)
+        self._tables = figures.tables
+        audited = audited_answers(figures.tables, reference, figures.panels)
         self.answers: dict[ItemKey, Answer | None] = {
             key: found.answer if people == AUDITED else getattr(found, people)
             for key, found in audited.items()
@@ -111,9 +109,15 @@ class _PeoplesAnswers:
         self.finished = {panel.item.key for panel in panels}
         self.finished -= {panel.item.key for panel in panels if panel.filled < panel.seats}
 
+    def sample(self, population: Population, question: str) -> Sample:
+        tables = self._tables
+        if is_final_label(tables.scheme, question):
+            return _of_final_label(tables, population, self)
+        return _of_module(tables, population, tables.scheme.module(question), self)
+
 
 def _of_module(
-    tables: StudyTables, population: Population, module: Module, said: _PeoplesAnswers
+    tables: StudyTables, population: Population, module: Module, said: PeoplesAnswers
 ) -> Sample:
     scheme = tables.scheme
     model = population.answers(scheme, module)
@@ -148,7 +152,7 @@ def _of_module(
     return sample
 
 
-def _of_final_label(tables: StudyTables, population: Population, said: _PeoplesAnswers) -> Sample:
+def _of_final_label(tables: StudyTables, population: Population, said: PeoplesAnswers) -> Sample:
     scheme, model = tables.scheme, population.final_labels(tables.scheme)
     asked = {m.name: population.answers(scheme, m) for m in scheme.tree_modules}
     # A study made elsewhere names no cohort, so its cohort is whatever has the whole tree.

@@ -12,7 +12,7 @@ from sklearn import metrics
 import nlpgen as api
 from annotation.conclusions.estimating import estimate
 from annotation.models import Assignment, Ruling, Study
-from annotation.reports.corrected_shares import corrected_shares
+from annotation.reports.corrected_shares import CorrectedShares
 from annotation.stats.conclusions.population import column_of, encoded
 from annotation.stats.conclusions.query import Query
 from nlpgen_site.errors import Refusal
@@ -234,7 +234,7 @@ def test_items_left_out_are_said_wherever_the_figure_goes(audit, nlpgen, protoco
 
     assert said in shown.marks
     assert said in shown.tables[0].caption
-    assert said in " ".join(corrected_shares(audit.study, "label", ()).cautions)
+    assert said in " ".join(CorrectedShares(audit.study).of("label", ()).cautions)
 
 
 def test_an_analysis_says_that_part_of_the_run_could_not_be_drawn(db):
@@ -242,7 +242,7 @@ def test_an_analysis_says_that_part_of_the_run_could_not_be_drawn(db):
     study = make_study(pilot.run, modules=["is_vague"], leave_out=[pilot], independent="a b c")
     simulate(study)
 
-    assert "were a pilot’s" in " ".join(corrected_shares(study, "is_vague", ()).cautions)
+    assert "were a pilot’s" in " ".join(CorrectedShares(study).of("is_vague", ()).cautions)
 
 
 def test_items_on_unfinished_rows_are_left_out_and_said(db):
