@@ -93,6 +93,7 @@ def unlinked(lab, pi_client, finish_jobs):
         f"/studies/{ruled.study_id}/adjudication/{ruled.pk}/",
         issue_link(lab.outsider, None),
         lab.crowd.path,
+        f"{lab.crowd.get_absolute_url()}approve.txt",
         pi_client.get(uploaded).url,
         sent("/corpora/import/", corpus="new", files=table()),
     ]
