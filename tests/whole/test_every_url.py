@@ -123,8 +123,9 @@ def test_every_page_opens_with_its_text_and_only_for_a_pi(lab, unlinked, pi_clie
     assert set().union(*shown.values()) >= KINDS_OF_TEXT
 
     # What was not opened takes only a POST, or is an annotator's and is opened below.
+    study = f"studies/{Study.objects.earliest('pk').pk}"  # On PostgreSQL it need not be 1.
     for route in routes().keys() - set(map(route_of, urls)):
-        urls.add(url := some_url(route))
+        urls.add(url := some_url(route.replace("studies/<int:pk>", study)))
         is_personal = route.startswith((OF_A_BATCH, OF_A_SHARE))
         assert is_personal or pi_client.get(url).status_code == 405, route
 

@@ -11,6 +11,8 @@ from tests.annotation.browser.test_judging import answers, open_screen, press, r
 from tests.factories import batch_of, make_corpus, make_run, make_study
 from tests.fragments import CUT, FIRST, SECOND, SENTENCE, WHOLE, fragment
 
+pytestmark = pytest.mark.any_database
+
 
 def make_batch(protocol="independent", scheme="five-dimensions", answer=CUT):
     corpus = make_corpus(papers=1, sentences=3)

@@ -5,6 +5,8 @@ from tests.annotation.browser.test_judging import answers, open_screen, press, s
 from tests.factories import batch_of
 from tests.pairs import pair_study
 
+pytestmark = pytest.mark.any_database
+
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 CODE = "```\nif ready:\n    go()\n```\n\n"
 LOADERS = "![a](/loaded.png) <img src='/loaded.png'>"

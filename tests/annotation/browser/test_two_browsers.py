@@ -9,6 +9,8 @@ import pytest
 from tests.annotation.browser.test_judging import Line, open_screen, press, ready
 from tests.annotation.browser.test_unsaved import batch_of_kind, write_comment
 
+pytestmark = pytest.mark.any_database
+
 SIZE, STEPS = 2, 45
 # Each step waits for its requests to be dealt with, so that a seed always gives the same run.
 COUNT_REQUESTS = """
