@@ -1,19 +1,19 @@
 """What a try came to, in a sentence or two."""
 
 from annotation.comparing.tables import is_clear
-from annotation.stats.comparison import MOST_ABSENT, Compared
+from annotation.stats.comparison import Compared
 from nlpgen_site.plurals import counted
 from nlpgen_site.templatetags.formats import figure
 from pipeline.schemes.module import Kind
 
 
 def verdict(found: Compared) -> str:
-    said, answered = [], len(found.score.scored)
+    said = []
     if lacking := len(found.score.unanswered):
-        said.append(f"It has no answer for {lacking:,} of the {lacking + answered:,} items.")
+        said.append(f"It has no answer for {lacking:,} of the {found.score.audited:,} items.")
     if unasked := lacking - found.score.absent:
         said.append(f"Its earlier answers kept it from asking {unasked:,} of them.")
-    if answered:
+    if found.score.scored:
         said.append(_on_the_answered(found))
     if found.module.kind is Kind.TEXT:
         said.append("A text counts as right only if it is the audited one word for word.")
@@ -22,9 +22,7 @@ def verdict(found: Compared) -> str:
 
 def has_failed(found: Compared) -> bool:
     """It left too many items unanswered to tell whether it is any better."""
-    score = found.score
-    audited = len(score.scored) + len(score.unanswered)
-    return not score.scored or score.absent > MOST_ABSENT * audited
+    return not found.score.scored or found.score.lacks_too_many
 
 
 def _on_the_answered(found: Compared) -> str:

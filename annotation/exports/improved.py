@@ -60,7 +60,7 @@ def comparison_of(
     tables, name = figures.tables, improved.run.name
     modules = alike_modules(tables.scheme, tables.modules, scheme, name)
     modules = [module for module in modules if scheme.module(module).is_categorical]
-    audited = audited_answers(tables, facts.study.reference)
+    audited = audited_answers(tables, facts.study.reference, figures.panels)
     own: dict[SentenceKey, dict[str, Answer]] = {item.sentence: {} for item in tables.items}
     for item in tables.items:
         if item.answer is not None:

@@ -40,7 +40,7 @@ def check_parquet(files: Files, table: str, size: int, progress: Progress) -> No
 
 
 def check_audited(files: Files, figures: StudyFigures, reference: str) -> None:
-    audited = audited_answers(figures.tables, reference)
+    audited = audited_answers(figures.tables, reference, figures.panels)
     weights = item_weights(figures.tables, audited)
 
     def check(row: Cells) -> None:

@@ -19,8 +19,6 @@ from annotation.stats.scoring import Score, Scored
 from annotation.stats.weights import Weights
 from pipeline.schemes.module import Answer, Module
 
-MOST_ABSENT = 0.1
-
 
 @dataclass
 class Compared:
@@ -104,8 +102,8 @@ class Compared:
         if reason and any(run.unanswered for run in runs):
             reason = f"Only {len(scored)} of the audited items can be scored: a run lacks the rest."
         for run in runs:
-            if run.absent > MOST_ABSENT * (audited := len(run.scored) + len(run.unanswered)):
-                reason = f"A run has failed or not reached {run.absent:,} of {audited:,} items."
+            if run.lacks_too_many:
+                reason = f"A run has failed or not reached {run.absent:,} of {run.audited:,} items."
         if not self.module.is_categorical:
             reason = NOT_CATEGORICAL
         none = undefined(reason or weights.why_undefined, len(scored))

@@ -16,6 +16,8 @@ from annotation.stats.weights import NO_CORPUS, Cell, Weights, corpus_share
 from pipeline.schemes.answers import comparable
 from pipeline.schemes.module import Answer, Answers, Category, Module
 
+MOST_ABSENT = 0.1
+
 NONE_SCORED = "The run answers no item that has an audited answer."
 
 
@@ -55,6 +57,14 @@ class Score:
     """The study's own. Without them, each of the first run's answers is one cell."""
     absent: int = 0
     """How many of the unanswered are on sentences that the run failed or has no result for."""
+
+    @property
+    def audited(self) -> int:
+        return len(self.scored) + len(self.unanswered)
+
+    @property
+    def lacks_too_many(self) -> bool:
+        return self.absent > MOST_ABSENT * self.audited
 
     @property
     def accuracy(self) -> Figure:
