@@ -28,3 +28,5 @@ class Document:
     anthology_id: str = ""
     from_print: bool = False
     """The text was lifted from pages, so words and sentences may be cut at line and page ends."""
+    warnings: list[str] = field(default_factory=list)
+    """What the reader knows that it missed, each as a sentence for the PI."""
