@@ -5,13 +5,16 @@ from enum import StrEnum
 
 from django.db import connection
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 
 from annotation.judging.consent import consent_due
 from annotation.judging.practice import practice_due
 from annotation.models import Batch
 from annotation.studies.blindness import waiting_on
+from annotation.studies.busy_sql import batch_with_study
 from nlpgen_site.models import Account
+
+BEYOND_IDS = 2**63
 
 
 class Obstacle(StrEnum):
@@ -44,14 +47,22 @@ def own_batches(account: Account) -> QuerySet[Batch]:
 
 def own_batch(account: Account, batch_id: int, lock: bool = False) -> Batch:
     """Someone else's batch is not found, even for a PI."""
-    batches = own_batches(account)
     if lock and connection.features.has_select_for_update:
         # A query that waited for the lock would give the study as it was before the wait.
         own = Batch.objects.filter(pk=batch_id, participant__in=account.participations.all())
         list(own.select_for_update().values_list("pk"))
-    batch = get_object_or_404(batches, pk=batch_id)
+    batch = batch_with_study(batch_id) if batch_id < BEYOND_IDS else None
+    if batch is None or not _is_own(account, batch):
+        raise Http404
     batch.participant.account = account
     return batch
+
+
+def _is_own(account: Account, batch: Batch) -> bool:
+    """The rule of `own_batches`, whose query takes a quarter of a judgement's time to build."""
+    person = batch.participant
+    is_proven = not account.is_crowd or person.pk in account.proven
+    return person.account_id == account.pk and is_proven and not person.has_left and batch.size > 0
 
 
 def hold_up(batch: Batch) -> HoldUp | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from annotation.models import Assignment, Batch, Judgement, Protocol, Study
 from annotation.studies.blindness import record_sent
-from annotation.studies.busy_sql import unanswered_positions
+from annotation.studies.busy_sql import seats_at, unanswered_positions
 from annotation.studies.sides import mirrored, named_answer, seen_inputs
 from nlpgen_site.markup import direction, rendered
 from pipeline.browsing.texts import arranged, shown_text
@@ -26,8 +26,7 @@ def window(
         from_the_start = unanswered_positions(batch.pk, -1, AHEAD - len(upcoming))
         upcoming += [position for position in from_the_start if position <= after]
     missing = {*upcoming, *want}.difference(have)
-    found = batch.assignments.filter(position__in=missing).select_related("item")
-    seats = sorted(found, key=lambda seat: seat.position)
+    seats = seats_at(batch, missing)
     record_sent(batch, [seat.item for seat in seats], to_browser=True)
     answered = [seat.pk for seat in seats if seat.is_answered]
     current = Judgement.objects.filter(assignment__in=answered, is_current=True) if answered else ()

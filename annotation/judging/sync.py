@@ -10,6 +10,7 @@ from annotation.judging.access import hold_up, own_batch
 from annotation.judging.active_time import credit_reported
 from annotation.judging.next_items import own_answer, window
 from annotation.models import Assignment, Batch, Judgement
+from annotation.studies.busy_sql import seats_with_keys
 from annotation.studies.judgements import Entry, Verdict, checked_verdict, record_judgements
 from annotation.studies.sides import mirrored
 from nlpgen_site.errors import Refusal
@@ -66,8 +67,7 @@ def _take(batch: Batch, exchange: SyncRequest, may_store: bool) -> dict[str, Any
     An answer with no receipt stays in the browser.
     """
     keys = {answer.key for answer in exchange.answers} | set(exchange.flags)
-    found = Assignment.objects.filter(key__in=keys).select_related("item")
-    seats = {seat.key: seat for seat in found if seat.batch_id == batch.pk}
+    seats = {seat.key: seat for seat in seats_with_keys(batch, keys)}
     receipts: dict[str, dict[str, Any]] = {}
     stored: dict[str, dict[str, Any]] = {}
     module = batch.study.scheme.module(batch.module)

@@ -1,9 +1,36 @@
 """The statements of every judgement that are plain SQL, since the ORM takes ten times as long to
 build one as the database takes to run it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
+from typing import Any
 
 from django.db import connection
+from django.db.models import Model
+
+from annotation.models import Assignment, Batch, Item, Participant, Study
+
+
+def batch_with_study(batch_id: int) -> Batch | None:
+    found = _instances(
+        (Batch, Participant, Study),
+        """JOIN annotation_participant ON annotation_participant.id = participant_id
+        JOIN annotation_study ON annotation_study.id = study_id WHERE annotation_batch.id = %s""",
+        batch_id,
+    )
+    for batch, participant, study in found:
+        batch.participant, participant.study = participant, study
+        return batch
+    return None
+
+
+def seats_with_keys(batch: Batch, keys: Collection[str]) -> list[Assignment]:
+    # Left to choose, SQLite would walk the batch's index and not the keys'.
+    return [seat for seat in _seats('"key"', keys) if seat.batch_id == batch.pk]
+
+
+def seats_at(batch: Batch, positions: Collection[int]) -> list[Assignment]:
+    return _seats("batch_id = %s AND position", positions, batch.pk)
 
 
 def blind_batch_ids(account_id: int) -> list[int]:
@@ -43,9 +70,8 @@ def unanswered_positions(batch_id: int, after: int, most: int) -> list[int]:
 
 def mark_answered(batch_id: int, assignment_ids: Sequence[int]) -> None:
     count = len(assignment_ids)
-    places = ", ".join(["%s"] * count)
     _run(
-        f"UPDATE annotation_assignment SET is_answered = TRUE WHERE id IN ({places})",
+        f"UPDATE annotation_assignment SET is_answered = TRUE WHERE id IN ({_places(count)})",
         *assignment_ids,
     )
     _run("UPDATE annotation_batch SET answered = answered + %s WHERE id = %s", count, batch_id)
@@ -61,7 +87,68 @@ def add_active_time(participant_id: int, ms: int, most_ms: int) -> None:
     )
 
 
+def _seats(column: str, among: Collection[int | str], *before: int) -> list[Assignment]:
+    """With their items, in order."""
+    if not among:
+        return []
+    found = _instances(
+        (Assignment, Item),
+        f"""JOIN annotation_item ON annotation_item.id = item_id
+        WHERE {column} IN ({_places(len(among))})""",
+        *before,
+        *among,
+    )
+    for seat, item in found:
+        seat.item = item
+    return sorted((seat for seat, _ in found), key=lambda seat: seat.position)
+
+
+def _instances(
+    models: tuple[type[Model], ...], joins_and_where: str, *parameters: int | str
+) -> list[list[Any]]:
+    """For each row, an instance of each model, as `select_related` would load them."""
+    rows = _rows(f"{_select(models)} {joins_and_where}", parameters)
+    return [[_load(model, values) for model in models] for values in map(iter, rows)]
+
+
+@cache
+def _select(models: tuple[type[Model], ...]) -> str:
+    tables = [model._meta for model in models]
+    columns = (f'{t.db_table}."{field.column}"' for t in tables for field in t.concrete_fields)
+    return f"SELECT {', '.join(columns)} FROM {tables[0].db_table}"
+
+
+def _load(model: type[Model], row: Iterator[Any]) -> Model:
+    """Takes the model's own values off the front of the row."""
+    names, values = [], []
+    for column, converters in _columns(model):
+        value = next(row)
+        for convert in converters:
+            value = convert(value, column, connection)
+        names.append(column.target.attname)
+        values.append(value)
+    return model.from_db(connection.alias, names, values)
+
+
+@cache
+def _columns(model: type[Model]) -> list[tuple[Any, list[Callable[..., Any]]]]:
+    """Each with what turns the database's value into Python's."""
+    columns = [field.cached_col for field in model._meta.concrete_fields]
+    return [
+        (column, connection.ops.get_db_converters(column) + column.get_db_converters(connection))
+        for column in columns
+    ]
+
+
+def _places(count: int) -> str:
+    return ", ".join(["%s"] * count)
+
+
 def _run(sql: str, *parameters: int) -> list[int]:
+    return [row[0] for row in _rows(sql, parameters)]
+
+
+def _rows(sql: str, parameters: Sequence[int | str]) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
-        return [row[0] for row in cursor.fetchall()] if cursor.description else []
+        return cursor.fetchall() if cursor.description else []
