@@ -6,6 +6,7 @@ those where an abbreviation ends the sentence. Text is only ever cut at white sp
 
 import re
 
+from pipeline.text.abbreviations import binds_to_next, is_abbreviation, opens_after_abbreviation
 from pipeline.text.sentencizer import ends_sentence
 
 _CITATION = (
@@ -15,7 +16,7 @@ _CITATION = (
 # A stop, its closing marks, any footnote number or citation that trails it, and a space.
 _GAP = re.compile(
     r"(?P<stop>[.!?…](?<![.!?…].)[.!?…]*+)[\"'”’»)\]]*+"
-    r"(?:(?<=[a-z)\]”][.])\d{1,3}(?:[,–-]\d{1,3}){0,9}|(?: (?:''|[”’)\]]))+)?"
+    r"(?:(?<=[a-z)\]”][.])\d{1,3}(?:[,–-]\d{1,3}){0,9}|[⁰¹²³⁴-⁹]+|(?: (?:''|[”’)\]]))+)?"
     rf"(?: ?{_CITATION}(?P<second_stop>\.)?(?= [A-Z]))?"
     r"(?: \d{1,2}(?= [A-Z](?:[a-z]| [a-z])))? "
 )
@@ -25,15 +26,6 @@ _LIST_MARK = re.compile(r"(?:^[(\[]?(?:[\d.]{1,8}|[a-zA-Z]|[ivxIVX]{1,4})|[:;] [
 _BULLET = re.compile(r"(?<=[:;]) (?=[•▪●] )")
 _NEXT_WORD = re.compile(r"[\"'`“‘«(\[•▪●¿ ]{0,6}(\S{0,40})")
 _LETTER = re.compile(r"[^\W\d_]")
-_NEVER_LAST = {"e.g", "i.e", "cf", "vs", "viz", "eg", "ie", "w.r.t", "dr", "mr", "mrs", "prof"}
-_BEFORE_A_NUMBER = {"no", "nos", "p", "pp", "ex", "art", "tab", "app", "def", "alg", "ver", "v"}
-_OPENERS = frozenset(
-    """A An The This That These Those There It Its We Our They Their He She In On At For To As By
-    With From If When While Since Because Although However Moreover Furthermore Thus Therefore
-    Hence Then Here Note Each All Both Such Some Most Many One Given Finally First Second Next
-    But And So Also After Instead Unlike Despite Let Using Table Figure Section Specifically
-    Similarly Additionally Overall Nevertheless Consequently Another Other What How Yet""".split()  # noqa: SIM905
-)
 
 
 def split_sentences(paragraph: str) -> list[str]:
@@ -58,37 +50,20 @@ def _is_boundary(text: str, start: int, gap: re.Match[str]) -> bool:
     word = following[1]
     if gap["second_stop"]:
         return True
-    if not word or word[0] in ".,;:)]}=<>≤≥/%" or _uncapitalised(last) in _NEVER_LAST:
+    if not word or word[0] in ".,;:)]}=<>≤≥/%" or binds_to_next(last, word):
         return False
     if not _LETTER.search(before) and gap.start() - start < 60:
         return False
     if _LIST_MARK.search(before):
         return False
-    if _uncapitalised(last) in _BEFORE_A_NUMBER and word[0].isdigit():
-        return False
 
     is_proposed = ends_sentence(last + gap["stop"][-1])
     is_ellipsis = gap["stop"] in ("...", "…") or before.endswith(". ")
-    if not is_proposed or is_ellipsis or (len(last) == 1 and last.isupper()):
-        return _opens_after_abbreviation(last, word, before)
+    if not is_proposed or is_ellipsis or is_abbreviation(last):
+        return opens_after_abbreviation(last, word, before)
     if word[0].islower():
         # Names such as mRNA and word2vec open sentences too.
         is_name = any(letter.isupper() or letter.isdigit() for letter in word.partition("(")[0])
         after_plain_word = last.isalpha() and len(last) > 4
         return gap[0] == ". " and (is_name or after_plain_word)
     return True
-
-
-def _uncapitalised(word: str) -> str:
-    return word[:1].lower() + word[1:]
-
-
-def _opens_after_abbreviation(last: str, word: str, before: str) -> bool:
-    if word.rstrip(",") in _OPENERS:
-        return True
-    if not word[0].isupper() or word[1:2] == ".":
-        return False
-    if len(last) == 1 and last.isupper():
-        # A letter that labels something, as against an initial.
-        return bool(re.search(r"\b(?:appendix|[a-z]*(?:ion|ure|ble|set|trix)) .$", before, re.I))
-    return last == "etc" or len(last) == 1 or last[-1:].isdigit()

@@ -25,6 +25,14 @@ PIECES = [
         "Do owls sleep?|“They do.”|Nobody saw it.",
         "The proof is in Appendix A.|Results follow.",
         "We tried mice, voles, etc.|Nothing worked.",
+        "The counts are in Suppl. Table 3 for each site.|Growth needs vitamin D.|Mice grew.",
+        "See Supp. Figure 2, Fig. A and Tab. S1 (all incl. Table 4) for Cat. No. 12.",
+        "They had hepatitis B.|Liver enzymes rose.|We gave vitamins C and E.|Growth resumed.",
+        "It binds cyclosporin A.|Binding peaks at 300 K.|Heating stops it.",
+        "It was given i.p.|Tumours shrank after i.v. Taxol and s.c. LPS, or 5 mg p.o. daily.",
+        "Bars show the mean ± s.e.m.|Stars mark i.i.d. Gaussian noise.",
+        "In 1990 J. Smith and Martin K. Jones, with our colleague A. Lee, grew E. Coli.",
+        "Owls hear well.¹²|They see well too.",
     ],
 )
 def test_scientific_text(marked):
