@@ -72,6 +72,25 @@ OWLS = tei(
     ("3", "Conclusion", "<p>Owls hear well.</p>"),
 )
 LOSSY = tei(("1", "Introduction", "<p>Owls are birds.</p><odd>Some words go astray.</odd>"))
+MEDLINE = """PMID- 90000001
+OWN - NLM
+DP  - 2021 Mar
+TI  - Herons at dawn.
+LID - S0001 [pii]
+LID - 10.1000/herons.1 [doi]
+AB  - Herons feed at dawn. They seldom
+      miss.
+FAU - Doe, Jo
+JT  - Marsh Life
+
+PMID- 90000002
+DP  - 2022 May
+TI  - Otters at
+      dusk.
+AB  - BACKGROUND: Otters feed at dusk. METHODS AND
+      RESULTS: We saw ten. BMI: 20. CONCLUSIONS: They thrive.
+TA  - River Stud
+"""
 
 
 def document_in(path):

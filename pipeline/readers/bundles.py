@@ -1,5 +1,6 @@
-"""Files that hold many papers: JSON Lines, a JSON list, and PubMed's sets of articles."""
+"""Files that hold many papers: JSON Lines, a JSON list, and PubMed's XML and tagged exports."""
 
+import codecs
 import json
 import mmap
 import re
@@ -11,6 +12,7 @@ from pathlib import Path
 from nlpgen_site.errors import Refusal
 from pipeline.readers import limits
 from pipeline.readers.formats import is_paper_record
+from pipeline.readers.medline import is_medline
 from pipeline.readers.records import Record, parse_json, text_at
 
 _LINES_TRIED = 20
@@ -19,6 +21,8 @@ _COMMA = re.compile(r"\s*,\s*")
 _ARTICLE_SET = re.compile(rb"<(?:pmc-articleset|PubmedArticleSet|OAI-PMH)\b")
 _ARTICLE_TAG = re.compile(rb"<(/?)(?:article|PubmedArticle)[\s>]")
 _ARTICLE_ID = re.compile(rb'(?:pub-id-type="(pmc)(?:id)?">(?:PMC)?|<PMID\b[^>]{0,40}>)(\d+)<')
+# At a line's start or after a byte-order mark. In UTF-16, every other byte is a zero.
+_PMID = re.compile(rb"P(?<![^\r\n\0\xbf\xfe]P)\0?M\0?I\0?D\0?-[ \0]*(\d[\d\0]*)")
 
 
 @dataclass
@@ -45,6 +49,8 @@ def papers_in_set(path: Path, start: bytes) -> list[Piece]:
     """Nothing unless there are several, as a lone paper is named after its file."""
     if _ARTICLE_SET.search(start):
         found = _articles(path)
+    elif is_medline(start):
+        found = _tagged_records(path, start)
     elif (opening := _LIST.match(start)) and path.stat().st_size <= limits.LARGEST_FILE:
         found = _listed(path, opening.end())
     else:
@@ -65,6 +71,17 @@ def _articles(path: Path) -> list[tuple[tuple[int, int], str]]:
                 name = ((own[1] or b"").upper() + own[2]).decode() if own else ""
                 found.append(((start, end - start), name))
         return found
+
+
+def _tagged_records(path: Path, start: bytes) -> list[tuple[tuple[int, int], str]]:
+    lead = start.startswith(codecs.BOM_UTF16_BE)
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        tags = [(found.start() - lead, found[1]) for found in _PMID.finditer(content)]
+        ends = [offset for offset, _ in tags[1:]] + [len(content)]
+    return [
+        ((offset, end - offset), pmid.replace(b"\0", b"").decode())
+        for (offset, pmid), end in zip(tags, ends, strict=False)
+    ]
 
 
 def _listed(path: Path, offset: int) -> list[tuple[tuple[int, int], str]]:

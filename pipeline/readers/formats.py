@@ -11,6 +11,7 @@ from pipeline.readers.itg import read_itg
 from pipeline.readers.jats import read_jats
 from pipeline.readers.markdown import read_markdown
 from pipeline.readers.markup import Element, parse_xml
+from pipeline.readers.medline import is_medline, read_medline
 from pipeline.readers.plain import read_plain
 from pipeline.readers.pubmed import read_pubmed
 from pipeline.readers.records import Record, parse_json
@@ -59,6 +60,8 @@ def read_paper(content: bytes, name: str, suffix: str) -> Document:
         text = decode(content, name=name)
     except Refusal as refusal:
         raise Refusal(f"it is neither a PDF nor text that can be read. {refusal}") from None
+    if is_medline(content[:4096]):
+        return read_medline(text, name)
     if _JSON.match(start):
         return _read_record(parse_json(text), name)
     if suffix in _PROMISED:

@@ -16,7 +16,7 @@ NLPEER_FILE = "paper.itg.json"
 
 _EXTENSIONS = re.compile(
     r"(?:\.(?:pdf|xml|nxml|tei|grobid|fulltext|jats|itg|s2orc|json|jsonl|ndjson|md|markdown|txt"
-    r"|text))+$",
+    r"|text|nbib))+$",
     re.I,
 )
 _VERSION_FOLDER = re.compile(r"v(\d+)")

@@ -10,10 +10,12 @@ from pipeline.readers.document import Document
 from pipeline.readers.floats import CAPTION
 from pipeline.readers.identifiers import note_identifiers, year_in
 from pipeline.readers.outline import Outline, is_reference_heading, is_usual_heading, split_number
+from pipeline.text.scripts import LOWERED, RAISED, spell_out
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(\w[\w-]*:.*?)\n(?:---|\.\.\.)[ \t]*\n", re.S)
 _FIELD = re.compile(r"^(\w+):[ \t]*[|>]?-?(.*(?:\n[ \t]+.*)*)", re.M)
 _NOTE = re.compile(r"^\[\^[^\]\n]+\]:.*$|\[\^[^\]\n]{1,40}\]", re.M)
+_SCRIPTS = dict(zip(("<sup>", "</sup>", "<sub>", "</sub>"), RAISED + LOWERED, strict=True))
 
 
 def read_markdown(text: str, name: str) -> Document:
@@ -48,7 +50,7 @@ def read_markdown(text: str, name: str) -> Document:
                 outline.heading_at(level, content)
         elif not in_references and not CAPTION.match(content) and not content.startswith("$$"):
             outline.paragraph(content)
-    document.parts = outline.parts
+    document.parts = outline.with_abstract_gathered()
     return document
 
 
@@ -88,9 +90,11 @@ def _plain(inline: Token) -> str:
             pieces.append(token.content)
         elif token.type in ("softbreak", "hardbreak") or token.content.startswith("<br"):
             pieces.append(" ")
+        elif token.type == "html_inline" and token.content.lower() in _SCRIPTS:
+            pieces.append(_SCRIPTS[token.content.lower()])
         elif token.type == "html_inline" and not _is_formatting(token.content):
             pieces.append(token.content)  # Such as <unk>, which is a word in this field.
-    return "".join(pieces).strip()
+    return spell_out("".join(pieces)).strip()
 
 
 def _is_formatting(tag: str) -> bool:

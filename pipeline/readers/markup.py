@@ -3,11 +3,14 @@
 import re
 from collections.abc import Container, Iterator
 from html import unescape
+from itertools import chain
 
 from lxml import etree
 
 from nlpgen_site.encodings import decode
 from nlpgen_site.errors import Refusal
+from pipeline.readers.mathml import formula_text
+from pipeline.text.scripts import CITED, LOWERED, RAISED, spell_out
 
 Element = etree._Element
 
@@ -65,14 +68,37 @@ def _as_character_references(entity: re.Match[str]) -> str:
 
 
 def text_of(element: Element | None, leaving_out: Container[str] = ()) -> str:
-    return "" if element is None else " ".join("".join(_pieces(element, leaving_out)).split())
+    if element is None:
+        return ""
+    return " ".join(spell_out("".join(_pieces(element, leaving_out))).split())
 
 
 def _pieces(element: Element, leaving_out: Container[str]) -> Iterator[str]:
     yield element.text or ""
     for child in element:
         space = " " if child.tag in _SPACED else ""
-        if child.tag not in leaving_out:
-            yield space
+        if child.tag == "math":
+            yield formula_text(child).strip()
+        elif child.tag not in leaving_out and not _is_raised_note_mark(child):
+            marks = _marks_around(child)
+            yield space + marks[:1]
             yield from _pieces(child, leaving_out)
+            yield marks[1:]
         yield space + (child.tail or "")
+
+
+def _marks_around(element: Element) -> str:
+    """JATS and PubMed have a tag for each, where TEI has <hi> and <ref>."""
+    kinds = element.get("rend", "").split() if element.tag == "hi" else [element.tag]
+    if {"sup", "super", "superscript"}.intersection(kinds):
+        return RAISED
+    if {"sub", "inf", "subscript"}.intersection(kinds):
+        return LOWERED
+    return CITED if "bibr" in (element.get("ref-type"), element.get("type")) else ""
+
+
+def _is_raised_note_mark(element: Element) -> bool:
+    """The note is left out, and its number would read as a power."""
+    if element.get("ref-type") != "fn":
+        return False
+    return any(True for _ in chain(element.iterancestors("sup"), element.iter("sup")))

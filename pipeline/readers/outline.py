@@ -1,7 +1,7 @@
 """Gathers a reader's headings and paragraphs into parts, working out how the headings nest."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pipeline.readers.document import Part
 from pipeline.text.cleaning import clean
@@ -26,6 +26,12 @@ _CLOSING_HEADING = re.compile(
 _REFERENCES = re.compile(
     r"(?:references?(?: and notes| cited)?|bibliography|(?:literature|works) cited)[.:]?", re.I
 )
+_OPENS_ABSTRACT = re.compile(
+    r"(?:background|introduction|context|importance|objective|aim|purpose|rationale|motivation)",
+    re.I,
+)
+_ENDS_ABSTRACT = re.compile(r"conclusion|interpretation", re.I)
+_LONGEST_ABSTRACT = 4_000
 
 
 def split_number(heading: str) -> tuple[str, str]:
@@ -63,6 +69,7 @@ class Outline:
         self._open: list[_Heading] = []
         self._numbered: dict[str, _Heading] = {}
         self._part: Part | None = None
+        self._abstract_at: int | None = None
 
     def abstract(self, paragraphs: list[str]) -> None:
         self.heading_at(1, "Abstract")
@@ -79,7 +86,7 @@ class Outline:
         """For formats that state how deep a heading is."""
         self.close(depth)
         if text := clean(text):
-            self._open.append(_Heading(text, depth=depth))
+            self._begin(_Heading(text, depth=depth))
 
     def heading(self, text: str, number: str = "") -> None:
         """For flat formats: the number tells the depth, or else the wording does."""
@@ -104,8 +111,28 @@ class Outline:
             self._numbered[number] = heading
         else:
             self._open = self._parents_of_unnumbered(text, is_main)
+        self._begin(heading)
+
+    def _begin(self, heading: _Heading) -> None:
         self._open.append(heading)
         self._part = None
+        if heading.text.casefold() == "abstract":
+            self._abstract_at = len(self.parts)
+
+    def with_abstract_gathered(self) -> list[Part]:
+        """The parts, where a structured abstract's labels may look like the paper's headings."""
+        start = self._abstract_at
+        following = [] if start is None else self.parts[start:]
+        labels = [part.headings[0] if part.headings else "" for part in following]
+        if start is None or not labels or not _OPENS_ABSTRACT.match(labels[0]):
+            return self.parts
+        size = next((n for n, label in enumerate(labels, 1) if _ENDS_ABSTRACT.match(label)), 0)
+        own, body = following[:size], following[size:]
+        is_short = sum(len(text) for part in own for text in part.paragraphs) <= _LONGEST_ABSTRACT
+        if not is_short or not any(map(is_main_heading, labels[size:])):
+            return self.parts
+        gathered = [replace(part, headings=("Abstract", *part.headings)) for part in own]
+        return self.parts[:start] + gathered + body
 
     def _has_concluded(self) -> bool:
         """Under a Roman numeral, letters mark subsections and say nothing of appendices."""

@@ -34,7 +34,7 @@ def read_plain(text: str, name: str) -> Document:
             outline.heading(content.rstrip(":"))
         elif not in_references:
             outline.paragraph(content)
-    document.parts = outline.parts
+    document.parts = outline.with_abstract_gathered()
     return document
 
 

@@ -1,5 +1,7 @@
 """GROBID's TEI."""
 
+import re
+
 from pipeline.readers.document import Document
 from pipeline.readers.floats import is_float
 from pipeline.readers.identifiers import note_identifiers, year_in
@@ -10,9 +12,11 @@ from pipeline.text.sections import section_of
 
 _NOT_PROSE = {"figure", "table", "note", "formula", "listBibl", "fw", "pb", "graphic"}
 _INSIDE_PROSE = _NOT_PROSE - {"formula"}
+_BARE_NUMBERS = re.compile(r"[\d,–−\- ]+")
 
 
 def read_tei(root: Element, name: str) -> Document:
+    _unmark_footnotes(root)
     outline = Outline()
     outline.abstract([text_of(p) for p in root.iterfind("teiHeader/profileDesc/abstract//p")])
     if not outline.parts:
@@ -36,6 +40,15 @@ def read_tei(root: Element, name: str) -> Document:
     return document
 
 
+def _unmark_footnotes(root: Element) -> None:
+    """Where a paper cites in another way, a bare number is a footnote that GROBID mistook."""
+    citations = root.findall("text/body//ref[@type='bibr']")
+    bare = [ref for ref in citations if _BARE_NUMBERS.fullmatch(ref.text or "")]
+    if 2 * len(bare) < len(citations):
+        for ref in bare:
+            del ref.attrib["type"]
+
+
 def _read_division(division: Element, outline: Outline) -> None:
     outline.unread(division.text or "")
     for child in division:
@@ -47,7 +60,7 @@ def _read_division(division: Element, outline: Outline) -> None:
             if child.tag == "div" and not text_of(child.find("head")) and _has_concluded(outline):
                 outline.close()
             _read_division(child, outline)
-        elif child.tag in ("p", "item", "quote", "ab"):
+        elif child.tag in ("p", "item", "quote", "ab", "ref"):
             outline.paragraph(text_of(child, _INSIDE_PROSE))
         elif child.tag not in _NOT_PROSE:
             outline.unread(text_of(child))

@@ -23,6 +23,7 @@ FORMAT_NAMES = {
     "tei": "GROBID TEI",
     "jats": "JATS",
     "pubmed": "PubMed XML",
+    "medline": "PubMed’s tagged export",
     "itg": "ITG JSON",
     "s2orc": "S2ORC",
     "science-parse": "Science Parse",
