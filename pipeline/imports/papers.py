@@ -26,6 +26,7 @@ from pipeline.imports.staging import Staging, open_sentences
 from pipeline.imports.summary import Summary
 from pipeline.models import Corpus, Paper
 from pipeline.readers.document import Document
+from pipeline.readers.read_ahead import read_ahead
 from pipeline.readers.source import Source
 from pipeline.readers.sources import find_sources
 from pipeline.readers.tables import ColumnMapping
@@ -59,7 +60,7 @@ def import_papers(
         for source in find_sources(paths):
             sources.append(source)
             progress(len(sources), None, "files found")
-        for done, source in enumerate(sources):
+        for done, source in enumerate(read_ahead(sources)):
             progress(done, len(sources), source.origin)
             if source.is_table:
                 intake.take_table(source, mapping, progress)

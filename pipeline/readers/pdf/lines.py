@@ -1,29 +1,25 @@
 """A PDF's glyphs, gathered into lines."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
-# TeX prints an accent and its letter as two glyphs.
-_ACCENTS = dict(
-    zip(
-        "´`¨ˆ˜ˇ˘˚¯˙˝¸",
-        "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u0304\u0307\u030b\u0327",
-        strict=True,
-    )
-)
-_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
+from pipeline.readers.pdf.letters import MISNAMED_SIGNS, composed
+
 # Gaps, in ems: between words, and beyond any that justified text leaves.
 _WORD_GAP = 0.13
 _WIDE_GAP = 0.95
+_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 
 
 class Glyph(NamedTuple):
+    """One letter, or several that touch."""
+
     text: str
     left: float
     right: float
@@ -31,6 +27,7 @@ class Glyph(NamedTuple):
     """Measured down from the top of the page."""
     size: float
     font: str
+    colour: int = 0
 
 
 @dataclass
@@ -44,6 +41,16 @@ class Line:
     """How many letters each font set."""
     widest_gap: float = 0.0
     """In ems. Table rows have wide ones."""
+    colour: int = 0
+    lead: str = ""
+    """Its opening words, if they are in a font of their own, as a run-in heading is."""
+    lead_font: str = ""
+    bookmark: int = 0
+    """The depth of the PDF's bookmark that has these words, from 1."""
+
+    @property
+    def font(self) -> str:
+        return max(self.fonts, key=self.fonts.__getitem__, default="")
 
     @property
     def width(self) -> float:
@@ -54,6 +61,8 @@ class Line:
 class Page:
     height: float
     lines: list[Line]
+    is_scan: bool = False
+    """Its text, if it has any, comes from OCR."""
 
 
 def line_pieces(glyphs: Iterable[Glyph]) -> list[Line]:
@@ -61,24 +70,49 @@ def line_pieces(glyphs: Iterable[Glyph]) -> list[Line]:
     runs: list[list[Glyph]] = []
     anchor = None
     for glyph in glyphs:
-        if anchor is not None and _follows(runs[-1][-1], anchor, glyph):
+        if glyph.text.isspace():
+            if runs:
+                runs[-1][-1] = runs[-1][-1]._replace(text=f"{runs[-1][-1].text} ")
+        elif anchor is not None and _follows(runs[-1][-1], anchor, glyph):
             runs[-1].append(glyph)
             anchor = glyph if glyph.size > anchor.size else anchor
-        elif not glyph.text.isspace():
+        else:
             runs.append([glyph])
             anchor = glyph
-    return [_piece(run) for run in runs]
+    return _with_drop_caps_joined([_piece(run) for run in runs])
 
 
 def _follows(last: Glyph, anchor: Glyph, glyph: Glyph) -> bool:
     em = max(anchor.size, glyph.size)
     is_level = abs(glyph.baseline - anchor.baseline) < 0.6 * em
-    # Line numbers stand close to the text, but in another size.
-    may_be_number = abs(glyph.size - last.size) > 1 and (
-        glyph.text.isdigit() or last.text.isdigit()
-    )
-    widest = 0.55 if may_be_number else _WIDE_GAP
+    widest = _WIDE_GAP
+    if abs(glyph.size - last.size) > 1:
+        if last.size > 2 * glyph.size and len(last.text.strip()) == 1 and last.text.isupper():
+            return False  # A drop cap.
+        # Line numbers stand close to the text, but in another size.
+        if glyph.text.strip().isdigit() or last.text.strip().isdigit():
+            widest = 0.55
     return is_level and -1.5 * em < glyph.left - last.right < widest * em
+
+
+def _with_drop_caps_joined(pieces: list[Line]) -> list[Line]:
+    """A large initial belongs to the first of the lines that stand beside it."""
+    for cap in [piece for piece in pieces if re.fullmatch("[“‘]?[A-Z]", piece.text)]:
+        beside = [
+            piece
+            for piece in pieces
+            if cap.size > 2 * piece.size
+            and -0.5 * piece.size < piece.left - cap.right < piece.size
+            and -0.5 * piece.size < cap.baseline - piece.baseline < 0.85 * cap.size
+            and len(piece.text) > 12
+        ]
+        if len(beside) > 1:
+            first = min(beside, key=lambda piece: piece.baseline)
+            first.text, first.lead = cap.text + first.text, ""
+            for piece in beside:
+                piece.left = cap.left
+            cap.text = ""
+    return [piece for piece in pieces if piece.text]
 
 
 @lru_cache(maxsize=1_000)
@@ -87,32 +121,67 @@ def _is_typewriter(font: str) -> bool:
 
 
 def _piece(run: list[Glyph]) -> Line:
-    # Addresses and code are often set smaller, and may fill most of a line of the running text.
-    worded = [glyph for glyph in run if not _is_typewriter(glyph.font)]
-    sizes = Counter(glyph.size for glyph in (worded if len(worded) > 3 else run))
-    size = sizes.most_common(1)[0][0]
-    if all(not glyph.text.islower() for glyph in run):
-        size = max(glyph.size for glyph in run)  # Small capitals.
-    baseline = next(glyph.baseline for glyph in run if glyph.size == size)
-    text, right = "", run[0].left
+    sizes: Counter[float] = Counter()
+    fonts: Counter[str] = Counter()
     for glyph in run:
-        is_raised = glyph.size < size and glyph.baseline < baseline - 0.2 * size
-        is_note_mark = is_raised and glyph.text.isdigit() and re.search(r"[a-z]{3}$", text)
-        if glyph.left - right > _WORD_GAP * size or is_note_mark:
+        # Addresses and code are often set smaller, and may fill most of a line of running text.
+        sizes[glyph.size] += 0 if _is_typewriter(glyph.font) else len(glyph.text)
+        if letters := sum(map(str.isalpha, glyph.text)):
+            fonts[glyph.font] += letters
+    if sizes.total() <= 3:
+        sizes = Counter(glyph.size for glyph in run for _ in glyph.text)
+    size = max(sizes, key=sizes.__getitem__)
+    if not any(glyph.text != glyph.text.upper() for glyph in run):
+        size = max(sizes)  # Small capitals.
+    first = next(glyph for glyph in run if glyph.size == size)
+    right = max(glyph.right for glyph in run)
+    line = Line("", run[0].left, right, first.baseline, size, fonts, colour=first.colour)
+    line.text = _text_of(run, line)
+    if len(fonts) > 1:
+        opening = next(iter(fonts))
+        ends = (n for n, glyph in enumerate(run) if glyph.font != opening and _has_word(glyph))
+        if end := next(ends, 0):
+            line.lead, line.lead_font = _text_of(run[:end], line), opening
+    return line
+
+
+def _has_word(glyph: Glyph) -> bool:
+    return any(letter.isascii() and letter.isalnum() for letter in glyph.text)
+
+
+def _text_of(run: list[Glyph], line: Line) -> str:
+    tracking, font = _tracking(run, line.size), line.font
+    text, right = "", run[0].left
+    is_exponent = was_raised = False
+    for glyph in run:
+        letters = glyph.text.strip() if tracking else glyph.text
+        if glyph.left - right > tracking + _WORD_GAP * line.size:
             text += " "
-        text += glyph.text
+        if glyph.font != font:
+            letters = MISNAMED_SIGNS.get(letters.strip(), letters)
+        if glyph.size < line.size and glyph.baseline < line.baseline - 0.2 * line.size:
+            is_exponent = is_exponent or bool(re.search(r"(?<![\w.])10$", text[-4:]))
+            if is_exponent:
+                letters = letters.translate(_RAISED)
+            elif letters[0].isdigit() and re.search(r"(?:[a-z]{3}|\d)$", text[-3:]):
+                # A citation or a note's mark, unless it goes on from the glyph before.
+                text += "" if text[-1].isdigit() and was_raised else " "
+            was_raised = True
+        else:
+            is_exponent = was_raised = False
+        text += letters
         right = max(right, glyph.right)
-    fonts = Counter(glyph.font for glyph in run if glyph.text.isalpha())
-    return Line(_accented(" ".join(text.split())), run[0].left, right, baseline, size, fonts)
+    return composed(" ".join(text.split()))
 
 
-def _accented(text: str) -> str:
-    def compose(pair: re.Match[str]) -> str:
-        letter = unicodedata.normalize("NFC", pair[2].replace("ı", "i") + _ACCENTS[pair[1]])
-        is_quotation = pair[1] == "`" and not text[pair.start() - 1 : pair.start()].isalpha()
-        return letter if len(letter) == 1 and not is_quotation else pair[0]
-
-    return _LOOSE_ACCENT.sub(compose, text)
+def _tracking(run: list[Glyph], size: float) -> float:
+    """The space that was put between all the letters, as in “R E S U L T S”."""
+    if len(run) < 5 or sum(len(glyph.text.strip()) for glyph in run) > 1.3 * len(run):
+        return 0
+    if sum(glyph.text.strip().isalpha() for glyph in run) < 0.7 * len(run):
+        return 0
+    gap = median(after.left - before.right for before, after in pairwise(run))
+    return gap if gap > 0.06 * size else 0
 
 
 def whole_lines(pieces: list[Line]) -> list[Line]:
@@ -127,6 +196,8 @@ def whole_lines(pieces: list[Line]) -> list[Line]:
 
 
 def _joined(row: list[Line]) -> Line:
+    if len(row) == 1:
+        return replace(row[0])
     longest = max(row, key=lambda piece: len(piece.text))
     text, right, widest = row[0].text, row[0].right, 0.0
     for before, piece in pairwise(row):
@@ -136,4 +207,10 @@ def _joined(row: list[Line]) -> Line:
         text += piece.text if -0.5 < gap < _WORD_GAP else f" {piece.text}"
         right, widest = max(right, piece.right), max(widest, gap)
     fonts = sum((piece.fonts for piece in row), Counter[str]())
-    return Line(text, row[0].left, right, longest.baseline, longest.size, fonts, widest)
+    line = replace(
+        longest, text=text, left=row[0].left, right=right, fonts=fonts, widest_gap=widest
+    )
+    line.lead, line.lead_font = row[0].lead, row[0].lead_font
+    if not line.lead and row[0].fonts and row[0].font != row[1].font:
+        line.lead, line.lead_font = row[0].text, row[0].font
+    return line

@@ -1,80 +1,77 @@
-"""Opens a PDF with pdfminer, and gives the upright text of each page."""
+"""Opens a PDF with PDFium, and gives its pages' text and what it says of itself."""
 
-import io
-import logging
+import re
+import threading
 import zlib
-from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import islice
 
-from pdfminer.converter import PDFPageAggregator
-from pdfminer.layout import LTChar, LTContainer, LTFigure, LTPage
-from pdfminer.pdfdocument import PDFEncryptionError
-from pdfminer.pdffont import PDFFont
-from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
-from pdfminer.pdfpage import PDFPage
-from pdfminer.pdftypes import stream_value
+import pypdfium2
+from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY
 
 from nlpgen_site.errors import Refusal
 from pipeline.readers import limits
-from pipeline.readers.pdf.lines import Glyph, Page, line_pieces
+from pipeline.readers.pdf.glyphs import glyphs_of
+from pipeline.readers.pdf.lines import Page, line_pieces
 
-UNKNOWN_GLYPH = "\ufffd"
+_STREAM = re.compile(rb">>\s{0,9}stream\r?\n")
+_NOT_CONTENTS = re.compile(rb"/(?:Subtype|Type|Length1)\b")
+_DEFLATE_RATIO = 1_032
+_MOST_BOOKMARKS = 1_000
+_ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe, even across documents.
 
-logging.getLogger("pdfminer").setLevel(logging.ERROR)  # It warns of every oddity in a font.
 
-
-class _TextOnly(PDFPageAggregator):
-    def paint_path(self, *arguments: object, **options: object) -> None:
-        """A plot can hold a million strokes, and none is needed."""
-
-    def handle_undefined_char(self, font: PDFFont, cid: int) -> str:
-        return UNKNOWN_GLYPH
+@dataclass
+class Pdf:
+    pages: list[Page]
+    title: str
+    bookmarks: list[tuple[int, str]]
+    """Each one's depth, from 1, and its words."""
 
 
 def read_pages(content: bytes) -> list[Page]:
-    resources = PDFResourceManager()
-    device = _TextOnly(resources)
-    interpreter = PDFPageInterpreter(resources, device)
-    pages = []
+    return open_pdf(content).pages
+
+
+def open_pdf(content: bytes) -> Pdf:
+    """Runs PDFium in this process. Users' files go through `read_pdf`, which does not."""
+    _check_expansion(content)
     try:
-        sheets = list(PDFPage.get_pages(io.BytesIO(content), maxpages=limits.MOST_PAGES + 1))
-        if len(sheets) > limits.MOST_PAGES:
-            raise Refusal(f"it has more than the limit of {limits.MOST_PAGES:,} pages")
-        for sheet in sheets:
-            _check_expansion(sheet)
-            interpreter.process_page(sheet)
-            page = device.get_result()
-            pages.append(Page(page.height, line_pieces(_glyphs(page, page))))
-    except Refusal:
-        raise
-    except PDFEncryptionError as error:
-        raise Refusal("the PDF is locked with a password; save a copy without one") from error
-    except Exception as error:  # On a damaged file, pdfminer raises errors of every kind.
+        with _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(content)) as file:
+            if len(file) > limits.MOST_PAGES:
+                raise Refusal(f"it has more than the limit of {limits.MOST_PAGES:,} pages")
+            pdf = Pdf([_page(file, number) for number in range(len(file))], "", [])
+            with suppress(UnicodeError):  # These are only hints, so the paper can do without.
+                pdf.title = file.get_metadata_value("Title")
+                marks = islice(file.get_toc(), _MOST_BOOKMARKS)
+                pdf.bookmarks = [(mark.level + 1, mark.get_title()) for mark in marks]
+            return pdf
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY):
+            raise Refusal("the PDF is locked with a password; save a copy without one") from error
         raise Refusal("the PDF is damaged or incomplete") from error
-    if not pages:
-        raise Refusal("the PDF is damaged or incomplete: it has no pages")
-    return pages
 
 
-def _check_expansion(sheet: PDFPage) -> None:
-    """pdfminer would inflate a page's contents whole, however large they are."""
-    for stream in map(stream_value, sheet.contents):
+def _page(file: pypdfium2.PdfDocument, number: int) -> Page:
+    with closing(file[number]) as page:
+        glyphs, is_scan = glyphs_of(page)
+        return Page(page.get_height(), line_pieces(glyphs), is_scan)
+
+
+def _check_expansion(content: bytes) -> None:
+    """PDFium would inflate a page's contents whole, and does not say how large they are."""
+    largest, end = limits.LARGEST_PAGE, 0
+    while stream := _STREAM.search(content, end):
+        entries = content[max(end, stream.start() - 2_000) : stream.start()].rpartition(b" obj")[2]
+        end = content.find(b"endstream", stream.end())
+        if end < 0:
+            return
+        if (end - stream.end()) * _DEFLATE_RATIO < largest or _NOT_CONTENTS.search(entries):
+            continue
         with suppress(zlib.error):
-            packed, largest = stream.get_rawdata() or b"", limits.LARGEST_PAGE
-            if len(zlib.decompressobj().decompress(packed, largest)) == largest:
+            if (
+                len(zlib.decompressobj().decompress(content[stream.end() : end], largest))
+                == largest
+            ):
                 raise Refusal(f"a page expands to more than {largest // limits.MEGABYTE} MB")
-
-
-def _glyphs(container: LTContainer, page: LTPage) -> Iterator[Glyph]:
-    for item in container:
-        if isinstance(item, LTChar):
-            across, slope, *_, baseline = item.matrix
-            if across > 0 and abs(slope) < 0.01 * across and item.size > 1:
-                font = str(item.fontname).rpartition("+")[2]
-                size = round(item.size, 1)
-                yield Glyph(item.get_text(), item.x0, item.x1, page.height - baseline, size, font)
-        elif (
-            isinstance(item, LTFigure) and item.width * item.height > 0.6 * page.width * page.height
-        ):
-            # Proceedings wrap each whole page as a figure. Smaller ones are illustrations.
-            yield from _glyphs(item, page)

@@ -1,66 +1,67 @@
-"""Reads a paper from a PDF that has a text layer."""
+"""Reads a paper from a PDF, in a process of its own.
 
-import re
+PDFium is native code and not thread-safe. A file that crashes it, or takes all memory or time,
+then costs only that process, and any number of threads can read at once.
+"""
+
+import os
+import pickle
+import resource
+import signal
+import subprocess
+import sys
+from pathlib import Path
 
 from nlpgen_site.errors import Refusal
+from pipeline.readers import limits
 from pipeline.readers.document import Document
-from pipeline.readers.identifiers import note_identifiers
-from pipeline.readers.outline import Outline, is_reference_heading
-from pipeline.readers.pdf.blocks import Block, blocks_of, body_of
-from pipeline.readers.pdf.columns import columns_of
-from pipeline.readers.pdf.front import clear_article_info, title_of, without_front_matter
-from pipeline.readers.pdf.lines import Page
-from pipeline.readers.pdf.margins import clear_margins
-from pipeline.readers.pdf.pages import UNKNOWN_GLYPH, read_pages
-from pipeline.readers.pdf.paragraphs import paragraphs_of
-from pipeline.readers.pdf.sections import sections_of
 
-_OWN_ID = re.compile(r"(?:https?://(?:dx\.)?doi\.org/|\bdoi:? ?)10\.\S+", re.I)
-_FEWEST_LETTERS_A_PAGE = 40
+_PACKAGES = Path(__file__).parents[3]
 
 
 def read_pdf(content: bytes, name: str) -> Document:
-    pages = read_pages(content)
-    document = Document(name, "pdf", from_print=True)
-    for line in pages[0].lines if len(pages) > 1 else []:
-        if found := _OWN_ID.search(line.text):
-            note_identifiers(document, found[0])
-    clear_margins(pages)
-    _check_text_layer(pages)
-    for page in pages[:2]:
-        clear_article_info(page)
-    columns = [columns_of(page.lines) for page in pages]
-    body = body_of(columns)
-    blocks = [
-        block
-        for number, page in enumerate(columns)
-        for column in page
-        for block in blocks_of(column, number, body)
-    ]
-    document.title = title_of(blocks, body)
-
-    outline = Outline()
-    for heading, contents in sections_of(without_front_matter(blocks, body), body):
-        if heading == "Abstract":
-            outline.abstract(_paragraphs(contents))
-        elif is_reference_heading(heading):
-            outline.close()
-        else:
-            outline.heading(heading)
-            for paragraph in _paragraphs(contents):
-                outline.paragraph(paragraph)
-    document.parts = outline.parts
-    return document
+    in_force = {key: value for key, value in vars(limits).items() if isinstance(value, int)}
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", __name__],
+        input=pickle.dumps((content, name, in_force)),
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(_PACKAGES), *filter(None, sys.path)])},
+    )
+    if done.returncode == -signal.SIGXCPU:
+        raise Refusal(f"reading the PDF took more than the limit of {limits.PDF_SECONDS} seconds")
+    if done.returncode:
+        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        cause = signal.strsignal(-done.returncode) if done.returncode < 0 else last_words[:200]
+        raise Refusal(
+            f"the PDF is damaged, or needs more than {limits.PDF_MEMORY // limits.MEGABYTE:,} MB "
+            f"of memory: reading it stopped ({cause})"
+        )
+    answer: Document | Refusal = pickle.loads(done.stdout)
+    if isinstance(answer, Refusal):
+        raise answer
+    return answer
 
 
-def _paragraphs(blocks: list[Block]) -> list[str]:
-    return [text.replace(UNKNOWN_GLYPH, "") for text in paragraphs_of(blocks)]
+def _answer() -> None:
+    from pipeline.readers.pdf.layout import document_of
+
+    content, name, in_force = pickle.load(sys.stdin.buffer)
+    vars(limits).update(in_force)
+    _lower(resource.RLIMIT_CORE, 0)
+    _lower(resource.RLIMIT_CPU, limits.PDF_SECONDS)
+    if sys.platform == "linux":  # macOS does not limit memory.
+        _lower(resource.RLIMIT_DATA, limits.PDF_MEMORY)
+    try:
+        answer: Document | Refusal = document_of(content, name)
+    except Refusal as refusal:
+        answer = refusal
+    pickle.dump(answer, sys.stdout.buffer)
 
 
-def _check_text_layer(pages: list[Page]) -> None:
-    lines = [line for page in pages for line in page.lines]
-    letters = sum(line.fonts.total() for line in lines)
-    if sum(line.text.count(UNKNOWN_GLYPH) for line in lines) > letters:
-        raise Refusal("the PDF's fonts do not say which letters they draw; run OCR on it first")
-    if letters < _FEWEST_LETTERS_A_PAGE * len(pages):
-        raise Refusal("the PDF is scanned: its pages have no text layer; run OCR on it first")
+def _lower(kind: int, most: int) -> None:
+    hard = resource.getrlimit(kind)[1]
+    resource.setrlimit(kind, (most if hard == resource.RLIM_INFINITY else min(most, hard), hard))
+
+
+if __name__ == "__main__":
+    _answer()
