@@ -6,7 +6,7 @@ import zipfile
 
 from pipeline.readers.extraction import extract
 from pipeline.readers.sources import find_sources
-from pipeline.text.sections import section_of
+from pipeline.text.sections import sections_of
 
 
 def write(path, content):
@@ -101,4 +101,5 @@ def document_in(path):
 def sentences_in(path):
     """Each sentence's section and text."""
     found = extract(document_in(path))
-    return [(section_of(found.outline[s.part]), s.text) for s in found.sentences]
+    sections = sections_of(found.outline)
+    return [(sections[s.part], s.text) for s in found.sentences]

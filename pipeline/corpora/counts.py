@@ -7,7 +7,7 @@ from pipeline.models import Corpus, Section, Sentence
 def section_counts(corpus: Corpus) -> dict[str, int]:
     """Millions of sentences take seconds to count, so the answer is kept while it holds."""
     newest = Sentence.objects.aggregate(newest=Max("pk"))["newest"]
-    state = (corpus.created_at, corpus.papers.count(), corpus.keywords, newest)
+    state = (corpus.created_at, corpus.papers.count(), corpus.keywords, corpus.revision, newest)
     kept_for, counts = cache.get(f"sections:{corpus.pk}", (None, {}))
     if kept_for != state:
         sentences = Sentence.objects.filter(paper__corpus=corpus)

@@ -116,7 +116,7 @@ class NewSentence(NamedTuple):
 
 
 def store_paper(paper: Paper, sentences: Sequence["ExtractedSentence"]) -> None:
-    sections = [section_of(headings, paper.corpus.keywords) for headings in paper.outline]
+    sections = paper.sections_by_part(paper.corpus.keywords)
     new = [NewSentence(s.index, sections[s.part], s.part, s.paragraph, s.text) for s in sentences]
     with transaction.atomic():
         paper.save()

@@ -52,6 +52,8 @@ class ImportCommand(Command):
                 self.stdout.write(note)
             if len(summary.notes) > MOST_NOTES:
                 self.stdout.write("--format json gives the other notes.")
+            for paper in summary.warnings:
+                self.stdout.write(f"Warning for {paper}")
             for paper in summary.quarantined:
                 self.stdout.write(f"Quarantined {paper}")
         if summary.found_nothing:

@@ -86,13 +86,14 @@ def metadata_job(
 def _outcome(summary: Summary, made: Corpus | Run | None, uploads: str) -> Outcome:
     if summary.found_nothing:
         raise Refusal("\n".join(["Nothing was imported.", *_listed(summary.refused)]))
-    lists = {name: _listed(getattr(summary, name)) for name in ("refused", "quarantined", "notes")}
-    details = asdict(summary) | lists
+    lists = ("refused", "quarantined", "warnings", "notes")
+    details = asdict(summary) | {name: _listed(getattr(summary, name)) for name in lists}
     if not made or summary.is_dry_run:
         return Outcome(str(summary), template=SUMMARY, details=details)
     discard_uploads(uploads)
     url, label = made.get_absolute_url(), f"Open the {made._meta.model_name}"
     details["quarantine_url"] = f"{url}?quarantined"
+    details["warnings_url"] = f"{url}?warnings"
     return Outcome(str(summary), url, label, template=SUMMARY, details=details)
 
 

@@ -22,6 +22,7 @@ from pipeline.corpora.storing import (
     store_from_table,
     store_paper,
 )
+from pipeline.imports.earlier_readings import EarlierReadings
 from pipeline.imports.staging import Staging, open_sentences
 from pipeline.imports.summary import Summary
 from pipeline.models import Corpus, Paper
@@ -30,6 +31,7 @@ from pipeline.readers.read_ahead import read_ahead
 from pipeline.readers.source import Source
 from pipeline.readers.sources import find_sources
 from pipeline.readers.tables import ColumnMapping
+from pipeline.text.cleaning import clean
 
 _DETAILS = (
     "name",
@@ -87,6 +89,7 @@ class _Intake:
         self.summary = Summary(corpus.name, "paper", dry_run)
         digests = Paper.objects.filter(corpus__name=corpus.name).values_list("digest", "name")
         self._names_by_digest = dict(digests)
+        self._earlier = EarlierReadings(corpus)
         self._unstored: dict[str, str] = {}
         """In a dry run, the digest of each paper that would have been added."""
 
@@ -107,28 +110,38 @@ class _Intake:
         texts = {sentence.index: sentence.text for sentence in extraction.sentences}
         known = known_papers(self.corpus, [document.name]).get(document.name)
         digest = _digest(texts)
+        paper = Paper(
+            outline=extraction.outline,
+            has_headings=any(extraction.outline),
+            infers_sections=True,
+            reading_warnings=list(map(clean, document.warnings)) or None,
+            digest=digest,
+            quarantine_reason=extraction.quarantine_reason,
+            **{detail: getattr(document, detail) for detail in _DETAILS},
+        )
+        sections = paper.sections_by_part(self.corpus.keywords)
+        paper.note_missing(sections, {sentence.part for sentence in extraction.sentences})
+        self.summary.notes += self._earlier.note_on_export(document, source.path)
         if known and len(known.sentences) > len(texts):
             # A table may hold only some of a paper's sentences, but a file is the whole paper.
             lost = f"it has {len(known.sentences):,} sentences there, but {len(texts):,} here"
             self._refuse_changed(source.origin, document.name, _difference(known, texts) or lost)
             return
         if not self._admit(source.origin, document.name, texts, known, digest):
+            if known and not _difference(known, texts):
+                now = [sections[sentence.part] for sentence in extraction.sentences]
+                self.summary.notes += self._earlier.note_on_same_text(paper, known, now)
             return
         if (twin := self._names_by_digest.setdefault(digest, document.name)) != document.name:
             self.summary.notes.append(f"“{document.name}” has the same text as “{twin}”.")
         if doubt := doubt_about_sections(extraction, self.corpus.keywords):
             self.summary.notes.append(f"“{document.name}” {doubt}")
+        if paper.warnings:
+            self.summary.warnings.append(f"{document.name}: {' '.join(paper.warnings)}")
         if extraction.quarantine_reason:
             self.summary.quarantined.append(f"{document.name}: {extraction.quarantine_reason}")
         if not self.summary.is_dry_run:
-            paper = Paper(
-                corpus=self._saved_corpus(),
-                outline=extraction.outline,
-                has_headings=any(extraction.outline),
-                digest=digest,
-                quarantine_reason=extraction.quarantine_reason,
-                **{detail: getattr(document, detail) for detail in _DETAILS},
-            )
+            paper.corpus = self._saved_corpus()
             store_paper(paper, extraction.sentences)
 
     def take_table(self, source: Source, mapping: ColumnMapping | None, progress: Progress) -> None:
@@ -189,7 +202,7 @@ class _Intake:
 
     def _refuse_changed(self, origin: str, name: str, difference: str) -> None:
         cause = f"“{name}” is already in the corpus with different text: {difference}"
-        self._refuse(origin, f"{cause}. To keep both, give this one another name")
+        self._refuse(origin, f"{cause}. {self._earlier.advice_on_other_text(name)}")
 
     def _refuse(self, origin: str, cause: str) -> None:
         self.summary.refused.append(f"{origin}: {cause.removesuffix('.')}.")

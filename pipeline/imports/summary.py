@@ -22,6 +22,8 @@ class Summary:
     refused: list[str] = field(default_factory=list)
     """Each names the file and the cause."""
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """Each names a paper that was added, and what it lacks."""
 
     @property
     def found_nothing(self) -> bool:
@@ -36,6 +38,7 @@ class Summary:
             f"Already there: {self.already_there:,}. "
             + (f"Quarantined: {len(self.quarantined):,}. " if self.unit == "paper" else "")
             + f"Refused: {len(self.refused):,}."
+            + (f" With warnings: {len(self.warnings):,}." if self.warnings else "")
         )
 
     def note_layout(self, table: Table) -> None:

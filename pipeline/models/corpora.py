@@ -1,3 +1,4 @@
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from django.db import models
@@ -5,6 +6,8 @@ from django.urls import reverse
 
 from nlpgen_site.names import LONGEST_NAME
 from nlpgen_site.nouns import PAPERS, TEXTS, Nouns
+from pipeline.text import missing_sections as missing
+from pipeline.text.sections import chosen_by_part, section_of, sections_of
 
 PAPERS_LOOKED_AT = 50
 TABLE_FORMAT = "table"
@@ -31,7 +34,7 @@ class Corpus(models.Model):
     cluster = models.TextField(blank=True, default="")
     """The covariate that groups its texts, such as a thread or a prompt."""
     revision = models.PositiveBigIntegerField(default=0)
-    """Rises whenever metadata or covariates change, so that what rests on them can be kept."""
+    """Rises when metadata, covariates or sections change, so what rests on them can be kept."""
     unfinished_table = models.CharField(max_length=64, blank=True, default="")
     """Until its import from a table ends, a digest of what is being stored."""
 
@@ -67,6 +70,14 @@ class Paper(models.Model):
     """For each part of the paper, its heading's ancestors and then the heading."""
     has_headings = models.BooleanField(default=True)
     """Without any, a run takes every sentence."""
+    infers_sections = models.BooleanField(default=False)
+    """Its outline is read as a whole. Tables' papers, and the first release's, go by keywords."""
+    chosen_sections = models.JSONField(null=True)
+    """The sections that were set by hand, each by its heading's key."""
+    missing_sections = models.JSONField(null=True)
+    """The main sections that it lacks, if any."""
+    reading_warnings = models.JSONField(null=True)
+    """What its reader knew that it missed, if anything."""
     digest = models.CharField(max_length=64, blank=True)
     quarantine_reason = models.TextField(blank=True)
     venue = models.TextField(blank=True)
@@ -90,6 +101,28 @@ class Paper(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("paper", args=[self.pk])
+
+    def sections_by_part(self, keywords: Mapping[str, str]) -> list[str]:
+        if self.infers_sections:
+            found = sections_of(self.outline, keywords)
+        else:
+            found = [section_of(headings, keywords) for headings in self.outline]
+        chosen = chosen_by_part(self.outline, self.chosen_sections or {})
+        return [chosen.get(part, section) for part, section in enumerate(found)]
+
+    def note_missing(self, sections: list[str], parts: Iterable[int]) -> None:
+        """`sections` is by part, and `parts` are those that hold sentences."""
+        if self.infers_sections:
+            held = {part: sections[part] for part in parts if part < len(sections)}
+            found = missing.missing_sections(
+                self.format, self.outline, held, bool(self.anthology_id)
+            )
+            self.missing_sections = found or None
+
+    @property
+    def warnings(self) -> list[str]:
+        lacking = [missing.missing_in_words(self.missing_sections)] if self.missing_sections else []
+        return [*(self.reading_warnings or []), *lacking]
 
     @property
     def covariate_pairs(self) -> list[tuple[str, str]]:

@@ -9,7 +9,7 @@ from pipeline.text.cleaning import clean
 from pipeline.text.coverage import coverage_fault
 from pipeline.text.hyphens import HyphenMender
 from pipeline.text.mending import join_cut_paragraphs, tidy_spacing
-from pipeline.text.sections import OTHER, section_of
+from pipeline.text.sections import OTHER, sections_of
 from pipeline.text.sentences import split_sentences
 
 LONGEST_ABSTRACT = 40
@@ -46,7 +46,7 @@ def extract(document: Document) -> Extraction:
         for sentence in split_sentences(text):
             sentences.append(ExtractedSentence(len(sentences), part, paragraph, sentence))
 
-    introduction = [n for n, path in enumerate(outline) if section_of(path) == "introduction"]
+    introduction = [n for n, found in enumerate(sections_of(outline)) if found == "introduction"]
     fault = coverage_fault(
         [text for n in introduction for text in raw[n]]
         + [clean(text) for n in introduction for text in document.parts[n].unread],
@@ -59,7 +59,7 @@ def doubt_about_sections(extraction: Extraction, keywords: Mapping[str, str]) ->
     """What suggests that a paper's headings were missed, or "" if nothing does."""
     if not any(extraction.outline):
         return "has no headings, so runs take every sentence."
-    sections = [section_of(headings, keywords) for headings in extraction.outline]
+    sections = sections_of(extraction.outline, keywords)
     sizes = Counter(sections[sentence.part] for sentence in extraction.sentences)
     if set(sizes) == {OTHER}:
         return "has no heading with a section keyword, so a run by section takes none of it."

@@ -61,6 +61,10 @@ class PaperFacts(BaseModel):
     format: str = Field(max_length=30)
     outline: list[list[str]]
     has_headings: bool
+    infers_sections: bool = False
+    chosen_sections: dict[str, Section] | None = None
+    missing_sections: list[Section] | None = None
+    reading_warnings: list[str] | None = None
     digest: str = Field(max_length=64)
     quarantine_reason: str
     venue: str

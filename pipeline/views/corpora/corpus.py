@@ -37,7 +37,9 @@ def corpus(request: HttpRequest, pk: int) -> HttpResponse:
     corpus = get_object_or_404(Corpus, pk=pk)
     papers = corpus.papers.defer("outline").order_by("pk")
     quarantined = papers.exclude(quarantine_reason="")
-    shown = quarantined if "quarantined" in request.GET else papers
+    warned = papers.exclude(missing_sections__isnull=True, reading_warnings__isnull=True)
+    only = next((name for name in ("quarantined", "warnings") if name in request.GET), "")
+    shown = {"quarantined": quarantined, "warnings": warned}.get(only, papers)
     search = request.GET.get("q", "").replace("\0", "").strip()
     for word in search.split()[:10]:
         shown = shown.filter(
@@ -53,9 +55,10 @@ def corpus(request: HttpRequest, pk: int) -> HttpResponse:
         "page": page,
         "rows": [(paper, sizes.get(paper.pk, 0), openings.get(paper.pk, "")) for paper in page],
         "search": search,
-        "only_quarantined": "quarantined" in request.GET,
+        "only": only,
         "paper_count": papers.count(),
         "quarantined_count": quarantined.count(),
+        "warned_count": warned.count(),
         "sections": sections,
         "sentence_count": sum(sections.values()),
         "runs": corpus.runs.select_related("scheme_version").filter(is_archived=False),

@@ -11,5 +11,6 @@ urlpatterns = [
     path("corpora/<int:pk>/archive/", corpus.archive, name="archive_corpus"),
     path("corpora/<int:pk>/delete/", corpus.delete, name="delete_corpus"),
     path("papers/<int:pk>/", paper.paper, name="paper"),
+    path("papers/<int:pk>/section/", sections.set_by_hand, name="set_section"),
     path("papers/<int:pk>/release/", paper.release, name="release_paper"),
 ]

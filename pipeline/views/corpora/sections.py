@@ -2,21 +2,23 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.forms import refusals_on
 from nlpgen_site.jobs import start_job
 from nlpgen_site.plurals import counted
 from pipeline.corpora.counts import section_counts
-from pipeline.corpora.jobs import keywords_job
+from pipeline.corpora.jobs import keywords_job, section_job
 from pipeline.corpora.locks import is_busy
 from pipeline.corpora.sectioning import (
     LONGEST_KEYWORD,
     change_keywords,
     checked_keyword,
+    set_section,
     unmatched_headings,
 )
-from pipeline.models import Corpus, Section
+from pipeline.models import Corpus, Paper, Section
 from pipeline.text.sections import KEYWORDS
 
 MOST_PAPERS_WITHOUT_A_JOB = 1_000
@@ -49,6 +51,21 @@ def sections(request: HttpRequest, pk: int) -> HttpResponse:
     ]
     context = {"corpus": corpus, "form": form, "rows": rows, "headings": unmatched_headings(corpus)}
     return render(request, "corpora/sections.html", context)
+
+
+@pi_only
+@require_POST
+def set_by_hand(request: HttpRequest, pk: int) -> HttpResponse:
+    paper, by = get_object_or_404(Paper, pk=pk), account_of(request)
+    undone = request.POST.get("undo")
+    key = undone or request.POST.get("heading", "")
+    section = None if undone else request.POST.get("section", "")
+    if is_busy(paper.corpus.name):
+        arguments = {"paper_id": pk, "key": key, "section": section, "by_id": by.pk}
+        return redirect(start_job(f"Set a section of “{paper}”", section_job, by, **arguments))
+    moved = set_section(paper, key, section, by)
+    messages.success(request, f"{counted(moved, 'sentence')} changed section.")
+    return redirect(paper)
 
 
 def _change(request: HttpRequest, corpus: Corpus, word: str, section: str | None) -> HttpResponse:
