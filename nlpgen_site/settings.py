@@ -76,6 +76,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "nlpgen_site.templatetags.formats",
                 "nlpgen_site.templatetags.navigation",
+                "nlpgen_site.templatetags.terms",
                 "pipeline.templatetags.nouns",
             ],
         },

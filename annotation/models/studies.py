@@ -79,6 +79,10 @@ class Study(models.Model):
         return any(self.scheme.module(name).dimensions for name in self.modules)
 
     @property
+    def has_tree(self) -> bool:
+        return self.scheme.combines(self.modules)
+
+    @property
     def is_random_by_word(self) -> bool:
         """Its rows came with people's labels, and the PI stated that they were drawn at random."""
         return self.design == self.Design.RANDOM and self.seed is None

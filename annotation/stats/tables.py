@@ -117,9 +117,7 @@ class StudyTables:
 
     @property
     def has_tree(self) -> bool:
-        """Whether final labels tell more than one question's answers do."""
-        is_combining = bool(self.scheme.tree.paths) and not self.scheme.labelling_module
-        return is_combining and len(self.modules) > 1
+        return self.scheme.combines(self.modules)
 
     @property
     def tuning_marks(self) -> list[str]:

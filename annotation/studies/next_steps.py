@@ -1,14 +1,16 @@
-"""The path from papers to an audited set, and how far along it the lab's latest work is."""
+"""The path from texts to an audited set, and how far along it a study or the latest corpus is."""
 
 from dataclasses import dataclass
 
+from django.db.models import Count, Q, Sum
 from django.urls import reverse
 
-from annotation.models import Batch, Crowd, Study
+from annotation.models import Batch, Crowd, Protocol, Study
 from annotation.models.assignments import PREVIEW
 from annotation.studies.progress import seats_by_protocol
 from annotation.studies.seats import working
 from nlpgen_site.nouns import PAPERS
+from nlpgen_site.plurals import counted
 from pipeline.models import Corpus, Run
 
 
@@ -20,49 +22,90 @@ class Step:
     url: str
     """Empty until the steps that it needs are done."""
     is_done: bool
+    others: tuple[tuple[str, str], ...] = ()
+    """What may be done before it or in its place: each a title and an address."""
 
 
-def steps_for_the_lab() -> list[Step]:
-    """Follows the newest corpus that is not the demo, its newest run, and that run's study."""
+@dataclass
+class _Progress:
+    is_assigned: bool = False
+    is_judged: bool = False
+    unanswered: int = 0
+    open_batches: int = 0
+    empty_seats: int = 0
+    """Counted only once no batch is open, which keeps a busy study's pages quick."""
+    is_blind: bool = False
+    is_concluded: bool = False
+
+
+def latest_work() -> tuple[Corpus | None, Run | None, Study | None]:
+    """The newest corpus that is not the demo, its newest run, and that run's study."""
     corpus = Corpus.objects.filter(is_demo=False, is_archived=False).order_by("pk").last()
     runs = Run.objects.filter(corpus=corpus, is_archived=False, is_trial=False).order_by("pk")
     run = runs.last() if corpus else None
     study = Study.objects.filter(corpus=corpus, run=run).order_by("pk").last() if corpus else None
+    return corpus, run, study
+
+
+def steps_for_the_lab() -> list[Step]:
+    corpus, run, study = latest_work()
     return [*_steps_to_a_study(corpus, run, study), *steps_of(study)]
 
 
 def steps_of(study: Study | None) -> list[Step]:
-    page = study.get_absolute_url() if study else ""
-    batches = Batch.objects.filter(participant__study=study, size__gt=0)
-    is_assigned = study is not None and batches.exclude(participant__number=PREVIEW).exists()
-    is_judged = study is not None and is_assigned and _is_judged(study)
+    def at(path: str) -> str:
+        return study.get_absolute_url() + path if study else ""
+
+    found = _progress(study) if study else _Progress()
+    has_run = study is not None and study.run_id is not None
+    can_correct = study is not None and has_run and study.has_categories
+    crowd, export = ("Recruit a crowd", at("crowd/")), ("Skip to the export", at("export/"))
     return [
         Step(
-            "Write the consent text",
-            "Optional, as are practice items and catch trials. They come before the first item.",
-            "Set up training",
-            page and f"{page}training/",
-            is_assigned or (study is not None and study.consent_texts.exists()),
-        ),
-        Step(
-            "Assign and invite annotators",
-            "They verify the model’s answers, or answer blind. Each gets a link; no mail is sent.",
+            "Bring in annotators",
+            "Each gets a link from you.",
             "Assign annotators",
-            page and f"{page}annotators/",
-            is_assigned,
+            at("annotators/"),
+            found.is_assigned,
+            (("Write a consent text first", at("training/")), crowd),
         ),
         Step(
-            "Watch the figures",
-            "Accuracy, agreement and each label’s reliability update as people judge.",
+            "Wait for the judgements",
+            _awaited(found),
             "Open the dashboard",
-            page,
-            is_judged,
+            at(""),
+            found.is_judged,
+        ),
+        Step(
+            "Fill the empty seats",
+            f"Nobody is assigned to {counted(found.empty_seats, 'judgement')}. "
+            "Add people, or ask for fewer an item.",
+            "Assign annotators",
+            at("annotators/"),
+            not found.empty_seats or found.is_concluded,
+            (crowd, export),
+        ),
+        Step(
+            "Have people answer blind",
+            "Those who see the model’s answer tend to accept it.",
+            "Assign annotators",
+            at("annotators/?protocol=independent"),
+            not can_correct or found.is_blind or found.is_concluded,
+            (export,),
+        ),
+        Step(
+            "Draw your conclusions",
+            "Get corrected figures, and save those that you will publish.",
+            "Open conclusions",
+            at("conclusions/"),
+            not can_correct or found.is_concluded,
+            (export,),
         ),
         Step(
             "Export the audited set",
             "One file with the labels, judgements and figures, which a reviewer can check.",
             "Export",
-            page and f"{page}export/",
+            at("export/"),
             False,
         ),
     ]
@@ -72,14 +115,39 @@ def next_step(steps: list[Step]) -> Step:
     return next(step for step in steps if not step.is_done)
 
 
-def _is_judged(study: Study) -> bool:
+def _progress(study: Study) -> _Progress:
+    if study.closed_at:
+        return _Progress(is_assigned=True, is_judged=True, is_concluded=True)
     expected = working(study).exclude(worker__is_past_deadline=True)
-    if Batch.objects.filter(participant__in=expected, size__gt=0, handed_in_at=None).exists():
-        return False
-    recruiting = set(study.crowds.filter(state=Crowd.State.OPEN).values_list("protocol", flat=True))
-    return not recruiting or not any(
-        seats.empty for seats in seats_by_protocol(study) if seats.protocol in recruiting
+    is_open = Q(participant__in=expected, handed_in_at=None)
+    batches = Batch.objects.filter(participant__study=study, size__gt=0)
+    counts = batches.exclude(participant__number=PREVIEW).aggregate(
+        all=Count("pk"),
+        blind=Count("pk", filter=Q(protocol=Protocol.INDEPENDENT)),
+        open=Count("pk", filter=is_open),
+        due=Sum("size", filter=is_open, default=0) - Sum("answered", filter=is_open, default=0),
     )
+    if counts["open"]:
+        return _Progress(is_assigned=True, unanswered=counts["due"], open_batches=counts["open"])
+    recruiting = set(study.crowds.filter(state=Crowd.State.OPEN).values_list("protocol", flat=True))
+    if not counts["all"] and not recruiting:
+        return _Progress()
+    empty = {seats.protocol: seats.empty for seats in seats_by_protocol(study) if seats.empty}
+    return _Progress(
+        is_assigned=True,
+        is_judged=recruiting.isdisjoint(empty),
+        empty_seats=sum(empty.values()),
+        is_blind=counts["blind"] > 0,
+        is_concluded=study.conclusions.exists(),
+    )
+
+
+def _awaited(found: _Progress) -> str:
+    if found.unanswered:
+        return f"People have {counted(found.unanswered, 'answer')} still to give."
+    if found.open_batches:
+        return "People have answered everything, but not all have handed it in."
+    return "The figures update as people join and judge."
 
 
 def _steps_to_a_study(corpus: Corpus | None, run: Run | None, study: Study | None) -> list[Step]:
@@ -109,7 +177,7 @@ def _steps_to_a_study(corpus: Corpus | None, run: Run | None, study: Study | Non
             "Draw a sample",
             f"The study is “{study}”."
             if study
-            else "Balanced over each module’s answers. A small pilot can go first.",
+            else "People then judge it. A small pilot can go first.",
             "See the sample" if study else "Draw a sample",
             f"{study.get_absolute_url()}sample/" if study else new_study,
             study is not None,

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from nlpgen_site.views import health, jobs, log, people, signing_in
+from nlpgen_site.views import glossary, health, jobs, log, people, signing_in
 
 urlpatterns: list[URLPattern] = [
     path("sign-in/", signing_in.sign_in, name="sign_in"),
@@ -18,6 +18,7 @@ urlpatterns: list[URLPattern] = [
     path("jobs/<int:pk>/", jobs.job, name="job"),
     path("jobs/<int:pk>/download/", jobs.download, name="job_download"),
     path("jobs/<int:pk>/retry/", jobs.retry, name="retry_job"),
+    path("glossary/", glossary.glossary, name="glossary"),
     path("health/", health.health, name="health"),
     path("log/", log.log, name="log"),
 ]

@@ -1,7 +1,7 @@
 """A scheme: its modules, the order they are asked in, and the labels that their answers lead to."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from functools import cached_property
 from typing import Literal
@@ -166,6 +166,10 @@ class Scheme(Declaration):
         [only] = self.tree_modules
         repeats = (only.option(path.when[only.name]).name == path.label for path in self.tree.paths)
         return only if all(repeats) else None
+
+    def combines(self, modules: Sequence[str]) -> bool:
+        """Whether, in a study of these, final labels tell more than one question's answers do."""
+        return bool(self.tree.paths) and not self.labelling_module and len(modules) > 1
 
     def module(self, name: str) -> Module:
         if name not in self._by_name:

@@ -45,6 +45,9 @@ async function refresh() {
   if (!response.ok) throw new Error(response.statusText);
   if (response.status === 204) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const step = page.getElementById("next-step");
+  step.remove();
+  patch(document.getElementById("next-step"), step);
   patch(live, page.getElementById("live"));
   document.dispatchEvent(new Event("htmx:afterSettle"));
 }

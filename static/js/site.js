@@ -95,10 +95,37 @@ document.addEventListener("click", async (event) => {
   button.textContent = "Copied";
 });
 
+// A term shows its meaning when it is pressed, since keyboards and fingers cannot hover.
+document.addEventListener("click", ({ target }) => {
+  const term = target.closest(".term");
+  if (!term) return;
+  const meaning = document.getElementById("meaning");
+  meaning.togglePopover(true);
+  meaning.textContent = term.title;
+  const { left, top, bottom } = term.getBoundingClientRect();
+  const { offsetWidth: width, offsetHeight: height } = meaning;
+  const furthest = document.documentElement.clientWidth - width - 8;
+  meaning.style.left = `${scrollX + Math.max(8, Math.min(left, furthest))}px`;
+  meaning.style.top = `${scrollY + (bottom + height + 6 < innerHeight ? bottom + 6 : top - height - 6)}px`;
+});
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Tab") document.getElementById("meaning").togglePopover(false);
+});
+
+// The menu shuts on Escape, and on a click or a move of the focus elsewhere.
+for (const type of ["click", "focusin", "keydown"]) {
+  document.addEventListener(type, ({ target, key }) => {
+    const menu = document.querySelector(".menu[open]");
+    if (!menu || (key !== "Escape" && menu.contains(target))) return;
+    menu.open = false;
+    if (key) menu.querySelector("summary").focus();
+  });
+}
+
 // On a narrow screen the current tab may be out of view.
 for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
-  const [own, bar] = [tab, tab.closest(".tabs")].map((one) => one.getBoundingClientRect());
-  tab.closest(".tabs").scrollLeft += own.left - bar.left - (bar.width - own.width) / 2;
+  const [own, bar] = [tab, tab.parentElement].map((one) => one.getBoundingClientRect());
+  tab.parentElement.scrollLeft += own.left - bar.left - (bar.width - own.width) / 2;
 }
 
 // A table that scrolls sideways must be reachable by keyboard.

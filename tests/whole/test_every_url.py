@@ -21,6 +21,7 @@ PUBLIC = {"health/", "sign-in/", "sign-in/<slug:token>/", "sign-out/", "join/<sl
 FOR_CROWDS = {"", "batches/", "demo/back/"}
 WITHOUT_USERS_TEXT = {
     "sign-in/", "sign-in/<slug:token>/", "account/", "people/", "batches/", "schemes/", "audit/",
+    "glossary/",
     "schemes/<slug:name>/new-question/", "schemes/<slug:name>/questions/<slug:module>/",
     "schemes/<slug:name>/wording/", "runs/import/", "runs/models/upload/",
     "runs/<int:pk>/sentences/count/", "runs/<int:pk>/analysis/<slug:topic>/<slug:name>/",

@@ -20,11 +20,13 @@ MISFIT = re.compile(
     re.IGNORECASE,
 )
 # These describe the built-in schemes, or take in papers.
-ABOUT_PAPERS = re.compile(r"/(drafts/|corpora/import|runs/new/|schemes/($|nlpgenx|zoning|five-))")
+ABOUT_PAPERS = re.compile(
+    r"/(glossary/|drafts/|corpora/import|runs/new/|schemes/($|nlpgenx|zoning|five-))"
+)
 WAYS_IN = ("Import papers", "Linear SVM, with words and neighbouring sentences")
 # Tables of figures; a list may have a column that waits for a comment or a ruling.
 READ_PAGE = """() => {
-  const notOurWords = "code, script, .quote, .papers td, tbody [href*=adjudication]";
+  const notOurWords = "#ways-in, code, script, .quote, .papers td, tbody [href*=adjudication]";
   document.querySelectorAll(notOurWords).forEach(e => e.remove());
   const labels = ["aria-label", "placeholder", "title", "alt"].flatMap(name =>
     [...document.querySelectorAll(`[${name}]`)].map(e => e.getAttribute(name)));

@@ -33,7 +33,7 @@ def live(request: HttpRequest, pk: int) -> HttpResponse:
     version = version_of(study)
     if request.GET.get("version") == version:
         return HttpResponse(status=204)
-    return render(request, "reports/live.html", _context(study, version))
+    return render(request, "reports/live.html", _context(study, version) | {"is_update": True})
 
 
 def _context(study: Study, version: str) -> dict[str, Any]:

@@ -3,7 +3,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from annotation.models import Study
+from annotation.models import Protocol, Study
 from annotation.studies.lapsing import lapse_overdue
 from annotation.studies.progress import people_with_progress, seats_by_protocol
 from annotation.studies.seats import excluded
@@ -23,6 +23,8 @@ def annotators(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
     lapse_overdue(study)
     form = AssignForm(study, request.POST if request.method == "POST" else None)
+    if request.GET.get("protocol") == Protocol.INDEPENDENT:
+        form.initial["protocol"] = Protocol.INDEPENDENT.value
     workload = None
     links: list[tuple[Account, str]] = []
     if form.is_valid():

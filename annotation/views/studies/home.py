@@ -2,9 +2,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotation.demo.contents import demo_corpus, has_additions, simulated_study
-from annotation.studies.next_steps import next_step, steps_for_the_lab
+from annotation.studies.next_steps import latest_work, next_step, steps_for_the_lab
 from annotation.studies.progress import studies_with_progress
-from annotation.views.imports.tables import UploadForm
 from nlpgen_site.access import account_of, crowd_too, pi_only
 
 
@@ -12,11 +11,10 @@ from nlpgen_site.access import account_of, crowd_too, pi_only
 def home(request: HttpRequest) -> HttpResponse:
     if not account_of(request).is_pi:
         return redirect("batches")
-    steps = steps_for_the_lab()
+    corpus, _, study = latest_work()
     context = {
-        "steps": steps,
-        "table_form": UploadForm(),
-        "next": next_step(steps),
+        "unfinished": None if study else corpus,
+        "next": next_step(steps_for_the_lab()),
         "has_demo": demo_corpus() is not None,
         "simulated": simulated_study(),
         "demo_has_additions": has_additions(),

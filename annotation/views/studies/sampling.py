@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.models import Stratum, Study
 from annotation.stats.estimates.planning import ASSUMED_ACCURACY, band_in_words
-from annotation.studies.next_steps import next_step, steps_of
 from annotation.studies.sampling import Unlabelled, draw_sample, expected_margins, preview_sample
 from annotation.studies.strata import DrawnStratum
 from annotation.studies.workload import SECONDS_AN_ITEM, Effort
@@ -58,7 +57,6 @@ def sample(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
     context = {
         "study": study,
-        "next": next_step(steps_of(study)),
         **_strata(study.scheme, study.strata.order_by("pk"), study.seats, study.hourly_rate),
         "waves": study.waves.order_by("number"),
     }

@@ -271,9 +271,10 @@ def test_a_job_of_the_first_release_still_runs(pi, finish_jobs):
 def test_from_the_home_page_to_invitations(page_of, pi, finish_jobs):
     page = page_of(pi)
     page.goto("/")
+    page.get_by_role("link", name="Upload texts and labels").click()
     file = {"name": "stars.csv", "mimeType": "text/csv", "buffer": as_csv(REVIEWS)}
     page.set_input_files("[type=file]", file)
-    page.get_by_role("button", name="Audit this table").click()
+    page.get_by_role("button", name="Continue").click()
     page.wait_for_url("**/jobs/*/")
     finish_jobs()
     page.get_by_label("Role of GPT label").select_option("covariate")

@@ -161,7 +161,7 @@ def test_the_dashboards_queries_do_not_grow_with_the_study(db, page):
 
 
 @pytest.mark.parametrize(
-    ("people", "shown"), [("", "Next, bring in your annotators"), ("a b c", "No item is decided")]
+    ("people", "shown"), [("", "Nobody has judged yet"), ("a b c", "No item is decided")]
 )
 def test_a_study_with_no_judgements_says_so(people, shown, db, page, nlpgen):
     study = make_study(verification=people, size=2)

@@ -60,4 +60,4 @@ def test_the_home_page_points_to_the_next_step(pi_client):
     study = make_study(run, seats=1, verification="vera")
     assert next_action() == "Open the dashboard"
     simulate(study)
-    assert next_action() == "Export"
+    assert next_action() == "Assign annotators"

@@ -131,11 +131,11 @@ def test_a_study_is_done_when_its_seats_are_judged_whoever_timed_out(db):
     study = make_study(size=4, seats=1, modules=["is_vague"])
     crowd = opened(study, items=2)
     finish(joined(crowd, "a"), worker_of(crowd, "a"))
-    assert not steps_of(study)[2].is_done
+    assert not steps_of(study)[1].is_done
     joined(crowd, "gone")
     run_out_of_time(worker_of(crowd, "gone"))
     lapse_overdue(study)
     finish(joined(crowd, "b"), worker_of(crowd, "b"))
-    assert steps_of(study)[2].is_done
+    assert steps_of(study)[1].is_done
     [listed] = studies_with_progress()
     assert (listed.people, listed.answered, listed.assigned) == (3, 4, 4)
