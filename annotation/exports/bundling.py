@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from annotation.conclusions.charts import conclusion_chart
 from annotation.conclusions.presenting import Presented
 from annotation.exports import layout
-from annotation.exports.card import about_table, people_note
+from annotation.exports.card import about_table, lacking_note, people_note
+from annotation.exports.charts import charts_of
 from annotation.exports.conclusions import conclusions_data, figures_and_conclusions
 from annotation.exports.covariates import covariate_sheets
 from annotation.exports.documents import as_json, comparison_files, documents
@@ -21,9 +21,11 @@ from annotation.exports.judgements import judgement_sheets
 from annotation.exports.labels import LabelSnapshot, has_reliability
 from annotation.exports.methods import methods_sentences
 from annotation.exports.provenance import provenance_of
+from annotation.exports.reviewing.checklist import checklist
+from annotation.exports.reviewing.croissant import croissant
+from annotation.exports.reviewing.page import page
 from annotation.exports.sheets import Marks, Row, Sheet
 from annotation.models import Study
-from annotation.reports.charts import study_charts
 from annotation.reports.loading import tables_of
 from annotation.reports.wording import marks
 from annotation.stats.conclusions.population import banded_modules
@@ -34,8 +36,8 @@ from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress, silent
-from pipeline.charts import rendered
 from pipeline.engines.llm.prompts import prompt
+from pipeline.models import Run
 from pipeline.schemes.scheme import Scheme
 from pipeline.tables import write_csv
 
@@ -48,10 +50,12 @@ class Exported:
     marks: str
     sha256: str
     """Of the zip, for a paper to quote: the hashes inside cannot vouch for themselves."""
+    lacking: str = ""
 
     def __str__(self) -> str:
         rows = ", ".join(f"{name} {size:,}" for name, size in self.rows.items())
-        return "\n".join(filter(None, (f"Rows: {rows}.", self.marks, f"SHA-256: {self.sha256}")))
+        lines = (f"Rows: {rows}.", self.marks, f"SHA-256: {self.sha256}", self.lacking)
+        return "\n".join(filter(None, lines))
 
 
 def export_study(
@@ -79,20 +83,27 @@ def export_study(
         folder, named = scratch / "set", {sheet.name: sheet for sheet in sheets}
         progress(0, None, "Working out the figures")
         figures, found = figures_and_conclusions(tables, facts, lambda name: named[name].cells())
-        files = _small_files(study, facts, figures, found)
+        files, comparison = _small_files(study, facts, figures, found), None
         if later:
             rows = named[layout.IMPROVED_LABELS].cells()
-            files |= comparison_files(comparison_of(figures, facts, later.scheme, rows), figures)
+            comparison = comparison_of(figures, facts, later.scheme, rows)
+            files |= comparison_files(comparison, figures)
             files |= {layout.IMPROVED_SCHEME: later.scheme_version.definition}
-            files |= {f"improved/{name}": text for name, text in _prompts(later.scheme).items()}
+            files |= {
+                f"improved/{name}": text for name, text in _prompts(later.scheme, later).items()
+            }
+        files[layout.PAGE] = page(facts, figures, found, comparison)
         for file, content in files.items():
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             (folder / file).write_bytes(content.encode() if isinstance(content, str) else content)
         _write_tables(folder, sheets, _about(facts, figures, found), progress)
-        _pack(folder, scratch / "set.zip", progress)
+        hashes, columns = _hashes(folder), {sheet.name: sheet.columns for sheet in sheets}
+        metadata = folder / layout.CROISSANT
+        metadata.write_bytes(as_json(croissant(facts, figures, hashes, columns)).encode())
+        _pack(folder, hashes | {metadata.name: _sha256(metadata)}, scratch / "set.zip", progress)
         (scratch / "set.zip").replace(path)
     audit.log(by, f"Exported the audited set. {people_note(options)}", study)
-    return Exported(facts.rows, marks(figures), _sha256(path))
+    return Exported(facts.rows, marks(figures), _sha256(path), lacking_note(facts.publication))
 
 
 def _contents(
@@ -118,26 +129,23 @@ def _contents(
 def _small_files(
     study: Study, facts: layout.Provenance, figures: StudyFigures, found: list[Presented]
 ) -> dict[str, str | bytes]:
-    charts = {shown.name: chart for shown in found if (chart := conclusion_chart(shown))}
+    charts = charts_of(figures, found, "pdf")
     return {
         **({layout.CONCLUSIONS: as_json(conclusions_data(facts, found))} if found else {}),
-        **{f"charts/{name}.pdf": rendered(chart, "pdf") for name, chart in charts.items()},
+        **{f"charts/{name}.pdf": chart for name, chart in charts.items()},
         layout.PROVENANCE: facts.model_dump_json(indent=2),
         layout.SCHEME: study.scheme_version.definition,
         layout.REPORT: as_json(report(figures)),
-        **_prompts(study.scheme),
+        **_prompts(study.scheme, study.run),
         **documents(facts, figures, found),
-        **{
-            f"charts/{name}.pdf": chart
-            for name, chart in study_charts(figures).items()
-            if name != "reliability" or figures.tables.has_tree
-        },
+        layout.CHECKLIST: checklist(facts, figures, found),
     }
 
 
-def _prompts(scheme: Scheme) -> dict[str, str]:
+def _prompts(scheme: Scheme, run: Run | None) -> dict[str, str]:
+    structured = bool(run and run.settings.get("structured"))
     return {
-        f"prompts/{m.name}.md": prompt(m, {n: f"<{n}>" for n in m.reads}, fields=scheme.fields)
+        f"prompts/{m.name}.md": prompt(m, {n: f"<{n}>" for n in m.reads}, structured, scheme.fields)
         for m in scheme.modules
     }
 
@@ -172,9 +180,13 @@ def _write_tables(folder: Path, sheets: list[Sheet], about: list[str], progress:
     write_workbook(folder / layout.WORKBOOK, about, [watched(s, layout.WORKBOOK) for s in sheets])
 
 
-def _pack(folder: Path, target: Path, progress: Progress) -> None:
-    files = {f.relative_to(folder).as_posix(): f for f in sorted(folder.rglob("*")) if f.is_file()}
-    hashes = {name: _sha256(file) for name, file in files.items()}
+def _hashes(folder: Path) -> dict[str, str]:
+    files = (file for file in sorted(folder.rglob("*")) if file.is_file())
+    return {file.relative_to(folder).as_posix(): _sha256(file) for file in files}
+
+
+def _pack(folder: Path, hashes: dict[str, str], target: Path, progress: Progress) -> None:
+    files = {name: folder / name for name in hashes}
     manifest = layout.Manifest(format=layout.FORMAT, sha256=hashes)
     with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=3) as archive:
         archive.writestr(layout.MANIFEST, manifest.model_dump_json(indent=2))

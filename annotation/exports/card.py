@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from annotation.conclusions.presenting import Presented
 from annotation.exports import layout
 from annotation.exports.labels import has_reliability
-from annotation.exports.methods import methods_sentences
+from annotation.exports.methods import listed, methods_sentences
 from annotation.reports.wording import marks
 from annotation.stats.cautions import cautions
 from annotation.stats.study import StudyFigures
@@ -41,6 +41,11 @@ _OTHER_FILES = (
     (f"{layout.SCHEME}, prompts/", "The scheme, and each module’s prompt"),
     (layout.MANIFEST, "The format’s version, and the SHA-256 of every other file"),
 )
+_PACK = (
+    (layout.PAGE, "The study and its figures on one page, for any browser"),
+    (layout.CHECKLIST, "GUIDE-LLM’s and ARR’s checklists, as far as the records answer them"),
+    (layout.CROISSANT, "The files and columns, as Croissant metadata"),
+)
 _PROMPTS_UNUSED = "The prompts are the scheme’s own. No model was given them here for this study."
 _MARKUP = re.compile(r"[\\`*<>\[\]|&]|(?<!\w)_|_(?!\w)")
 
@@ -66,6 +71,7 @@ def dataset_card(
         for note in shown.notes
     ]
     others = [(layout.CONCLUSIONS, "The conclusions’ figures")] * bool(conclusions)
+    others += _PACK if facts.publication else ()
     parts = (
         _front_matter(facts),
         f"# Audited set: {plain(facts.study.name)}",
@@ -89,6 +95,7 @@ def dataset_card(
         f"Each {facts.study.nouns.paper} stays under its own licence, which is on every row where "
         "it is known. Check those before you share the text. The study’s authors choose the "
         "licence of the judgements and labels.",
+        plain(" ".join(publication_sentences(facts))),
         _table(("Licence", facts.study.nouns.fitted("Papers")), licences),
     )
     return "\n\n".join(filter(None, parts)) + "\n"
@@ -103,6 +110,23 @@ def people_note(options: layout.Options) -> str:
     names = "their account names" if options.names else "pseudonyms"
     comments = "included as written" if options.comments else "left out"
     return f"Annotators go by {names}. Their comments are {comments}."
+
+
+def publication_sentences(facts: layout.Provenance) -> list[str]:
+    if not (given := facts.publication):
+        return []
+    said = (
+        given.licence and f"The licence of the judgements and labels is {given.licence}.",
+        given.creators and f"The set was created by {listed(given.creators)}.",
+        given.url and f"Its address is {given.url}.",
+        lacking_note(given),
+    )
+    return [sentence for sentence in said if sentence]
+
+
+def lacking_note(given: layout.PublicationFacts | None) -> str:
+    lacking = given and given.lacking
+    return f"The PI has yet to give the set’s {listed(lacking)}." if lacking else ""
 
 
 def plain(text: str) -> str:

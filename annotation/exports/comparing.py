@@ -1,6 +1,7 @@
 """Sets what an audited set says against what its tables give."""
 
 import hashlib
+import html
 import json
 import math
 import re
@@ -11,6 +12,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from django.template.loader import get_template
 from pylatexenc.latex2text import LatexNodes2Text
 
 from annotation.exports import layout
@@ -20,7 +22,12 @@ from pipeline.readers.tables.cells import shortened
 TOLERANCE = 1e-9
 _WORDING = ("warnings", "undefined", "sentence", "marks", "notes", "note")
 _NUMBER = re.compile(r"−?\d(?:[\d,.]*\d)?")
-_INTERVAL = re.compile(r"\\?\[[^],]*, [^]]*\]")
+_INTERVAL = re.compile(r"\\?\[[^],]*, [^]]*\]|(?:interval |\()−?[\d.]+%? to −?[\d.]+%?")
+_TEMPLATES = (
+    *("exports/report.html", "exports/report.css", "exports/chart.html", "exports/sentences.html"),
+    *("conclusions/three_ways.html", "parts/table.html"),
+)
+"""All that the reviewer's page is made of."""
 Place = tuple[str, ...]
 
 
@@ -41,6 +48,8 @@ def statistics_version() -> str:
     for package in ("stats", "reports", "conclusions", "comparing", "exports"):
         for source in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
             digest.update(source.read_text(encoding="utf-8").encode())
+    for name in _TEMPLATES:
+        digest.update(Path(get_template(name).origin.name).read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:16]
 
 
@@ -151,6 +160,10 @@ def compare_numbers(name: str, stored: str, fresh: str, findings: Findings) -> N
         )
 
 
+def without_tags(line: str) -> str:
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", line)).split())
+
+
 def _as_printed(name: str, text: str) -> str:
     """Releases spell the same character differently in LaTeX."""
     if not name.endswith(".tex"):
@@ -161,6 +174,8 @@ def _as_printed(name: str, text: str) -> str:
 
 
 def _changed(name: str, number: int, line: str, right: str) -> str:
+    if name == layout.PAGE and (words := without_tags(line)) != without_tags(right):
+        line, right = words, without_tags(right)
     if _NUMBER.sub("#", line) != _NUMBER.sub("#", right):
         return f"{name}, line {number}, has {shortened(line)} in place of {shortened(right)}."
     pairs = zip(_NUMBER.findall(line), _NUMBER.findall(right), strict=False)

@@ -14,16 +14,13 @@ from annotation.reports.paper_tables import interval_tables, paper_tables, trimm
 from annotation.reports.score_tables import score_tables
 from annotation.reports.wording import marks
 from annotation.stats.study import StudyFigures
-from pipeline.latex import escape, latex_document, latex_table
+from pipeline.latex import Table, escape, latex_document, latex_table
 
 
 def documents(
     facts: layout.Provenance, figures: StudyFigures, conclusions: Sequence[Presented] = ()
 ) -> dict[str, str]:
-    tables = [*paper_tables(figures), *interval_tables(figures), *marked_fragment_tables(figures)]
-    if facts.has_trimmed_tables:
-        tables = trimmed(tables, figures)
-    tables += [*score_tables(figures), *(t for shown in conclusions for t in shown.tables)]
+    tables = [*study_tables(facts, figures), *(t for shown in conclusions for t in shown.tables)]
     methods = methods_sentences(facts, figures, conclusions)
     return {
         layout.CARD: dataset_card(facts, figures, tables, conclusions),
@@ -32,6 +29,13 @@ def documents(
         **{f"tables/{table.name}.tex": latex_table(table) for table in tables},
         "tables/all.tex": latex_document(tables),
     }
+
+
+def study_tables(facts: layout.Provenance, figures: StudyFigures) -> list[Table]:
+    tables = [*paper_tables(figures), *interval_tables(figures), *marked_fragment_tables(figures)]
+    if facts.has_trimmed_tables:
+        tables = trimmed(tables, figures)
+    return [*tables, *score_tables(figures)]
 
 
 def comparison_files(comparison: Comparison, figures: StudyFigures) -> dict[str, str]:

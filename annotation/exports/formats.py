@@ -17,11 +17,11 @@ from pipeline.tables import text_cell
 CHARACTERS_A_GROUP = 8_000_000
 ROWS_A_GROUP = 20_000
 ROWS_A_WORKSHEET = 1_048_575
-_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+PARQUET_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 
 
 def write_parquet(path: Path, sheet: Sheet) -> None:
-    schema = pa.schema([(name, _TYPES[kind]) for name, kind in sheet.columns.items()])
+    schema = pa.schema([(name, PARQUET_TYPES[kind]) for name, kind in sheet.columns.items()])
     path.parent.mkdir(exist_ok=True)
     with ParquetWriter(path, schema, compression="zstd") as writer:
         for group in _groups(sheet.rows()):

@@ -20,6 +20,9 @@ JUDGEMENTS, ITEMS, AUDITED = "judgements", "items", "audited"
 LABELS, UNCOUNTED, COVARIATES = "labels", "uncounted", "covariates"
 CONCLUSIONS, COMPARISON = "conclusions.json", "comparison.json"
 IMPROVED_LABELS, IMPROVED_SCHEME = "improved_labels", "improved/scheme.json"
+PAGE, CHECKLIST, CROISSANT = PACK = ("report.html", "checklist.md", "croissant.json")
+DIGESTS = ("statistics", "charts")
+"""Those of the versions that only tell the check what it can expect to make again."""
 
 
 def csv_name(table: str) -> str:
@@ -101,6 +104,7 @@ class CrowdFacts(BaseModel):
     """Those whose time is up, and who have not handed everything in."""
     uncounted: int
     """Judgements whose seats had gone back to the pool. They are in no table."""
+    from_prolific: int = 0
 
 
 class ParticipationFacts(BaseModel):
@@ -119,6 +123,17 @@ class ParticipationFacts(BaseModel):
     set_aside: int
     """Anyone's judgements whose seats were taken away. They are in no table."""
     crowd: CrowdFacts | None = None
+    sources: dict[str, int] = {}
+    """How many of the first round's judgements that count came in each way."""
+    active_seconds: int = 0
+    """In the browser, by those whose judgements count."""
+
+
+class UsageFacts(BaseModel):
+    calls: int
+    reused: int
+    prompt_tokens: int
+    completion_tokens: int
 
 
 class RunFacts(BaseModel):
@@ -130,6 +145,12 @@ class RunFacts(BaseModel):
     created_at: datetime
     papers: int | None = None
     """Those with a labelled sentence. The corpus may have grown since."""
+    usage: UsageFacts | None = None
+    """Of a language model that NLPGen called."""
+
+    @property
+    def is_imported(self) -> bool:
+        return self.engine == "imported" or "imported_from" in self.settings
 
 
 class SchemeFacts(BaseModel):
@@ -155,6 +176,28 @@ class ScoredFacts(BaseModel):
 class Exclusion(BaseModel):
     annotator: str
     reason: str
+
+
+class PublicationFacts(BaseModel):
+    """As the PI gave them. What is empty is yet to be given."""
+
+    licence: str = ""
+    creator: str = ""
+    organisation: str = ""
+    url: str = ""
+
+    @property
+    def people(self) -> list[str]:
+        return [name.strip() for name in self.creator.split(";") if name.strip()]
+
+    @property
+    def creators(self) -> list[str]:
+        return [*self.people, *filter(None, [self.organisation])]
+
+    @property
+    def lacking(self) -> list[str]:
+        given = {"licence": self.licence, "creator": self.creators, "address": self.url}
+        return [name for name, value in given.items() if not value]
 
 
 class Options(BaseModel):
@@ -194,3 +237,5 @@ class Provenance(BaseModel):
     """What weighted its figures to the corpus; see `StudyFigures`."""
     has_trimmed_tables: bool = False
     """Its tables of figures lack empty columns, and final labels where it has no tree."""
+    publication: PublicationFacts | None = None
+    """An export has it if it has the reviewer's pack."""

@@ -1,6 +1,7 @@
 """A methods paragraph that states only what the study's records show."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from annotation.conclusions.presenting import Presented
 from annotation.exports.layout import LABELS, CrowdFacts, ParticipationFacts, Provenance, RunFacts
@@ -17,21 +18,39 @@ _TASKS = {
 }
 
 
+class Methods(NamedTuple):
+    """The paragraph's sentences, by what they are about."""
+
+    labelling: list[str]
+    sample: list[str]
+    judging: list[str]
+    participation: list[str]
+    measures: list[str]
+    other_runs: list[str]
+    conclusions: list[str]
+    software: list[str]
+
+
+def methods_of(
+    facts: Provenance, figures: StudyFigures, conclusions: Sequence[Presented] = ()
+) -> Methods:
+    parts = (
+        _labelling(facts, figures),
+        _sample(facts, figures),
+        (*_judging(facts, figures), *order_sentences(figures.order)),
+        _participation(facts, figures),
+        _measures(facts, figures),
+        _other_runs(facts),
+        _conclusions(conclusions),
+        [f"The figures were worked out with NLPGen {facts.versions.get('nlpgen', '')}."],
+    )
+    return Methods(*([" ".join(sentence.split()) for sentence in part] for part in parts))
+
+
 def methods_sentences(
     facts: Provenance, figures: StudyFigures, conclusions: Sequence[Presented] = ()
 ) -> list[str]:
-    sentences = (
-        *_labelling(facts, figures),
-        *_sample(facts, figures),
-        *_judging(facts, figures),
-        *order_sentences(figures.order),
-        *_participation(facts, figures),
-        *_measures(facts, figures),
-        *_other_runs(facts),
-        *_conclusions(conclusions),
-        f"The figures were worked out with NLPGen {facts.versions.get('nlpgen', '')}.",
-    )
-    return [" ".join(sentence.split()) for sentence in sentences]
+    return [sentence for part in methods_of(facts, figures, conclusions) for sentence in part]
 
 
 def _labelling(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
@@ -51,7 +70,7 @@ def _labelling(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     yield f"We labelled {sentences} from {papers} under {scheme}, {_labeller(facts.run)}."
     yield from _marks(facts.tuning)
     if by_rules := facts.run.settings.get("rule_modules"):
-        yield f"The rule baseline, not the model, answered {_listed(by_rules)}."
+        yield f"The rule baseline, not the model, answered {listed(by_rules)}."
     if facts.run.state != "done":
         yield "The run had not finished when these figures were worked out."
 
@@ -67,10 +86,10 @@ def _labeller(run: RunFacts) -> str:
     passes = run.settings.get("passes", 1)
     most = "" if run.settings.get("all_passes") else "up to "
     vote = f"a vote of {most}{passes} passes" if passes > 1 else "one pass"
-    return f"with {model} at {_temperature(run)} and {vote} a module"
+    return f"with {model} at {temperature_of(run)} and {vote} a module"
 
 
-def _temperature(run: RunFacts) -> str:
+def temperature_of(run: RunFacts) -> str:
     if (sent := run.settings.get("temperature", 0)) is not None:
         return f"temperature {sent:g}"
     asked = run.settings.get("refused_temperature")
@@ -150,7 +169,7 @@ def _participation(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     study = facts.study
     if facts.participation:
         if facts.participation.crowd:
-            yield from _recruiting(facts.participation.crowd)
+            yield from recruiting(facts.participation.crowd)
         yield from _training(facts.participation, len(study.modules))
     elif study.practice:
         mark = f", with a pass mark of {study.pass_mark}%" if study.pass_mark else ""
@@ -170,7 +189,7 @@ def _participation(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
         yield f"An item’s audited answer is {first}{majorities}."
 
 
-def _recruiting(crowd: CrowdFacts) -> Iterator[str]:
+def recruiting(crowd: CrowdFacts) -> Iterator[str]:
     endings = {
         "declined consent": crowd.declined,
         "failed practice": crowd.failed_practice,
@@ -178,7 +197,7 @@ def _recruiting(crowd: CrowdFacts) -> Iterator[str]:
     }
     people = "1 person" if crowd.joined == 1 else f"{crowd.joined:,} people"
     if early := [f"{count:,} {ending}" for ending, count in endings.items() if count]:
-        yield f"Of {people} who joined by a link, {_listed(early)}."
+        yield f"Of {people} who joined by a link, {listed(early)}."
     else:
         yield f"We recruited {people} by a link."
     if crowd.uncounted:
@@ -249,13 +268,13 @@ def _measures(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
                 low, high = figure(min(values)), figure(max(values))
                 ranges.append(f"{name} was {low if low == high else f'from {low} to {high}'}")
         if ranges:
-            yield f"Over the modules, under the {protocol} protocol, {_listed(ranges)}."
+            yield f"Over the modules, under the {protocol} protocol, {listed(ranges)}."
 
 
 def _other_runs(facts: Provenance) -> Iterator[str]:
     if names := [f"“{scored.name}”" for scored in facts.scored_runs]:
         runs = counted(len(names), "further run")
-        yield f"We scored {runs} against these answers: {_listed(names)}."
+        yield f"We scored {runs} against these answers: {listed(names)}."
     if improved := facts.improved:
         yield (
             f"This set also holds the labels of “{improved.run.name}”, labelled "
@@ -279,6 +298,6 @@ def _conclusions(conclusions: Sequence[Presented]) -> Iterator[str]:
         yield f"{shown.method} {shown.sentence} {shown.conclusion.doubt}".strip()
 
 
-def _listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str]) -> str:
     *first, last = names
     return f"{', '.join(first)} and {last}" if first else last

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 
+from django.db.models import Count, Sum
 from django.utils import timezone
 
 from annotation.exports import layout
 from annotation.models import (
     Batch,
+    Judgement,
     PracticeAnswer,
     PracticeAttempt,
     SetAsideJudgement,
@@ -18,8 +20,9 @@ from annotation.studies.seats import counted_seats, held_seats
 
 
 def participation_of(study: Study) -> layout.ParticipationFacts:
-    judged = counted_seats(study).filter(is_answered=True).values("batch__participant")
-    people = study.participants.filter(pk__in=judged)
+    judged = counted_seats(study).filter(is_answered=True)
+    people = study.participants.filter(pk__in=judged.values("batch__participant"))
+    given = Judgement.objects.filter(assignment__in=judged, is_current=True)
     # An attempt outlasts its items, and answers show a go that was left unfinished.
     attempts = list(PracticeAttempt.objects.filter(participant__in=people))
     answers = PracticeAnswer.objects.filter(participant__in=people)
@@ -44,6 +47,8 @@ def participation_of(study: Study) -> layout.ParticipationFacts:
         seats_given_up=sum(person.seats_given_up for person in drop_outs),
         set_aside=set_aside.count(),
         crowd=_crowd(study),
+        sources=dict(given.values_list("source").annotate(Count("pk")).order_by("source")),
+        active_seconds=people.aggregate(ms=Sum("active_ms", default=0))["ms"] // 1000,
     )
 
 
@@ -64,4 +69,5 @@ def _crowd(study: Study) -> layout.CrowdFacts | None:
         failed_practice=stops[Worker.Stop.FAILED],
         timed_out=timed_out.count(),
         uncounted=seats.filter(is_lapsed=True, is_answered=True).count(),
+        from_prolific=workers.filter(is_from_prolific=True).count(),
     )

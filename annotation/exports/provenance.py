@@ -9,9 +9,11 @@ from importlib.metadata import version
 from django.utils import timezone
 
 from annotation.exports import layout
+from annotation.exports.charts import charts_version
 from annotation.exports.comparing import statistics_version
 from annotation.exports.improved import improved_run, tuning_facts
 from annotation.exports.participation import participation_of
+from annotation.exports.publication import publication_of
 from annotation.exports.sheets import Sheet
 from annotation.models import Study
 from annotation.models.assignments import PREVIEW
@@ -57,9 +59,11 @@ def provenance_of(
         licences=dict(sorted(licences.items())),
         rows={sheet.name: sheet.size for sheet in sheets},
         versions={name: version(name) for name in LIBRARIES}
-        | {"python": platform.python_version(), "statistics": statistics_version()},
+        | {"python": platform.python_version()}
+        | {"statistics": statistics_version(), "charts": charts_version()},
         has_trimmed_tables=True,
         estimator=ESTIMATOR,
+        publication=publication_of(study),
     )
 
 
@@ -96,6 +100,7 @@ def _improved(study: Study, run: Run) -> layout.ImprovedFacts:
 
 
 def _run(run: Run) -> layout.RunFacts:
+    usage = layout.UsageFacts.model_validate(run, from_attributes=True)
     return layout.RunFacts(
         name=run.name,
         engine=run.engine,
@@ -104,6 +109,7 @@ def _run(run: Run) -> layout.RunFacts:
         settings=_without_addresses(run.settings),
         created_at=run.created_at,
         papers=run.results.values("sentence__paper").distinct().count(),
+        usage=usage if run.engine == Run.Engine.LLM else None,
     )
 
 

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import zip_longest
 
@@ -12,6 +13,7 @@ from pyarrow.parquet import ParquetFile
 from annotation.exports import layout
 from annotation.exports.archive import Files
 from annotation.exports.comparing import TOLERANCE
+from annotation.exports.formats import PARQUET_TYPES
 from annotation.exports.items import AUDIT_COLUMNS, WEIGHT, audit_cells
 from annotation.exports.labels import RELIABILITY, own_column
 from annotation.exports.reading import Cells, key_of, read_rows, signature_of
@@ -82,14 +84,26 @@ def _expect(column: str, said: str, found: str) -> None:
         raise Refusal(f"{column} is {shortened(said)}, but the tables give {shortened(found)}.")
 
 
+def columns_of(files: Files, table: str) -> dict[str, type]:
+    kinds = {stored: kind for kind, stored in PARQUET_TYPES.items()}
+    with _parquet(files, layout.parquet_name(table)) as file:
+        return {column.name: kinds[column.type] for column in file.schema_arrow}
+
+
 def _parquet_rows(files: Files, name: str) -> Iterator[Cells]:
+    with _parquet(files, name) as file:
+        for batch in file.iter_batches(1_000):
+            for row in batch.to_pylist():
+                yield {key: "" if cell is None else str(cell) for key, cell in row.items()}
+
+
+@contextmanager
+def _parquet(files: Files, name: str) -> Iterator[ParquetFile]:
     # Parquet is read from its end, and seeking inside a zip starts again each time.
     with tempfile.TemporaryFile() as copy:
         with files.open(name) as file:
             shutil.copyfileobj(file, copy)
         try:
-            for batch in ParquetFile(copy, pre_buffer=False).iter_batches(1_000):
-                for row in batch.to_pylist():
-                    yield {key: "" if cell is None else str(cell) for key, cell in row.items()}
+            yield ParquetFile(copy, pre_buffer=False)
         except (pa.ArrowException, OSError, UnicodeDecodeError):
             raise Refusal(f"{name} is damaged, or is not a Parquet file.") from None

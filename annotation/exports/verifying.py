@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
+from annotation.comparing.comparison import Comparison
 from annotation.exports import layout
 from annotation.exports.archive import Files, hash_differences, manifest_of, opened
 from annotation.exports.comparing import (
@@ -38,7 +39,7 @@ def verify_export(path: Path, progress: Progress = silent) -> Findings:
         findings = Findings(files=len(manifest.sha256))
         findings.differences += hash_differences(files, manifest, progress)
         try:
-            _check_contents(files, findings, progress)
+            _check_contents(files, manifest, findings, progress)
         except Refusal as refusal:
             findings.differences.append(str(refusal))
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:
@@ -50,7 +51,9 @@ def verify_export(path: Path, progress: Progress = silent) -> Findings:
     return findings
 
 
-def _check_contents(files: Files, findings: Findings, progress: Progress) -> None:
+def _check_contents(
+    files: Files, manifest: layout.Manifest, findings: Findings, progress: Progress
+) -> None:
     facts = files.parsed(layout.PROVENANCE, layout.Provenance)
     _check_scheme(files, layout.SCHEME, facts.scheme, findings)
     for table, size in facts.rows.items():
@@ -80,10 +83,12 @@ def _check_contents(files: Files, findings: Findings, progress: Progress) -> Non
         with _noting(findings):
             stored, fresh = files.parsed(layout.CONCLUSIONS, dict), conclusions_data(facts, found)
             compare_conclusions(stored, fresh, is_same_code, findings)
-    texts = documents(facts, figures, found)
+    texts, comparison = documents(facts, figures, found), None
     if facts.improved or layout.COMPARISON in files.names:
         with _noting(findings):
-            texts |= _check_improved(files, facts, figures, is_same_code, findings)
+            comparison = _check_improved(files, facts, figures, is_same_code, findings)
+            written = comparison_files(comparison, figures)
+            texts |= {name: text for name, text in written.items() if name != layout.COMPARISON}
     if facts.estimator < ESTIMATOR:
         list_corrections(as_made, report(StudyFigures(figures.tables)), findings)
     for name, text in texts.items():
@@ -92,6 +97,11 @@ def _check_contents(files: Files, findings: Findings, progress: Progress) -> Non
                 compare_document(name, files.text(name), text, findings)
             elif name in files.names:
                 compare_numbers(name, files.text(name), text, findings)
+    if manifest.format > 1 or facts.publication or files.names.keys() & set(layout.PACK):
+        # It draws charts, and matplotlib is slow to import.
+        from annotation.exports.reviewing.checking import check_pack
+
+        check_pack(files, facts, figures, found, comparison, is_same_code, findings)
 
 
 def _check_scheme(files: Files, name: str, named: layout.SchemeFacts, findings: Findings) -> None:
@@ -112,16 +122,14 @@ def _check_improved(
     figures: StudyFigures,
     is_same_code: bool,
     findings: Findings,
-) -> dict[str, str]:
-    """Gives the documents that are still to be compared."""
+) -> Comparison:
     if facts.improved:
         _check_scheme(files, layout.IMPROVED_SCHEME, facts.improved.scheme, findings)
     scheme = files.parsed(layout.IMPROVED_SCHEME, Scheme)
     found = comparison_of(figures, facts, scheme, read_rows(files, layout.IMPROVED_LABELS, dict))
     stored = files.parsed(layout.COMPARISON, dict)
     compare_values(layout.COMPARISON, stored, found.data(), is_same_code, findings)
-    written = comparison_files(found, figures)
-    return {name: text for name, text in written.items() if name != layout.COMPARISON}
+    return found
 
 
 @contextmanager

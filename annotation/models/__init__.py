@@ -14,6 +14,7 @@ from annotation.models.onboarding import PracticeAttempt as PracticeAttempt
 from annotation.models.onboarding import PracticeItem as PracticeItem
 from annotation.models.studies import Item as Item
 from annotation.models.studies import Protocol as Protocol
+from annotation.models.studies import Publication as Publication
 from annotation.models.studies import SavedConclusion as SavedConclusion
 from annotation.models.studies import ScoredRun as ScoredRun
 from annotation.models.studies import Stratum as Stratum

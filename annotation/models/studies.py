@@ -163,6 +163,21 @@ class SavedConclusion(models.Model):
         return self.name
 
 
+class Publication(models.Model):
+    """What the PI says of the audited set. It may change after the study is closed."""
+
+    study = models.OneToOneField(Study, models.CASCADE, primary_key=True, related_name="+")
+    licence = models.TextField(blank=True)
+    creator = models.TextField(blank=True)
+    """People, with semicolons between them."""
+    organisation = models.TextField(blank=True)
+    url = models.TextField(blank=True)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"the publication of study {self.study_id}"
+
+
 class ScoredRun(models.Model):
     """A run that was set against the study's answers. Picking the best of many flatters it, so the
     record outlives the run."""

@@ -18,10 +18,10 @@ STYLES = {VERIFICATION: (COLOURS[0], COLOURS[0]), INDEPENDENT: (COLOURS[1], "whi
 INCHES_A_ROW = 0.27
 
 
-def study_charts(figures: StudyFigures) -> dict[str, bytes]:
-    """By name, those charts for which the study has figures, as PDF."""
+def study_charts(figures: StudyFigures, format: str = "pdf") -> dict[str, bytes]:
+    """By name, those charts for which the study has figures."""
     charts = {name: draw(figures) for name, draw in CHARTS.items()}
-    return {name: rendered(chart, "pdf") for name, chart in charts.items() if chart}
+    return {name: rendered(chart, format) for name, chart in charts.items() if chart}
 
 
 def accuracy_chart(figures: StudyFigures) -> Chart | None:

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from annotation.exports.jobs import export_job, file_name
 from annotation.exports.judgements import judgement_sheets
 from annotation.exports.layout import Options
+from annotation.exports.publication import PublicationForm, on_offer, publication_of, remember
 from annotation.imports.jobs import workbooks_job
 from annotation.imports.workbooks.exporting import cautions_about, unfinished_batches
 from annotation.models import Assignment, Batch, Study
@@ -66,9 +67,12 @@ class ExportForm(forms.Form):
 @pi_only
 def export(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
-    form = ExportForm(request.POST if request.method == "POST" else None, study=study)
-    if not form.is_valid():
+    if request.method != "POST":
         return export_tab(request, study)
+    form, details = ExportForm(request.POST, study=study), PublicationForm(request.POST)
+    if not (form.is_valid() and details.is_valid()):
+        return export_tab(request, study, form, details)
+    remember(study, request.POST)
     by, title = account_of(request), f"Export the audited set of “{study}”"
     job = start_job(title, export_job, by, study_id=pk, options=form.cleaned_data, by_id=by.pk)
     return redirect(job)
@@ -79,8 +83,15 @@ def recent_jobs(study: Study, *works: Callable[..., Outcome]) -> QuerySet[Job]:
     return jobs.defer("outcome").order_by("-pk")[:RECENT_JOBS]
 
 
-def export_tab(request: HttpRequest, study: Study) -> HttpResponse:
-    form, unfinished = ExportForm(study=study), unfinished_batches(study)
+def export_tab(
+    request: HttpRequest,
+    study: Study,
+    form: ExportForm | None = None,
+    details: PublicationForm | None = None,
+) -> HttpResponse:
+    form, unfinished = form or ExportForm(study=study), unfinished_batches(study)
+    offer = on_offer(study)
+    known = publication_of(offer.study if offer else study)
     if study.run is None:
         del form.fields["reasoning"]
     ready = Counter(unfinished.values_list("participant__account__username", flat=True))
@@ -92,6 +103,9 @@ def export_tab(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "study": study,
         "form": form,
+        "details": details or PublicationForm(initial=known.model_dump()),
+        "offer": offer,
+        "has_conclusions": study.conclusions.exists(),
         "unanswered": Assignment.objects.filter(
             batch__in=working, is_answered=False, is_lapsed=False
         ).count(),

@@ -26,9 +26,11 @@ def export(nlpgen, tmp_path, monkeypatch):
         path = tmp_path / "set.zip"
         with monkeypatch.context() as patch:
             if not charts:  # They take most of a small export's time.
-                patch.setattr("annotation.exports.bundling.study_charts", lambda figures: {})
+                patch.setattr("annotation.exports.charts.study_charts", lambda *_: {})
             nlpgen("export_study", "--study", study, "--output", path, *options)
-        assert "other code" not in nlpgen("verify_export", path)
+            said = nlpgen("verify_export", path)
+        assert "other code" not in said
+        assert "Not confirmed" not in said
         return AuditedSet(path)
 
     return exported
