@@ -77,6 +77,7 @@ TEMPLATES = [
                 "nlpgen_site.templatetags.formats",
                 "nlpgen_site.templatetags.navigation",
                 "nlpgen_site.templatetags.terms",
+                "pipeline.templatetags.modules",
                 "pipeline.templatetags.nouns",
             ],
         },

@@ -1,6 +1,7 @@
 """One look for every chart, the same on a page as in a paper. Slow to import, so import it late."""
 
 import io
+import textwrap
 import threading
 import warnings
 
@@ -13,6 +14,7 @@ COLOURS = ("#2952c8", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6
 INK, MUTED, LINE = "#1b1e25", "#5a5f6b", "#deded8"
 PAGE_WIDTH = 6.3
 """Inches: the width of the text in an ACL paper."""
+PHONE_WIDTH, PHONE_EXTRA_HEIGHT = 4.0, 0.8
 
 matplotlib.rcParams.update(
     {
@@ -51,6 +53,17 @@ def new_chart(height: float, width: float = PAGE_WIDTH, note: str = "") -> Chart
     if note:
         chart.supxlabel(note, x=0.99, ha="right", fontsize=7.5, color=MUTED)
     return chart
+
+
+def narrow(chart: Chart) -> None:
+    """Lays it out for a phone, on which a page's width would shrink its text past reading."""
+    chart.set_size_inches(PHONE_WIDTH, chart.get_figheight() + PHONE_EXTRA_HEIGHT)
+    for note in chart.texts:
+        note.set_text(textwrap.fill(note.get_text(), 66))
+    for axes in chart.axes:
+        axes.set_xlabel(textwrap.fill(axes.get_xlabel(), 34 // len(chart.axes)))
+        names = [textwrap.fill(n.get_text(), 18, max_lines=2) for n in axes.get_yticklabels()]
+        axes.set_yticks(axes.get_yticks(), names)
 
 
 def rendered(chart: Chart, format: str) -> bytes:

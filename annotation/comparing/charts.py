@@ -14,10 +14,10 @@ def comparison_chart(comparison: Comparison, marks: str = "") -> Chart | None:
     chart = new_chart(0.9 + 0.27 * len(lines), note=textwrap.fill(marks, 110))
     is_one = len({name for name, _, _ in lines}) == 1
     names = [
-        f"{name}: " * (not is_one)
+        f"{short(found.module.title, 24)}: " * (not is_one)
         + short(entry.name)
         + "".join(f" ({mark})" for mark in entry.tuning[name].marks)
-        for name, entry, _ in lines
+        for name, entry, found in lines
     ]
     for axes, (measure, title) in zip(
         chart.subplots(1, 2, sharex=True, sharey=True), MEASURES.items(), strict=True

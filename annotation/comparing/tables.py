@@ -14,10 +14,10 @@ MEASURES = {"accuracy": "Accuracy", "macro_f1": "Macro F1"}
 SPENT = ("calls", "tokens", "cost")
 
 
-def comparison_table(comparison: Comparison, marks: str = "") -> Table:
+def comparison_table(comparison: Comparison, marks: str = "", by_title: bool = True) -> Table:
     rows = [
         [
-            name,
+            found.module.title if by_title else name,
             entry.name + "".join(f" ({mark})" for mark in entry.tuning[name].marks),
             entry.model,
             *(with_bounds(getattr(found.measures, measure)) for measure in MEASURES),

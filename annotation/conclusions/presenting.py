@@ -21,7 +21,6 @@ from annotation.stats.estimates.results import Row
 from annotation.stats.study import StudyFigures
 from nlpgen_site.templatetags.formats import UNDEFINED
 from pipeline.latex import Table
-from pipeline.schemes.scheme import Scheme
 
 ESTIMATES = ("Model alone", "People alone", "Corrected")
 MOST_CHARTED = 24
@@ -159,7 +158,7 @@ class Presented:
 
 
 def present(figures: StudyFigures, conclusion: Conclusion, name: str = "conclusion") -> Presented:
-    title = title_of(figures.tables.scheme, conclusion.query.module)
+    title = figures.tables.scheme.title_of(conclusion.query.module)
     return Presented(conclusion, title, f"{marks(figures)} {conclusion.doubt}".strip(), name)
 
 
@@ -167,10 +166,6 @@ def with_intervals(rows: list[Row]) -> str:
     """With every row judged, a share has none."""
     has_any = any(row["low"] != row["high"] or row.get("model_low") is not None for row in rows)
     return ", with 95% intervals" * has_any
-
-
-def title_of(scheme: Scheme, question: str) -> str:
-    return scheme.module(question).title if question in scheme.module_names else "Final label"
 
 
 def _cell(row: Row, name: str, prefix: str, number: Callable[[Row, float], str]) -> str:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from annotation.stats.conclusions.concluding import Conclusion
 from annotation.stats.estimates.results import Row
+from annotation.stats.figure import is_outside
 from nlpgen_site.plurals import counted
 from nlpgen_site.templatetags.formats import figure
 
@@ -12,8 +13,6 @@ if TYPE_CHECKING:
     from annotation.conclusions.growing import Growth
 
 MOST_NAMED = 4
-CLOSE = 0.01
-"""With every row judged there is no interval, and the least gap would count as misleading."""
 _OF_PART = {
     "differences": "of the difference ",
     "trends": "of the trend ",
@@ -200,10 +199,7 @@ def _is_exact(row: Row) -> bool:
 
 
 def _is_outside(row: Row) -> bool:
-    slack = CLOSE if _is_exact(row) else 1e-9
-    return (
-        row["model"] is not None and not row["low"] - slack <= row["model"] <= row["high"] + slack
-    )
+    return row["model"] is not None and is_outside(row["model"], row["low"], row["high"])
 
 
 def _is_unconfirmed(row: Row) -> bool:

@@ -1,21 +1,22 @@
 """A study's charts. Slow to import, so import it late."""
 
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
 
+from annotation.reports.chart_rows import height_for, rows_of
 from annotation.reports.wording import marks
 from annotation.stats.figure import Figure
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT, VERIFICATION
 from nlpgen_site.templatetags.formats import figure as number
+from pipeline.analysis.charts.canvas import short
 from pipeline.charts import COLOURS, LINE, MUTED, Chart, new_chart, rendered
 
 STYLES = {VERIFICATION: (COLOURS[0], COLOURS[0]), INDEPENDENT: (COLOURS[1], "white")}
 """Each protocol's colour, and what its dots are filled with."""
-INCHES_A_ROW = 0.27
 
 
 def study_charts(figures: StudyFigures, format: str = "pdf") -> dict[str, bytes]:
@@ -35,11 +36,10 @@ def agreement_chart(figures: StudyFigures) -> Chart | None:
 
 
 def reliability_chart(figures: StudyFigures) -> Chart | None:
-    found = {label.name: label.reliability for label in figures.labels}
-    if all(figure.value is None for figure in found.values()):
+    if not (names := rows_of(figures, "reliability")):
         return None
-    chart, axes = _rows(figures, list(found), "R(L), with its 95% interval")
-    _dots(axes, list(found.values()), VERIFICATION)
+    chart, axes = _rows(figures, names, "R(L), with its 95% interval")
+    _dots(axes, [label.reliability for label in figures.labels], VERIFICATION)
     axes.set_xlim(-0.02, 1.02)
     return chart
 
@@ -49,7 +49,7 @@ def anchoring_chart(figures: StudyFigures) -> Chart | None:
     if not (measured := figures.widest_gaps):
         return None
     label = "Share of the same items where the majority sides with the model"
-    chart, axes = _rows(figures, [name for name, _ in measured], label)
+    chart, axes = _rows(figures, _titles(figures, rows_of(figures, "anchoring")), label)
     for row, (_, found) in enumerate(measured):
         ends = [found.independent.value or 0, found.verification.value or 0]
         axes.plot(ends, [row, row], color=LINE, linewidth=5, solid_capstyle="butt", zorder=1.5)
@@ -76,13 +76,12 @@ CHARTS: Mapping[str, Callable[[StudyFigures], Chart | None]] = {
 
 def _by_protocol(figures: StudyFigures, measure: str, label: str) -> Chart | None:
     found = {
-        name: [getattr(by_protocol[protocol], measure) for protocol in figures.protocols]
-        for name, by_protocol in figures.modules_and_composites.items()
+        name: [getattr(figures.modules_and_composites[name][p], measure) for p in figures.protocols]
+        for name in rows_of(figures, "agreement" if measure == "alpha" else measure)
     }
-    found = {name: row for name, row in found.items() if any(f.value is not None for f in row)}
     if not found:
         return None
-    chart, axes = _rows(figures, list(found), f"{label}, with its 95% interval")
+    chart, axes = _rows(figures, _titles(figures, found), f"{label}, with its 95% interval")
     for place, protocol in enumerate(figures.protocols):
         shift = 0.3 * (place - (len(figures.protocols) - 1) / 2)
         _dots(axes, [row[place] for row in found.values()], protocol, shift, protocol.capitalize())
@@ -91,8 +90,12 @@ def _by_protocol(figures: StudyFigures, measure: str, label: str) -> Chart | Non
     return chart
 
 
+def _titles(figures: StudyFigures, names: Iterable[str]) -> list[str]:
+    return [short(figures.tables.scheme.title_of(name)) for name in names]
+
+
 def _rows(figures: StudyFigures, names: Sequence[str], label: str) -> tuple[Chart, Axes]:
-    chart = new_chart(1.1 + INCHES_A_ROW * len(names), note=textwrap.fill(marks(figures), 110))
+    chart = new_chart(height_for(len(names)) / 100, note=textwrap.fill(marks(figures), 110))
     axes = chart.subplots()
     axes.set_yticks(range(len(names)), names)
     axes.set_ylim(len(names) - 0.5, -0.5)

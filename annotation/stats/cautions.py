@@ -246,16 +246,19 @@ def _of_module(figures: ModuleFigures, noun: str) -> Iterator[tuple[str, str]]:
         yield "no_correction", f"α is too high: it misses {lost:,} rejections that name no answer."
 
 
-def _undecided(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
-    is_weighted = figures.module.is_categorical
-    accuracy = figures.bounds(lambda panel: bool(panel.accepted)) if is_weighted else None
+def has_many_undecided(figures: ModuleFigures) -> bool:
+    if figures.undecided > MANY_UNDECIDED * len(figures.panels):
+        return True
     # A few undecided items can stand for much of the corpus.
-    weighted = accuracy[1] - accuracy[0] if accuracy else 0
-    items = len(figures.panels)
-    if figures.undecided <= MANY_UNDECIDED * items and weighted <= MANY_UNDECIDED:
+    accuracy = figures.accuracy_bounds if figures.undecided else None
+    return accuracy is not None and accuracy[1] - accuracy[0] > MANY_UNDECIDED
+
+
+def _undecided(figures: ModuleFigures) -> Iterator[tuple[str, str]]:
+    if not has_many_undecided(figures):
         return
-    text = f"{figures.undecided:,} of {items:,} items have no majority."
-    if accuracy:
+    text = f"{figures.undecided:,} of {len(figures.panels):,} items have no majority."
+    if accuracy := figures.accuracy_bounds:
         text += " Figures for the corpus take them to be like the rest. If they are not, its "
         text += f"accuracy could be from {accuracy[0]:.3f} to {accuracy[1]:.3f}"
         is_yes_no = figures.module.kind is Kind.YES_NO

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 Z = 1.959963984540054
 TAILS = (0.025, 0.975)
 SEED = 42
+CLOSE = 0.01
+"""With every row judged there is no interval, and the least gap would count as misleading."""
 
 Interval = tuple[float, float]
 
@@ -35,6 +37,11 @@ def share(outcomes: Iterable[bool | None], reason: str) -> Figure:
         return undefined(reason)
     value = sum(known) / len(known)
     return Figure(value, len(known), wilson(value, len(known)))
+
+
+def is_outside(value: float, low: float, high: float) -> bool:
+    slack = CLOSE if high - low < 1e-12 else 1e-9
+    return not low - slack <= value <= high + slack
 
 
 def wilson(value: float, n: float) -> Interval:

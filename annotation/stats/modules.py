@@ -15,7 +15,7 @@ from annotation.stats.corpus import corpus_accuracy, corrected_share
 from annotation.stats.estimates.correction import FEWEST_JUDGED
 from annotation.stats.estimates.labels import MISSING
 from annotation.stats.estimates.scores import Scores, scores
-from annotation.stats.figure import Figure, Interval, share, undefined
+from annotation.stats.figure import Figure, Interval, is_outside, share, undefined
 from annotation.stats.panels import Panel
 from annotation.stats.weights import Weights, corpus_share
 from pipeline.schemes.answers import comparable
@@ -27,6 +27,18 @@ NOT_CATEGORICAL = "Written answers fall into no categories."
 NOT_YES_NO = "It is defined only for a yes/no module."
 
 MOST_PEOPLE_SHOWN, MOST_PAIRS_SHOWN = 8, 28
+
+
+@dataclass(frozen=True)
+class Share:
+    option: Option
+    model: float
+    corrected: Figure
+
+    @property
+    def is_off(self) -> bool:
+        low, high = self.corrected.interval or (0, 1)
+        return is_outside(self.model, low, high)
 
 
 @dataclass
@@ -161,6 +173,33 @@ class ModuleFigures:
             for guess in (False, True)
         )
         return None if low.value is None or high.value is None else (low.value, high.value)
+
+    @cached_property
+    def accuracy_bounds(self) -> Interval | None:
+        return self.bounds(lambda p: bool(p.accepted)) if self.module.is_categorical else None
+
+    @cached_property
+    def furthest_share(self) -> Share | None:
+        """That of the answer which the correction moves most; of two answers, the first."""
+        if not (self.scores and self.cells):
+            return None
+        judged = [panel for panel in self.panels if panel.majority is not None]
+        weights = self.cells.weights([panel.item for panel in judged])
+
+        def given(value: Category) -> tuple[list[bool], dict[Category, float]]:
+            said = {other: float(other == value) for other in self.module.values}
+            return [panel.majority == value for panel in judged], said
+
+        def model(value: Category) -> float:
+            return sum(n for cell, n in weights.sizes.items() if cell.answer == value)
+
+        def moved(option: Option) -> float:
+            corrected = weights.size @ weights.means(*given(option.value))
+            return round(abs(corrected - model(option.value)), 6)
+
+        option = max(self.module.options, key=moved)
+        corrected = corpus_share(weights, *given(option.value))
+        return Share(option, model(option.value) / weights.total, corrected)
 
     @property
     def model_share(self) -> float | None:

@@ -73,7 +73,7 @@ def steps_of(study: Study | None) -> list[Step]:
             "Wait for the judgements",
             _awaited(found),
             "Open the dashboard",
-            at(""),
+            at("dashboard/"),
             found.is_judged,
         ),
         Step(

@@ -41,6 +41,7 @@ def _has_kappas(study: Study) -> bool:
 
 
 GROUPS = {
+    "Overview": (Page("Overview", ""),),
     "Set up": (
         Page("Sample", "sample/"),
         Page("Consent", "training/"),
@@ -51,7 +52,7 @@ GROUPS = {
         Page("Import judgements", "import/", lambda s: not s.closed_at, ("upload_judgements",)),
     ),
     "Watch": (
-        Page("Dashboard", ""),
+        Page("Dashboard", "dashboard/"),
         Page("Items", "items/"),
         Page("Adjudication", "adjudication/"),
     ),

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 
 from annotation.models import Study
 from annotation.reports import wording
+from annotation.reports.chart_rows import height_for, rows_of
 from annotation.stats.figure import Figure
 from nlpgen_site.templatetags.formats import UNDEFINED, figure, percent
 from pipeline.models import Run
@@ -60,6 +61,22 @@ def measure(found: Figure, url: str = "", n: bool = True, low: float | None = No
 
 
 @register.simple_tag
+def ranged(share: Figure) -> SafeString:
+    """A percentage and its interval, to stand in a sentence."""
+    low, high = (percent(end, 1) for end in share.interval or (None, None))
+    ends = format_html(' <span class="muted nowrap">({} to {})</span>', low, high)
+    return format_html("<b>{}</b>{}", percent(share.value, 1), ends if low != high else "")
+
+
+@register.simple_tag
+def conclusion_url(study: Study, found: "ModuleFigures") -> str:
+    """The Conclusions page that has this module's furthest share, from the same judgements."""
+    answer = found.furthest_share.option.name if found.furthest_share else ""
+    query = urlencode({"module": found.module.name, "answer": answer, "people": found.protocol})
+    return f"{study.get_absolute_url()}conclusions/?{query}"
+
+
+@register.simple_tag
 def dots(verification: Figure, independent: Figure, start: float) -> SafeString:
     """Two figures on a scale from `start` to 1. The numbers stand beside it, in the table."""
     shown = [
@@ -73,6 +90,13 @@ def dots(verification: Figure, independent: Figure, start: float) -> SafeString:
         format_html('<line class="gap" x1="{}" x2="{}" y1="8" y2="8"/>', *ends) if ends[1:] else "",
         format_html_join("", '<circle class="{}" cx="{}" cy="8" r="4.5"/>', shown),
     )
+
+
+@register.filter
+def chart_height(figures: "StudyFigures", chart: str) -> int:
+    """0 where the study has no such chart."""
+    rows = rows_of(figures, chart)
+    return height_for(len(rows)) if rows else 0
 
 
 @register.filter

@@ -104,10 +104,11 @@ class Context:
         if not self.audit:
             return ""
         found = self.audit.agreement.get(module)
+        title = f"“{self.run.scheme.title_of(module)}”"
         if not found or found.value is None:
-            return f"The blind agreement of {module} has not been measured."
+            return f"The blind agreement of {title} has not been measured."
         alpha = figure(self.audit.alpha[module].value, 2)
-        return f"Blind agreement of {module}: {found.value:.2f} on {found.n:,} items (α {alpha})."
+        return f"Blind agreement of {title}: {found.value:.2f} on {found.n:,} items (α {alpha})."
 
 
 def filters_for(keys: Keys, more: Filters = ()) -> Filters | None:

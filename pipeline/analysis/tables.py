@@ -34,6 +34,8 @@ class Cell:
     filters: Filters | None = None
     """Those that list its sentences."""
     is_strong: bool = False
+    title: str = ""
+    """What a page shows in place of a name. Files keep the name."""
 
 
 @dataclass(frozen=True)

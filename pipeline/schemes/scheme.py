@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from nlpgen_site.errors import Refusal
+from pipeline.schemes.columns import FINAL_LABEL
 from pipeline.schemes.files import BUILT_IN
 from pipeline.schemes.module import (
     Answer,
@@ -166,6 +167,11 @@ class Scheme(Declaration):
         [only] = self.tree_modules
         repeats = (only.option(path.when[only.name]).name == path.label for path in self.tree.paths)
         return only if all(repeats) else None
+
+    def title_of(self, name: str) -> str:
+        """Of a module, a composite or the final label."""
+        titles = {FINAL_LABEL: "Final label"} | {c.name: c.title for c in self.composites}
+        return self._by_name[name].title if name in self._by_name else titles.get(name, name)
 
     def combines(self, modules: Sequence[str]) -> bool:
         """Whether, in a study of these, final labels tell more than one question's answers do."""

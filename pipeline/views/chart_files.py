@@ -1,4 +1,9 @@
-from django.http import HttpResponse
+from typing import TYPE_CHECKING
+
+from django.http import HttpRequest, HttpResponse
+
+if TYPE_CHECKING:
+    from pipeline.charts import Chart
 
 CHART_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
 
@@ -9,3 +14,12 @@ def chart_response(content: bytes, format: str) -> HttpResponse:
         # Matplotlib styles each shape inline. Scripts stay forbidden.
         response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
     return response
+
+
+def drawn_response(request: HttpRequest, chart: "Chart", format: str) -> HttpResponse:
+    """For parts/chart.html, which asks for a narrow one on a phone."""
+    from pipeline.charts import narrow, rendered
+
+    if "narrow" in request.GET:
+        narrow(chart)
+    return chart_response(rendered(chart, format), format)

@@ -1,4 +1,4 @@
-// Keeps the dashboard current. It changes the page in place and does not replace it, so that
+// Keeps a page’s figures current. It changes the page in place and does not replace it, so that
 // focus, open details, selected text and scrolled tables stay as they are.
 
 const MS_BETWEEN_POLLS = 3000;

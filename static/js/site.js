@@ -128,9 +128,9 @@ for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
   tab.parentElement.scrollLeft += own.left - bar.left - (bar.width - own.width) / 2;
 }
 
-// A table that scrolls sideways must be reachable by keyboard.
+// A table or chart that scrolls sideways must be reachable by keyboard.
 function markScrollers() {
-  for (const box of document.querySelectorAll(".scroll")) {
+  for (const box of document.querySelectorAll(".scroll, div.chart")) {
     if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
   }
 }

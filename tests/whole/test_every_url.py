@@ -86,7 +86,7 @@ def unlinked(lab, pi_client, finish_jobs):
             f"{workbooks}download/",
         ),
         *(f"{practice}{item.pk}/", f"{practice}practice.csv"),
-        *(f"/studies/{study.pk}/live/", f"/studies/{study.pk}/export/upload/"),
+        *(f"/studies/{study.pk}/{path}/" for path in ("live", "verdicts", "export/upload")),
         *(f"/runs/{run.pk}/sentences/count/", f"/runs/{run.pk}/analysis/sections/"),
         *("/schemes/pairs/new-question/", "/schemes/pairs/questions/better/"),
         TrainedModel.objects.get().get_absolute_url(),

@@ -62,7 +62,7 @@ def test_a_pi_goes_from_papers_to_an_audited_set(page_of, finish_jobs, nlpgen, t
     expect(ana.locator("#save-state")).to_have_text("Saved")
 
     # The dashboard has been open all the while.
-    outcome = page.get_by_role("row").filter(has_text="about_outcome").first
+    outcome = page.get_by_role("row").filter(has_text="About an outcome").first
     expect(outcome).to_contain_text(".75")
 
     click(page, "Export", "link")

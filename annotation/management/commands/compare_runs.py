@@ -30,6 +30,6 @@ class Command(command.Command):
         if options["format"] == "json":
             self.write_json(found.data())
             return
-        tables = [comparison_table(found), *sensitivity_tables(study, runs)]
+        tables = [comparison_table(found, by_title=False), *sensitivity_tables(study, runs)]
         blocks = [columns(table.caption, table.header, table.rows) for table in tables]
         self.stdout.write("\n\n".join([*blocks, bullets([*reasons(found), *found.notes])]).strip())

@@ -202,7 +202,8 @@ def _about_the_tree(
         yield f"It speaks of the {noun}s to which the model gave a label."
     for name, count in sorted(doubted.items()):
         yield (
-            f"On {counted(count, noun)}, people rejected the model’s answer to {name}. "
+            f"On {counted(count, noun)}, people rejected the model’s answer to "
+            f"“{scheme.title_of(name)}”. "
             "They still count, though their other answers took that answer as given."
         )
 

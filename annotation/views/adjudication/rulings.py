@@ -31,7 +31,7 @@ class Filter(forms.Form):
     """Which of the queue's items to show. It travels from one ruling's page to the next."""
 
     cause = forms.ChoiceField(label="Why", choices=[("", "Any"), *Cause.choices], required=False)
-    module = forms.ChoiceField(required=False)
+    module = forms.ChoiceField(label="Question", required=False)
     state = forms.ChoiceField(
         label="Ruling",
         choices=[("", "Still open"), ("ruled", "Ruled"), ("all", "Open or ruled")],

@@ -14,7 +14,7 @@ from annotation.views.reports.pages import with_figures
 from nlpgen_site.forms import refusals_on
 from pipeline.latex import latex_table
 from pipeline.tables import csv_response
-from pipeline.views.chart_files import CHART_TYPES, chart_response
+from pipeline.views.chart_files import CHART_TYPES, drawn_response
 
 
 @with_figures
@@ -40,14 +40,13 @@ def download(
     request: HttpRequest, study: Study, figures: StudyFigures, format: str
 ) -> HttpResponseBase:
     from annotation.comparing.charts import comparison_chart
-    from pipeline.charts import rendered
 
     if not (form := CompareForm(study, request.GET)).is_valid():
         raise Http404
     runs = list(form.cleaned_data["runs"])
     found = compare_runs(study, figures, runs, form.cleaned_data["against"])
     if format in CHART_TYPES and (chart := comparison_chart(found, marks(figures))):
-        return chart_response(rendered(chart, format), format)
+        return drawn_response(request, chart, format)
     if format == "tex":
         tables = [comparison_table(found, marks(figures)), *sensitivity_tables(study, runs)]
         return HttpResponse(map(latex_table, tables), "text/x-tex; charset=utf-8")

@@ -27,7 +27,8 @@ class CompareForm(forms.Form):
             Q(tried_module="") | Exists(judged), run__is_archived=False
         )
         usual = [*filter(None, [study.run_id]), *scored.values_list("run", flat=True)]
-        super().__init__(data or {"runs": usual, "against": study.run_id})
+        is_chosen = "runs" in data or "against" in data
+        super().__init__(data if is_chosen else {"runs": usual, "against": study.run_id})
         offered = Q(pk__in=usual) | Q(is_archived=False, draft=None)
         fields: dict[str, Any] = self.fields
         fields["runs"].queryset = Run.objects.filter(offered).order_by("pk")

@@ -16,7 +16,7 @@ from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.errors import Refusal
 from pipeline.latex import latex_table
 from pipeline.tables import csv_response
-from pipeline.views.chart_files import CHART_TYPES, chart_response
+from pipeline.views.chart_files import CHART_TYPES, drawn_response
 
 
 @with_figures
@@ -38,11 +38,10 @@ def download(
     request: HttpRequest, study: Study, figures: StudyFigures, format: str
 ) -> HttpResponseBase:
     from annotation.conclusions.charts import conclusion_chart
-    from pipeline.charts import rendered
 
     shown = estimate(study, QueryForm(study, figures.protocols, request.GET).query())
     if format in CHART_TYPES and (chart := conclusion_chart(shown)):
-        return chart_response(rendered(chart, format), format)
+        return drawn_response(request, chart, format)
     if format == "tex":
         return HttpResponse(map(latex_table, shown.tables), "text/x-tex; charset=utf-8")
     if format == "csv":

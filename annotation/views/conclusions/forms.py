@@ -3,7 +3,6 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from annotation.conclusions.presenting import title_of
 from annotation.models import Study
 from annotation.reports.loading import columns_of
 from annotation.stats.conclusions.concluding import MOST_GROUPS
@@ -50,7 +49,7 @@ class QueryForm(forms.Form):
         super().__init__(self._given)
         scheme, columns = study.scheme, columns_of(study)
         questions, names = questions_of(scheme, study.modules), columns.covariates
-        self._offer("module", [(name, title_of(scheme, name)) for name in questions])
+        self._offer("module", [(name, scheme.title_of(name)) for name in questions])
         question = checked_question(scheme, study.modules, self._given.get("module", ""))
         module = scheme.module(question) if question in scheme.module_names else None
         answers = (
@@ -140,4 +139,4 @@ class GrowthForm(forms.Form):
         super().__init__(data.copy(), auto_id="growth_%s")
         field: Any = self.fields["module"]
         questions = questions_of(study.scheme, study.modules)
-        field.choices = [(name, title_of(study.scheme, name)) for name in questions]
+        field.choices = [(name, study.scheme.title_of(name)) for name in questions]

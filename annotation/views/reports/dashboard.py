@@ -1,53 +1,24 @@
-from itertools import groupby
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 
 from annotation.models import Study
-from annotation.reports.cache import current_figures, progress_of, version_of
-from annotation.stats.cautions import Caution, cautions
+from annotation.reports.cache import progress_of
+from annotation.stats.cautions import cautions
 from annotation.stats.modules import ModuleFigures
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import VERIFICATION
 from annotation.templatetags.reports import items_url
 from annotation.views.reports.labels import label_table
 from annotation.views.reports.modules import module_tables
-from annotation.views.reports.pages import study_with
-from nlpgen_site.access import pi_only
+from annotation.views.reports.pages import by_kind, live_page, live_update
 
 
-@pi_only
-def dashboard(request: HttpRequest, pk: int) -> HttpResponse:
-    study = study_with(pk)
-    return render(request, "reports/dashboard.html", _context(study, version_of(study)))
-
-
-@pi_only
-@never_cache
-def live(request: HttpRequest, pk: int) -> HttpResponse:
-    """The dashboard's figures, or nothing if the browser has this version of them."""
-    study = study_with(pk)
-    version = version_of(study)
-    if request.GET.get("version") == version:
-        return HttpResponse(status=204)
-    return render(request, "reports/live.html", _context(study, version) | {"is_update": True})
-
-
-def _context(study: Study, version: str) -> dict[str, Any]:
-    figures = current_figures(study, version)
-    filled, seats = figures.seats()
+def _context(study: Study, figures: StudyFigures) -> dict[str, Any]:
     return {
-        "study": study,
-        "version": version,
-        "figures": figures,
-        "filled": filled,
-        "seats": seats,
         "people": progress_of(study),
         "tiles": [_tile(study, figures, p) for p in figures.protocols if figures.tables.has_model],
-        "cautions": _by_kind(figures),
+        "cautions": by_kind(cautions(figures)),
         "lowest_alpha": _lowest_alpha(figures),
         "scored": _scored(figures, study.reference),
         **module_tables(figures),
@@ -79,10 +50,6 @@ def _scored(figures: StudyFigures, reference: str) -> ModuleFigures | None:
     return next((by_protocol[p] for p in protocols if by_protocol[p].scores), None)
 
 
-def _by_kind(figures: StudyFigures) -> list[list[Caution]]:
-    return [list(alike) for _, alike in groupby(cautions(figures), lambda caution: caution.kind)]
-
-
 def _lowest_alpha(figures: StudyFigures) -> ModuleFigures | None:
     """The module that people agree on least, blind if they have judged it so."""
     for protocol in reversed(figures.protocols):
@@ -90,3 +57,7 @@ def _lowest_alpha(figures: StudyFigures) -> ModuleFigures | None:
         if defined := [found for found in measured if found.alpha.value is not None]:
             return min(defined, key=lambda found: found.alpha.value or 0)
     return None
+
+
+dashboard = live_page("reports/dashboard.html", _context)
+live = live_update("reports/live.html", _context)

@@ -20,7 +20,7 @@ ANY = [("", "Any")]
 
 
 class SelectionForm(forms.Form):
-    module = forms.ChoiceField(required=False)
+    module = forms.ChoiceField(label="Question", required=False)
     protocol = forms.ChoiceField(choices=[*ANY, *Protocol.choices], required=False)
     outcome = forms.ChoiceField(
         choices=[*ANY, *((name, title) for name, (title, _) in OUTCOMES.items())], required=False
@@ -37,7 +37,7 @@ class SelectionForm(forms.Form):
         answers = {str(option.value): option.name for m in modules for option in m.options}
         people = list(study.participants.values_list("account__username", flat=True))
         choices = {
-            "module": [(module.name, module.name) for module in modules],
+            "module": [(module.name, module.title) for module in modules],
             "answer": answers.items(),
             "majority": answers.items(),
             "annotator": [(name, name) for name in people],

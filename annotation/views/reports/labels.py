@@ -35,8 +35,7 @@ def label_table(figures: StudyFigures) -> dict[str, Any]:
 
 @with_figures
 def labels(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpResponse:
-    has_chart = any(label.reliability.value is not None for label in figures.labels)
-    context = {"study": study, "figures": figures, "has_chart": has_chart}
+    context = {"study": study, "figures": figures}
     return render(request, "reports/labels.html", context | label_table(figures))
 
 

@@ -43,14 +43,7 @@ def module_tables(figures: StudyFigures) -> dict[str, Any]:
 
 @with_figures
 def modules(request: HttpRequest, study: Study, figures: StudyFigures) -> HttpResponse:
-    measured = [found for by_protocol in figures.modules.values() for found in by_protocol.values()]
-    context = {
-        "study": study,
-        "figures": figures,
-        "cautions": corpus_cautions(figures),
-        "has_accuracy": any(found.accuracy.value is not None for found in measured),
-        "has_alpha": any(found.alpha.value is not None for found in measured),
-    }
+    context = {"study": study, "figures": figures, "cautions": corpus_cautions(figures)}
     return render(request, "reports/modules.html", context | module_tables(figures))
 
 

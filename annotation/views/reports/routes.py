@@ -8,6 +8,7 @@ from annotation.views.reports import (
     kappas,
     labels,
     modules,
+    overview,
     scores,
 )
 
@@ -27,7 +28,9 @@ figures = [
 ]
 
 urlpatterns = [
-    path("studies/<int:pk>/", dashboard.dashboard, name="study"),
+    path("studies/<int:pk>/", overview.overview, name="study"),
+    path("studies/<int:pk>/verdicts/", overview.live, name="overview_live"),
+    path("studies/<int:pk>/dashboard/", dashboard.dashboard, name="study_dashboard"),
     path("studies/<int:pk>/live/", dashboard.live, name="study_live"),
     path("studies/<int:pk>/figures/", include(figures)),
     path("studies/<int:pk>/items/", items.items, name="study_items"),

@@ -34,15 +34,15 @@ class UnlabelledForm(forms.Form):
 class SampleForm(forms.Form):
     name = forms.CharField(max_length=LONGEST_NAME, required=False, label="Name of the study")
     design = forms.ChoiceField(widget=forms.RadioSelect, label="What do you want to learn?")
-    size = forms.IntegerField(min_value=1, initial=200, help_text="Items a module.")
+    size = forms.IntegerField(min_value=1, initial=200, help_text="Items for each question.")
     seats = forms.IntegerField(
-        min_value=1, max_value=MOST_SEATS, initial=3, help_text="People an item and protocol."
+        min_value=1, max_value=MOST_SEATS, initial=3, help_text="How many people judge each item."
     )
     seed = forms.IntegerField(initial=42, help_text="The same seed gives the same sample.")
     hourly_rate = forms.DecimalField(
         min_value=0, max_digits=8, decimal_places=2, required=False, help_text="For the cost."
     )
-    modules = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
+    modules = forms.MultipleChoiceField(label="Questions", widget=forms.CheckboxSelectMultiple)
     leave_out = forms.ModelMultipleChoiceField(
         Study.objects.none(),
         widget=forms.CheckboxSelectMultiple,
@@ -56,7 +56,7 @@ class SampleForm(forms.Form):
         designs = [Study.Design.RANDOM]
         if not source.corpus.holds_texts:
             designs.append(Study.Design.PAPERS)
-            self.fields["size"].help_text = "Items a module, or papers."
+            self.fields["size"].help_text = "Items for each question, or papers."
         if isinstance(source, Run):
             by_answer = [Study.Design.EFFICIENT, Study.Design.BALANCED]
             designs = by_answer[:: -1 if source.scheme.tree_modules[1:] else 1] + designs

@@ -6,9 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from pipeline.analysis.categories import answer_filters
+from pipeline.analysis.charts import sizes
 from pipeline.analysis.charts.canvas import (
-    INCHES_A_ROW,
-    MOST_PANELS,
     Drawing,
     name_rows,
     new_drawing,
@@ -17,6 +16,7 @@ from pipeline.analysis.charts.canvas import (
     share_text,
     short,
 )
+from pipeline.analysis.charts.sizes import MOST_PANELS
 from pipeline.analysis.context import Context, filters_for, key_text
 from pipeline.analysis.findings import Correlated
 from pipeline.charts import COLOURS, INK, MUTED
@@ -28,9 +28,8 @@ _PALE = "#b4c4ee"
 def rhos(context: Context, venues: Mapping[str, Correlated]) -> Drawing:
     categories = context.findings.categories.all
     venues, some = _largest(venues)
-    height = (0.75 + INCHES_A_ROW * len(categories)) * math.ceil(len(venues) / 3)
     key = "Bars are 95% intervals. A filled mark has a corrected p under 0.05."
-    drawing = new_drawing(context, height, key, some)
+    drawing = new_drawing(context, sizes.rhos(context, venues), key, some)
     found = [c.rho for venue in venues.values() for c in venue.correlations.values()]
     reach = 1.1 * max(0.1, *(abs(x) for rho in found for x in rho.interval or [rho.value or 0]))
     grid = panels(drawing, len(venues), 2 if len(venues) == 4 else 3, sharey=True)
@@ -62,7 +61,7 @@ def citation_counts(context: Context, venues: Mapping[str, Correlated]) -> Drawi
     bins = max(4, 1 + max(among.facts[-1] for among in venues.values()).bit_length())
     names = ["0", "1", *(f"{2 ** (b - 1):,}–{2**b - 1:,}" for b in range(2, bins))]
     step = math.ceil(bins * min(len(venues), 2) * len(names[-1]) / 100)  # So that they fit.
-    drawing = new_drawing(context, 1.7 * math.ceil(len(venues) / 2), some)
+    drawing = new_drawing(context, sizes.citation_counts(context, venues), some)
     grid = panels(drawing, len(venues), 2, sharey=True)
     for axes, (venue, among) in zip(grid, venues.items(), strict=True):
         papers = np.bincount([count.bit_length() for count in among.facts], minlength=bins)
@@ -81,7 +80,7 @@ def attribute(context: Context, module: Module) -> Drawing:
     key = "Lines are 95% intervals." + " Pale bars are groups." * any(
         c.is_group for c in categories
     )
-    drawing = new_drawing(context, 0.75 + INCHES_A_ROW * len(categories), key)
+    drawing = new_drawing(context, sizes.attribute(context, module), key)
     what = short(module.title.lower(), 24)
     sides = {
         "prevalence": f"Share of the label with {what}",

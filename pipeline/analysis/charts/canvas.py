@@ -8,13 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
 from pipeline.analysis.categories import Filters
+from pipeline.analysis.charts.sizes import NOTE_WIDTH, marks_height
 from pipeline.analysis.context import Context, sentences
 from pipeline.analysis.resampling import Estimate
 from pipeline.analysis.tables import Cell, Column, worded
 from pipeline.charts import Chart, new_chart
-
-INCHES_A_ROW = 0.2
-MOST_PANELS = 12
 
 
 @dataclass(frozen=True)
@@ -46,8 +44,8 @@ class Drawing:
 
 
 def new_drawing(context: Context, height: float, *notes: str) -> Drawing:
-    note = textwrap.fill(sentences(*notes, context.basis_note(context.basis), *context.marks), 110)
-    return Drawing(new_chart(height + 0.15 * len(note.splitlines()), note=note))
+    note = sentences(*notes, context.basis_note(context.basis), *context.marks)
+    return Drawing(new_chart(height + marks_height(context), note=textwrap.fill(note, NOTE_WIDTH)))
 
 
 def panels(drawing: Drawing, count: int, across: int, sharey: bool = False) -> list[Axes]:

@@ -1,6 +1,5 @@
 """Charts of label shares."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,9 +7,8 @@ from matplotlib import colormaps
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from pipeline.analysis.charts import sizes
 from pipeline.analysis.charts.canvas import (
-    INCHES_A_ROW,
-    MOST_PANELS,
     Drawing,
     new_drawing,
     panels,
@@ -18,11 +16,11 @@ from pipeline.analysis.charts.canvas import (
     share_text,
     short,
 )
+from pipeline.analysis.charts.sizes import MOST_BARS, MOST_PANELS
 from pipeline.analysis.context import Context, filters_for, key_text
 from pipeline.analysis.findings import Slice
 from pipeline.charts import COLOURS, INK, MUTED
 
-MOST_BARS = 40
 _HATCHES = ("", "////", "", "....", "", "\\\\\\\\", "", "xxxx")
 
 
@@ -31,10 +29,9 @@ def section_bars(context: Context, slices: Sequence[Slice]) -> Drawing:
         ", ".join(short(key_text(k, s.keys[k]), 24) for k in ("section", "venue") if k in s.keys)
         for s in slices
     ]
-    # A gap sets one section's venues, or the total, apart.
-    kinds = [s.keys.get("section") if "venue" in s.keys else bool(s.keys) for s in slices]
-    gaps = np.cumsum([0, *(kind != kinds[place] for place, kind in enumerate(kinds[1:]))])
-    return _bars(context, slices, [name or "All" for name in names], gaps * 0.45)
+    drawing = new_drawing(context, sizes.section_bars(context, slices))
+    gaps = np.array(sizes.section_gaps(slices))
+    return _bars(context, drawing, slices, [name or "All" for name in names], gaps)
 
 
 def track_bars(context: Context, slices: Sequence[Slice]) -> Drawing:
@@ -46,14 +43,15 @@ def track_bars(context: Context, slices: Sequence[Slice]) -> Drawing:
         for s, i in zip(drawn, inferred, strict=True)
     ]
     notes = [f"The {MOST_BARS} largest tracks." if least else "", "Papers are in brackets."]
-    return _bars(context, drawn, names, np.zeros(len(drawn)), *notes)
+    drawing = new_drawing(context, sizes.track_bars(context, slices), *notes)
+    return _bars(context, drawing, drawn, names, np.zeros(len(drawn)))
 
 
 def trend(context: Context, slices: Sequence[Slice]) -> Drawing:
     categories = context.findings.categories.all[:MOST_PANELS]
     some = len(categories) < len(context.findings.categories.all)
     notes = ["Bars are 95% intervals.", f"The first {MOST_PANELS} labels." if some else ""]
-    drawing = new_drawing(context, 0.2 + 1.45 * math.ceil(len(categories) / 4), *notes)
+    drawing = new_drawing(context, sizes.trend(context, slices), *notes)
     years = [int(found.keys["year"]) for found in slices]
     margin = max(0.5, (years[-1] - years[0]) * 0.06)
     for axes, category in zip(panels(drawing, len(categories), 4), categories, strict=True):
@@ -80,12 +78,10 @@ def trend(context: Context, slices: Sequence[Slice]) -> Drawing:
 
 
 def _bars(
-    context: Context, slices: Sequence[Slice], names: list[str], gaps: np.ndarray, *notes: str
+    context: Context, drawing: Drawing, slices: Sequence[Slice], names: list[str], gaps: np.ndarray
 ) -> Drawing:
     labels = context.findings.categories.labels
     rows = np.arange(len(slices)) + gaps
-    height = 0.65 + 0.18 * math.ceil(len(labels) / 3) + INCHES_A_ROW * (rows[-1] + 1)
-    drawing = new_drawing(context, height, *notes)
     axes, starts, legend = drawing.chart.subplots(), np.zeros(len(slices)), []
     for place, label in enumerate(labels):
         style, ink = _style(place, len(labels))

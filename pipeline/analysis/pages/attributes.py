@@ -49,7 +49,7 @@ def _sheet(
         )
     caption = sentences(
         f"Both directions: how many of a label’s {context.nouns.sentence}s have it",
-        f"({module.name} is yes), and how many of all that have it are the label’s.",
+        "(its answer is yes), and how many of all that have it are the label’s.",
         f"The odds ratio sets the label against the other labels. {context.intervals}",
         context.agreement(module.name),
     )

@@ -7,7 +7,7 @@ from pipeline.analysis.findings import Keys, Size
 from pipeline.analysis.pages.corrected import as_corrected, corrected
 from pipeline.analysis.resampling import Estimate
 from pipeline.analysis.tables import Cell, Column, Gap, Page, Sheet
-from pipeline.schemes.module import Conditions
+from pipeline.schemes.module import Conditions, Module
 
 NO_VENUES = Gap(
     "No venues", "No paper has a venue. Import a table with the columns paper and venue."
@@ -100,7 +100,7 @@ def _answers(context: Context) -> Sheet:
         name = found.module.name
         trust = [Cell(by.get(name)) for by in measures.values()]
         shares = _section_cells(context, {}, {name: found.option.value}, found.by_section)
-        rows.append([Cell(name), Cell(found.option.name), *shares, *trust])
+        rows.append([_module_cell(found.module), Cell(found.option.name), *shares, *trust])
     return Sheet(
         "answers",
         "Each module’s answers",
@@ -134,7 +134,7 @@ def _corrected_answers(context: Context) -> list[Sheet]:
             shares = shares | corrected(context, name, ("section",)).shares
         groups = [shares.get(key, {}) for key in ((), *zip(context.sections))]
         rows += [
-            [Cell(name), Cell(option.name), *(Cell(group.get(option.name)) for group in groups)]
+            [_module_cell(module), Cell(option.name), *(Cell(g.get(option.name)) for g in groups)]
             for option in module.options
             if shares
         ]
@@ -145,6 +145,10 @@ def _corrected_answers(context: Context) -> list[Sheet]:
     is_whole &= all(cell.value is not None for row in rows for cell in row)
     what = f"the {context.nouns.sentence}s that the module answered"
     return [as_corrected(sheet, what, cautions, is_whole)] if rows else []
+
+
+def _module_cell(module: Module) -> Cell:
+    return Cell(module.name, title=module.title)
 
 
 def _venue(size: Size) -> Cell:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from pipeline.readers.outline import is_usual_heading, split_number
 from pipeline.readers.pdf.blocks import Block, Body
-from pipeline.readers.pdf.lines import Line, Page
 from pipeline.readers.pdf.letters import UNKNOWN_GLYPH
+from pipeline.readers.pdf.lines import Line, Page
 
 _ABSTRACT = re.compile(
     r"(?:A ?b ?s ?t ?r ?a ?c ?t|A ?B ?S ?T ?R ?A ?C ?T)(?: ?[:.—–-] ?| (?=[A-Z])|$)"

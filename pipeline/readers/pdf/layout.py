@@ -9,9 +9,9 @@ from pipeline.readers.outline import Outline, is_reference_heading
 from pipeline.readers.pdf.blocks import Block, blocks_of, body_of
 from pipeline.readers.pdf.columns import columns_of
 from pipeline.readers.pdf.front import clear_article_info, title_of, without_front_matter
+from pipeline.readers.pdf.letters import UNKNOWN_GLYPH
 from pipeline.readers.pdf.lines import Page
 from pipeline.readers.pdf.margins import clear_margins
-from pipeline.readers.pdf.letters import UNKNOWN_GLYPH
 from pipeline.readers.pdf.pages import read_pages
 from pipeline.readers.pdf.paragraphs import paragraphs_of
 from pipeline.readers.pdf.sections import sections_of

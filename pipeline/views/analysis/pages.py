@@ -13,6 +13,7 @@ from nlpgen_site.access import account_of, pi_only
 from pipeline.analysis.audit import audit_of
 from pipeline.analysis.cache import current_findings, is_small, kept_findings
 from pipeline.analysis.chart_files import chart_file, picture
+from pipeline.analysis.charts.sizes import height_of
 from pipeline.analysis.context import Context
 from pipeline.analysis.formats import csv_table, latex_tables
 from pipeline.analysis.jobs import job_for
@@ -41,7 +42,9 @@ def page(request: HttpRequest, pk: int, topic: str = "corpus") -> HttpResponse:
         "context": context,
         "page": found,
         "exhibits": [
-            shown(run, this, above) for above, this in pairwise([None, *found.exhibits]) if this
+            shown(run, this, above) | _size(context, this)
+            for above, this in pairwise([None, *found.exhibits])
+            if this
         ],
         "query": f"?{urlencode(chosen)}" if chosen else "",
         "study_query": f"?{urlencode({'study': study})}" if study else "",
@@ -76,6 +79,10 @@ def download(request: HttpRequest, pk: int, topic: str, name: str, format: str) 
     response = HttpResponse(latex_tables(context, sheet), "application/x-tex; charset=utf-8")
     response["Content-Disposition"] = content_disposition_header(True, f"{name}.tex") or ""
     return response
+
+
+def _size(context: Context, exhibit: Sheet | Plot) -> dict[str, int]:
+    return {"height": round(100 * height_of(context, exhibit))} if isinstance(exhibit, Plot) else {}
 
 
 def _run(pk: int, topic: str) -> Run:

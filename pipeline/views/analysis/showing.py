@@ -38,7 +38,7 @@ def _cell(run: Run, column: Column, cell: Cell) -> dict[str, Any]:
     share = cell.value if isinstance(cell.value, Estimate) else Estimate(None)
     leads_nowhere = cell.filters is None or cell.value == 0 or share.count == 0
     return {
-        "text": text,
+        "text": cell.title or text,
         "interval": interval,
         "is_key": column.kind == "text",
         "is_strong": cell.is_strong,

@@ -152,7 +152,7 @@ class EngineForm(ServerForm, PriceForm):
         ]
         chosen = schemes.get(self["scheme"].value())
         modules = chosen.modules if chosen and chosen.rules else ()
-        self.fields["rule_modules"].choices = [(m.name, m.name) for m in modules]  # type: ignore[attr-defined]
+        self.fields["rule_modules"].choices = [(m.name, m.title) for m in modules]  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         given = self.cleaned_data

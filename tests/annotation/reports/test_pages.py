@@ -16,6 +16,8 @@ from tests.factories import accounts, batch_of, judge, make_corpus, make_run, ma
 
 PAGES = (
     "",
+    "verdicts/",
+    "dashboard/",
     "live/",
     "items/",
     "figures/",
@@ -68,7 +70,7 @@ def test_every_number_leads_to_as_many_items_as_it_rests_on(scheme, modules, db,
     study, claims = ragged(scheme, size=14), {}
     figures = current_figures(study)
     more = [f"figures/modules/{name}/" for name in modules]
-    for address in ("", "figures/", "figures/anchoring/", "figures/labels/1/", *more):
+    for address in ("dashboard/", "figures/", "figures/anchoring/", "figures/labels/1/", *more):
         for link in page(study, address).xpath("//a[contains(@href, 'items/?')]"):
             n = re.search(r"n = (\d+)", words(link.getparent())) if link.xpath("b") else None
             if claim := n or re.match(r"(\d+)( |$)", words(link)):
@@ -82,11 +84,13 @@ def test_every_number_leads_to_as_many_items_as_it_rests_on(scheme, modules, db,
 
 def test_an_accuracy_leads_to_the_items_that_make_it(db, page):
     study = ragged()
-    link = page(study).xpath("//*[@id='all-independent']//tr[th/a='is_vague']/td[2]//a")[0]
+    link = page(study, "dashboard/").xpath(
+        "//*[@id='all-independent']//tr[th/a='Vague descriptor']/td[2]//a"
+    )[0]
     rows = [
         [words(cell) for cell in row] for row in page(study, link.get("href")).xpath("//tbody/tr")
     ]
-    assert {(row[1], row[2]) for row in rows} == {("is_vague", "Yes")}
+    assert {(row[1], row[2]) for row in rows} == {("Vague descriptor", "Yes")}
     with_model = [row[4].startswith("With the model") for row in rows]
     assert words(link) == f"{sum(with_model) / len(with_model):.3f}"
 
@@ -118,7 +122,7 @@ def test_an_items_page_shows_what_each_person_said_as_text(db, page):
 def test_the_live_figures_are_sent_again_only_after_a_change(db, page, pi_client):
     study = make_study(verification="vera", seats=1, modules=["is_vague"])
     seat = batch_of("vera", "is_vague").assignments.first()
-    url = page(study).get_element_by_id("live").get("data-url")
+    url = page(study, "dashboard/").get_element_by_id("live").get("data-url")
     assert pi_client.get(url).status_code == 204
     for verdict, shown in ((True, "100% 1 of 1 item"), (False, "0% 0 of 1 item")):
         judge(seat, verdict)
@@ -132,16 +136,16 @@ def test_the_live_figures_are_sent_again_only_after_a_change(db, page, pi_client
 def test_seats_that_nobody_holds_make_the_figures_provisional_again(db, page):
     study = make_study(verification="vera", seats=1, modules=["is_vague"])
     simulate(study)
-    assert "Complete 10 of 10" in words(page(study))
+    assert "Complete 10 of 10" in words(page(study, "dashboard/"))
     assign(study, "verification", accounts("vera"), seats=2)
-    assert "Provisional 10 of 20" in words(page(study))
+    assert "Provisional 10 of 20" in words(page(study, "dashboard/"))
 
 
 def test_the_dashboard_updates_by_itself_and_keeps_what_is_open(page_of, pi):
     study = make_study(verification="vera", seats=1, modules=["is_vague"])
     tab = page_of(pi)
     tab.clock.install()
-    tab.goto(study.get_absolute_url())
+    tab.goto(f"{study.get_absolute_url()}dashboard/")
     tab.get_by_text("No blind figures").click()
     judge(batch_of("vera", "is_vague").assignments.first(), True)
     tab.clock.run_for(4000)
@@ -165,7 +169,7 @@ def test_the_dashboards_queries_do_not_grow_with_the_study(db, page):
 )
 def test_a_study_with_no_judgements_says_so(people, shown, db, page, nlpgen):
     study = make_study(verification=people, size=2)
-    assert shown in words(page(study))
+    assert shown in words(page(study, "dashboard/"))
     for address in (*PAGES, "figures/labels/1/", "figures/modules/removable_framing/"):
         page(study, address)
     assert ("0 of 66 seats" if people else "nobody is assigned") in nlpgen(
@@ -177,7 +181,7 @@ def test_a_study_without_a_model_shows_what_people_said(db, page, nlpgen):
     source = Unlabelled(make_corpus(papers=1), current_version("zoning"))
     study = make_study(source, independent="a b c", design="random")
     simulate(study, agreement=1)
-    dashboard = page(study)
+    dashboard = page(study, "dashboard/")
     assert "α = 1.000 n = 10" in words(dashboard.get_element_by_id("tile-alpha"))
     counts = dashboard.xpath("//*[@id='majority-zone']//td/a")
     figures = current_figures(study)
