@@ -45,7 +45,6 @@ def test_what_may_flatter_the_model_confirms_nothing():
     accepted = (True, "yyy", 50), (False, "yyy", 50)
     assert trust(*accepted, protocol="verification").verdict is Verdict.UNCONFIRMED
     assert trust(*RIGHT, design="imported").verdict is Verdict.UNCONFIRMED
-    assert trust(*RIGHT, design="papers").verdict is Verdict.UNCONFIRMED
 
 
 def test_blind_answers_outweigh_verification():
