@@ -111,3 +111,16 @@ def test_a_paragraph_cut_at_a_citation_is_joined(read, first, second):
 
 def test_a_paragraph_may_open_with_a_citation(read):
     assert read(TEI, "Herons wade.</p><p>[4] saw it.") == ["Herons wade.", "[4] saw it."]
+
+
+@pytest.mark.parametrize(
+    ("name", "last"),
+    [
+        ("pubmed-superscript-a.xml", ["Each pool held 10⁶ cells."]),
+        ("pubmed-mathml-a.xml", ["Herons with a high V̇O2 flew further."]),
+        ("tei-fragment-a.tei.xml", ["Herons wade in shallow water [4] and wait for fish."]),
+        ("split-a.md", ["Growth needs vitamin D.", "Mice were then weighed."]),
+    ],
+)
+def test_files_that_the_first_release_misread(shared, name, last):
+    assert [text for _, text in sentences_in(shared / "cases" / name)][-len(last) :] == last

@@ -29,6 +29,11 @@ def test_a_lone_record_is_named_after_its_file(tmp_path):
     ]
 
 
+def test_tags_that_a_word_processor_has_touched(tmp_path):
+    text = MEDLINE.partition("\n\n")[0].replace("AB  - ", "AB\xa0 – ").replace("N - ", "N\xa0- ")
+    assert len(sentences_in(write(tmp_path / "a.txt", text))) == 2
+
+
 def test_a_record_without_an_abstract_is_refused_by_itself(tmp_path):
     *_, last = find_sources([write(tmp_path / "a.txt", f"{MEDLINE}\nPMID- 3\nTI  - A letter.\n")])
     assert last.origin == "a.txt, paper 3"
