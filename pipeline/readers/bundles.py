@@ -22,7 +22,7 @@ _ARTICLE_SET = re.compile(rb"<(?:pmc-articleset|PubmedArticleSet|OAI-PMH)\b")
 _ARTICLE_TAG = re.compile(rb"<(/?)(?:article|PubmedArticle)[\s>]")
 _ARTICLE_ID = re.compile(rb'(?:pub-id-type="(pmc)(?:id)?">(?:PMC)?|<PMID\b[^>]{0,40}>)(\d+)<')
 # At a line's start or after a byte-order mark. In UTF-16, every other byte is a zero.
-_PMID = re.compile(rb"P(?<![^\r\n\0\xbf\xfe]P)\0?M\0?I\0?D\0?-[ \0]*(\d[\d\0]*)")
+_PMID = re.compile(rb"P(?<![^\r\n\0\xbf\xfe]P)\0?M\0?I\0?D\0?-[ \0\xc2\xa0]*(\d[\d\0]*)")
 
 
 @dataclass

@@ -37,7 +37,7 @@ def formula_text(element: etree._Element) -> str:
         case "msubsup" | "munderover", [base, below, above]:
             return base + lowered(below) + raised(above)
         case "mmultiscripts", [base, *scripts]:
-            tags = [child.tag for child in element[1:]]
+            tags = [child.tag for child in element][1:]
             cut = tags.index("mprescripts") if "mprescripts" in tags else len(tags)
             return _in_pairs(scripts[cut + 1 :]) + base + _in_pairs(scripts[:cut])
         case "mfrac", [above, below]:

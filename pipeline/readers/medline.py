@@ -9,7 +9,9 @@ from pipeline.readers.identifiers import note_identifiers, year_in
 from pipeline.readers.outline import Outline
 
 # A few lines may stand above the first record, as in an export that came by e-mail.
-_OPENING = re.compile(r"(?:\s*+[^\r\n]++){0,5}?\s*+PMID- *\d+\s*[\r\n] *[A-Z]{2,4}\b")
+_OPENING = re.compile(
+    r"(?:\s*+[^\r\n]++){0,5}?\s*+PMID-[ \xc2\xa0]*\d+\s*[\r\n] *[A-Z]{2,4}(?![A-Za-z])"
+)
 _FIELD = re.compile(r"([A-Z]{2,4})\s{0,2}[-–—](?:\s|$)(.*)")
 _LABEL = re.compile(
     r"(?:^|(?<=[.?!)] ))(?:AIMS?|GOALS?|CASES?|DATA|[A-Z][A-Z ,/&'()-]{4,60}[A-Z)]): "

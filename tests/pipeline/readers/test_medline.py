@@ -30,7 +30,7 @@ def test_a_lone_record_is_named_after_its_file(tmp_path):
 
 
 def test_tags_that_a_word_processor_has_touched(tmp_path):
-    text = MEDLINE.partition("\n\n")[0].replace("AB  - ", "AB\xa0 – ").replace("N - ", "N\xa0- ")
+    text = MEDLINE.partition("\n\n")[0].replace("AB  - ", "AB\xa0 – ").replace("- ", "-\xa0")
     assert len(sentences_in(write(tmp_path / "a.txt", text))) == 2
 
 
