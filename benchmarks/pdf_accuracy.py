@@ -9,6 +9,7 @@ conclusion are compared by their letters and digits alone.
 import argparse
 from collections import Counter
 from pathlib import Path
+from unicodedata import normalize
 
 from pipeline.readers.extraction import extract
 from pipeline.readers.sources import find_sources
@@ -26,7 +27,7 @@ def sentences_of(path: Path) -> list[str]:
 
 
 def bare(sentence: str) -> str:
-    return "".join(filter(str.isalnum, sentence.casefold()))
+    return "".join(filter(str.isalnum, normalize("NFKC", sentence).casefold()))
 
 
 def compare(pdf: Path, twin: Path, show_misses: bool = False) -> tuple[int, int, int]:

@@ -2,7 +2,7 @@
 
 import re
 
-_ENDED = re.compile(r"[.!?][\"'”’)\]]*(?: ?\d{1,2})?$")
+_ENDED = re.compile(r"[.!?][\"'”’)\]]*(?: ?\d{1,2}|\[\d[\d,–-]{0,8}\])?$")
 _LOOSE_SPACE = re.compile(r" (?:(?<=[(\[] )|(?=[)\]]|[,;](?: |$))|(?<=[\w)\]] )(?=\.(?: [A-Z]|$)))")
 _STANDS_APART = re.compile(r"[•*∗†‡§]|(?:Figure|Table) \d+:")
 _OPENING_CITATION = re.compile(

@@ -1,31 +1,28 @@
-"""Groups lines into blocks, and tells headings and prose from all else on a page."""
+"""Groups lines into blocks, and tells prose from all else on a page."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from dataclasses import dataclass, replace
 
 from pipeline.readers.floats import CAPTION, is_float
-from pipeline.readers.outline import is_reference_heading, is_usual_heading, split_number
+from pipeline.readers.outline import split_number
+from pipeline.readers.pdf.body import Body
 from pipeline.readers.pdf.columns import Column
+from pipeline.readers.pdf.headings import (
+    WORD,
+    continues_heading,
+    is_all_bold,
+    is_heading,
+    without_ornament,
+)
 from pipeline.readers.pdf.lines import Line
+from pipeline.readers.pdf.wording import is_known_heading
 from pipeline.text.mending import is_unfinished
 
-_BOLD = re.compile(r"bold|black|heavy|demi|medi|cmbx|sfbx|[-.]b[di]?\b|tbi?$", re.I)
-_LETTERED = re.compile(r"[A-H]\.? (?=[A-Z])")
 _FORMULA_NUMBER = re.compile(r"\(\d{1,3}(?:\.\d+)?[a-z]?\)$")
-_INTRODUCTION = re.compile(r"(?:[1I]\.? )?(?:Introduction|INTRODUCTION)")
-_WORD = re.compile(r"[^\W\d_]{2,}")
-
-
-@dataclass
-class Body:
-    """How the paper's running text is set."""
-
-    size: float
-    font: str
-    leading: float
-    width: float
+_FLOAT_NAME = re.compile(
+    r"(?i:(?:extended data |supplementa\w+ )?(?:f ?i ?g(?: ?u ?r ?e|\.)?|t ?a ?b ?l ?e|scheme|box))"
+    r" ?(?:[A-Z]?\d{1,2}|[IVX]{1,4})(?:[.:]| ?[|–—-])?(?: [(“‘]?[A-Z\d]|$|—figure)"
+)
 
 
 @dataclass
@@ -34,6 +31,9 @@ class Block:
     column: Column
     lines: list[Line]
     is_heading: bool = False
+    is_in_abstract: bool = False
+    is_run_in: bool = False
+    """A heading on the first line of its paragraph."""
 
     @property
     def text(self) -> str:
@@ -43,50 +43,68 @@ class Block:
     def size(self) -> float:
         return self.lines[0].size
 
+    @property
+    def width(self) -> float:
+        return max(line.width for line in self.lines)
 
-def body_of(pages: list[list[Column]]) -> Body:
-    """Taken from the first half, as references and appendices can outweigh the text."""
-    columns = [column for page in pages[: len(pages) // 2 + 1] for column in page]
-    columns = columns or [column for page in pages for column in page]
-    sizes: Counter[float] = Counter()
-    for line in _main_text([line for column in columns for line in column.lines]):
-        sizes[line.size] += line.fonts.total() if line.widest_gap < 2 else 0
-    size = sizes.most_common(1)[0][0]
-    lines = [[line for line in column.lines if abs(line.size - size) < 0.3] for column in columns]
-    fonts = sum((line.fonts for column in lines for line in column), Counter[str]())
-    steps = Counter(round(b.baseline - a.baseline) for run in lines for a, b in pairwise(run))
-    widths = sorted(line.width for column in lines for line in column)
-    return Body(
-        size,
-        font=max(fonts, key=fonts.__getitem__, default=""),
-        leading=max(steps, key=steps.__getitem__, default=1.2 * size),
-        width=widths[len(widths) * 6 // 10],
-    )
-
-
-def _main_text(lines: list[Line]) -> list[Line]:
-    """In a short paper, the abstract or the references can outweigh what lies between them."""
-    start = next((n for n, line in enumerate(lines) if _INTRODUCTION.fullmatch(line.text)), 0)
-    main = list(takewhile(lambda line: not is_reference_heading(line.text), lines[start:]))
-    return main if len(main) > 3 else lines
+    @property
+    def font(self) -> str:
+        fonts = [line.font for line in self.lines]
+        return max(dict.fromkeys(fonts), key=fonts.count)
 
 
 def blocks_of(column: Column, page: int, body: Body) -> list[Block]:
     blocks: list[Block] = []
-    for line in column.lines:
-        if _is_formula(line, column):
+    for printed in column.lines:
+        if _is_formula(printed, column):
             continue
+        line = replace(printed, text=without_ornament(printed.text))
+        type_of_text = body.nearest(line.size)
         last = blocks[-1] if blocks else None
-        is_near = last is not None and _is_next_line(last.lines[-1], line, body)
-        if last and is_near and last.is_heading and _continues_heading(last, line, body):
+        if last and not _is_next_line(last.lines[-1], line, type_of_text, last.is_heading):
+            last = None
+        above = last.lines[-1] if last else None
+        if (last and last.is_heading and continues_heading(last.lines, line, type_of_text)) or (
+            last and _opens_caption(last.lines[0], body) and not is_known_heading(line.text)
+        ):
             last.lines.append(line)
-        elif _is_heading(line, body, last.lines[-1] if last and is_near else None):
+        elif _opens_caption(line, body) and (not above or _is_apart_from(above, line)):
+            blocks.append(Block(page, column, [line]))
+        elif is_heading(line, type_of_text, above):
             blocks.append(Block(page, column, [line], is_heading=True))
-        elif last and is_near and not last.is_heading and not _starts_caption(last, line):
+        elif last and not last.is_heading:
             last.lines.append(line)
         else:
             blocks.append(Block(page, column, [line]))
-    return blocks
+    return _with_false_headings_joined(blocks, body)
+
+
+def _with_false_headings_joined(blocks: list[Block], body: Body) -> list[Block]:
+    """A paragraph that is all bold or italic opens as a heading would, but runs on."""
+    joined: list[Block] = []
+    for block in blocks:
+        last = joined[-1] if joined else None
+        if (
+            last
+            and (last.is_heading or block.is_heading)
+            and not (last.lines[0].bookmark or block.lines[0].bookmark)
+            and not (is_known_heading(last.text) or is_known_heading(block.text))
+            and _is_next_line(last.lines[-1], block.lines[0], body.nearest(block.size), False)
+            and (len(last.lines) > 2 or block.text[0].islower())
+            and last.lines[-1].width > 0.8 * block.width
+            and last.font == block.font
+            and (block.font != body.font or block.size != body.size)
+        ):
+            joined[-1] = replace(last, lines=last.lines + block.lines, is_heading=False)
+        else:
+            joined.append(block)
+    return [replace(b, is_heading=False) if b.is_heading and _is_passage(b) else b for b in joined]
+
+
+def _is_passage(block: Block) -> bool:
+    """As is a short abstract in large type."""
+    is_named = block.lines[0].bookmark or split_number(block.text)[0] or is_all_bold(block.lines[0])
+    return len(block.text) > 100 and not is_unfinished(block.text) and not is_named
 
 
 def _is_formula(line: Line, column: Column) -> bool:
@@ -95,79 +113,68 @@ def _is_formula(line: Line, column: Column) -> bool:
     return bool(is_numbered or (is_centred and "=" in line.text and len(line.fonts) > 1))
 
 
-def _is_next_line(above: Line, line: Line, body: Body) -> bool:
+def _is_next_line(above: Line, line: Line, body: Body, is_in_heading: bool) -> bool:
     step = line.baseline - above.baseline
     usual_step = body.leading * line.size / body.size
+    if is_in_heading or line.font == above.font != body.font or abs(line.size - body.size) > 0.5:
+        usual_step = max(usual_step, 1.25 * line.size)  # Other type has a leading of its own.
     return abs(line.size - above.size) < 0.6 and step < usual_step + 0.35 * line.size
 
 
-def _starts_caption(block: Block, line: Line) -> bool:
-    return bool(CAPTION.match(line.text)) and block.lines[-1].widest_gap > 2
+def _opens_caption(line: Line, body: Body) -> bool:
+    """Without a colon or a stop after its number, only its type tells it from a sentence."""
+    if not _FLOAT_NAME.match(line.text):
+        return bool(CAPTION.match(line.text))
+    is_other_type = abs(line.size - body.size) > 0.3 or line.font != body.font
+    return bool(CAPTION.match(line.text) or is_other_type or 0 < len(line.lead) < 12)
 
 
-def _is_set_apart(line: Line, body: Body) -> bool:
-    return line.size > body.size + 0.5 or not line.fonts[body.font] or line.text.isupper()
+def _is_apart_from(above: Line, caption: Line) -> bool:
+    """Otherwise a sentence merely ends in “Figure 2.” at the start of a line."""
+    is_named = caption.lead or caption.font != above.font
+    return above.widest_gap > 2 or bool(is_named and not is_unfinished(above.text))
 
 
-def _is_bold(line: Line) -> bool:
-    return bool(line.fonts) and all(_BOLD.search(font) for font in line.fonts)
-
-
-def _continues_heading(heading: Block, line: Line, body: Body) -> bool:
-    is_alike = line.fonts.keys() <= heading.lines[0].fonts.keys() and _is_set_apart(line, body)
-    is_new = split_number(line.text)[0] or _LETTERED.match(line.text)
-    is_whole = is_usual_heading(heading.text) and not line.text[0].islower()
-    return is_alike and not is_new and not is_whole and len(heading.lines) < 3
-
-
-def _is_heading(line: Line, body: Body, close_above: Line | None) -> bool:
-    number, words = split_number(line.text)
-    if not (words[:1].isupper() or words[:1].isdigit()) or not _WORD.search(words):
-        return False
-    if is_usual_heading(line.text):
-        return _is_set_as_heading(line, body, close_above)
-    if not _is_set_apart(line, body) or line.size < body.size - 1.1 or line.widest_gap > 3:
-        return False
-    if close_above and not _is_set_apart(close_above, body) and is_unfinished(close_above.text):
-        return False
-    if "=" in words or len(words) > 110 or CAPTION.match(words):
-        return False
-    is_strong = line.size > body.size + 0.5 or _is_bold(line)
-    if number or _LETTERED.match(words):
-        return is_strong or (close_above is None and not words.endswith((".", ",")))
-    return close_above is None and line.widest_gap < 1 and (is_strong or words.isupper())
-
-
-def _is_set_as_heading(line: Line, body: Body, close_above: Line | None) -> bool:
-    """For words that usually are a heading, little else is asked."""
-    # A table's bold "Results" is small too, but has neither a number nor capitals.
-    is_marked = _is_bold(line) and (line.text.isupper() or split_number(line.text)[0])
-    if line.size < body.size - (1.1 if is_marked else 0.6):
-        return close_above is None and line.text.lower() in ("abstract", "references")
-    if not _is_set_apart(line, body):
-        return close_above is None and not line.text.endswith(".")
-    return close_above is None or _is_set_apart(close_above, body) or _is_bold(line)
+def is_caption(block: Block, body: Body) -> bool:
+    return _opens_caption(block.lines[0], body)
 
 
 def is_prose(block: Block, body: Body) -> bool:
     """As against a caption, a table, a formula or the lettering of a figure."""
     text = block.text
-    if CAPTION.match(text) or is_float(text):
+    if is_caption(block, body):
+        return False
+    if _is_paragraph_of_figures(block, body):
+        return True
+    if is_float(text):
         return False
     if sum(line.widest_gap > 2.2 for line in block.lines) > len(block.lines) / 3:
         return False
-    letters = sum(map(len, _WORD.findall(text)))
+    letters = sum(map(len, WORD.findall(text)))
     if letters < 0.5 * len(text.replace(" ", "")) and ("=" in text or len(block.lines) == 1):
-        return letters > 3 and "=" not in text and _is_flush(block) and not is_unfinished(text)
-    if max(line.width for line in block.lines) > 0.8 * body.width:
+        return letters > 3 and "=" not in text and is_flush(block) and not is_unfinished(text)
+    if block.width > 0.8 * body.width:
         return True
     is_sentence = not is_unfinished(text) or text.endswith(":") or text.startswith("•")
-    return _is_flush(block) and (is_sentence or text[0].islower()) and _has_body_font(block, body)
+    return is_flush(block) and (is_sentence or text[0].islower()) and has_body_font(block, body)
 
 
-def _is_flush(block: Block) -> bool:
+def _is_paragraph_of_figures(block: Block, body: Body) -> bool:
+    """Results can be more digits than letters. Unlike a table's, their lines are evenly filled."""
+    full = [line for line in block.lines if line.width > 0.9 * body.width and line.widest_gap < 1]
+    has_words = len(re.findall(r"\b[a-z]{3,} [a-z]{2,}\b", block.text)) >= len(full) / 2
+    return len(full) >= max(1, len(block.lines) - 1) and has_words and block.font == body.font
+
+
+def is_flush(block: Block) -> bool:
     return block.lines[0].left - block.column.left < 3 * block.size
 
 
-def _has_body_font(block: Block, body: Body) -> bool:
+def has_body_font(block: Block, body: Body) -> bool:
     return any(line.fonts[body.font] for line in block.lines)
+
+
+def is_sentences(block: Block) -> bool:
+    """As against names, addresses and references, where most words have capitals."""
+    words = [word for word in block.text.split() if WORD.search(word)]
+    return sum(word.islower() for word in words) > 0.6 * len(words)

@@ -1,9 +1,11 @@
 """Puts a page's lines in reading order, column by column."""
 
+from collections import Counter
 from dataclasses import dataclass
 from statistics import median
 
 from pipeline.readers.pdf.lines import Line, whole_lines
+from pipeline.readers.pdf.wording import is_known_heading, place_in_abstract
 
 _LONG_LINE = 25
 
@@ -20,6 +22,10 @@ def columns_of(pieces: list[Line]) -> list[Column]:
     if not pieces:
         return []
     gutter = _gutter(pieces)
+    wide = [piece for piece in pieces if gutter is None or _spans(piece, gutter)]
+    if aside := _beside(wide, pieces):
+        apart = set(map(id, aside))
+        return [*columns_of([piece for piece in pieces if id(piece) not in apart]), _column(aside)]
     if gutter is None:
         return [_column(pieces)]
     levels = [piece.baseline for piece in pieces if _spans(piece, gutter)]
@@ -41,6 +47,28 @@ def columns_of(pieces: list[Line]) -> list[Column]:
     return columns
 
 
+def _beside(wide: list[Line], pieces: list[Line]) -> list[Line]:
+    """Notes in other type beside a wide paragraph, whose lines are too short to show a gutter."""
+    long = [piece for piece in wide if len(piece.text) >= 2 * _LONG_LINE]
+    edges = Counter((round(piece.left), piece.size) for piece in long)
+    for (edge, size), count in edges.most_common(3):
+        stack = [piece for piece in long if (round(piece.left), piece.size) == (edge, size)]
+        right = max(piece.right for piece in stack)
+        aside = [
+            piece
+            for piece in pieces
+            if count > 2
+            and (piece.right < edge - 0.7 * size or piece.left > right + size)
+            and (abs(piece.size - size) > 0.3 or piece.font != stack[0].font)
+            and any(abs(piece.baseline - line.baseline) < 0.8 * size for line in stack)
+            and piece.fonts.total() > 3
+            and not (is_known_heading(piece.text) or place_in_abstract(piece.text))
+        ]
+        if len(aside) > 1:
+            return aside
+    return []
+
+
 def _spans(piece: Line, gutter: float) -> bool:
     """A long address or formula may stick out of the left column, but not by far."""
     return piece.left < gutter and piece.right - gutter > (gutter - piece.left) / 4
@@ -48,7 +76,7 @@ def _spans(piece: Line, gutter: float) -> bool:
 
 def _ends_spanning_paragraph(piece: Line, above: Line) -> bool:
     is_next = piece.baseline - above.baseline < 1.4 * piece.size and piece.size == above.size
-    return is_next and abs(piece.left - above.left) < 2 and above.width > piece.width
+    return is_next and -2.5 * piece.size < piece.left - above.left < 2 and above.width > piece.width
 
 
 def _gutter(pieces: list[Line]) -> float | None:

@@ -1,23 +1,32 @@
-"""The first page: the title, and where the authors end and the paper begins."""
+"""The first page: where the authors end, what the abstract is, and where the paper begins."""
 
 import re
 from dataclasses import replace
 
 from pipeline.readers.outline import is_usual_heading, split_number
-from pipeline.readers.pdf.blocks import Block, Body
-from pipeline.readers.pdf.letters import UNKNOWN_GLYPH
+from pipeline.readers.pdf.abstract import with_abstract_marked
+from pipeline.readers.pdf.blocks import Block, is_caption, is_sentences
+from pipeline.readers.pdf.body import Body
 from pipeline.readers.pdf.lines import Line, Page
+from pipeline.readers.pdf.wording import KEYWORDS, is_section_heading, place_in_abstract
 
 _ABSTRACT = re.compile(
-    r"(?:A ?b ?s ?t ?r ?a ?c ?t|A ?B ?S ?T ?R ?A ?C ?T)(?: ?[:.—–-] ?| (?=[A-Z])|$)"
+    r"(?:A ?b ?s ?t ?r ?a ?c ?t|A ?B ?S ?T ?R ?A ?C ?T)(?: ?[:.—–|-] ?| (?=[A-Z])|$)"
+    r"|abstract$"
 )
-_SHORTEST_ABSTRACT = 250
-_FRONT_PAGES = 2
-_NOTE_MARKS = "∗⋆†‡§✩☆, "
+_SUMMARY = re.compile(r"(?:Summary|SUMMARY)(?: ?[:.—–|-] ?|$)")
+_NOTICE = re.compile(
+    r"©|@|creative commons|copyright|open.access (?:article|archive)|all rights reserved"
+    r"|to cite this|correspond(?:ence|ing author)|contributed equally|terms (?:of use|and cond)",
+    re.I,
+)
+_SHORTEST_ABSTRACT = 200
+_LONGEST_UNHEADED = 3_500
+_FRONT_PAGES = 3
 
 
 def clear_article_info(page: Page) -> None:
-    """Elsevier sets dates and keywords in a box beside the abstract, too narrow for a column."""
+    """Dates and keywords may stand in a box beside the abstract, too narrow for a column."""
     labels = {line.text.replace(" ", "").lower(): line for line in reversed(page.lines)}
     info, abstract = labels.get("articleinfo"), labels.get("abstract")
     if not info or not abstract or abs(info.baseline - abstract.baseline) > info.size:
@@ -34,54 +43,80 @@ def clear_article_info(page: Page) -> None:
     page.lines = [line for line in page.lines if id(line) not in boxed]
 
 
-def title_of(blocks: list[Block], body: Body) -> str:
-    first_page = [b for b in blocks if b.page == blocks[0].page and len(b.text) > 8]
-    size = max((block.size for block in first_page), default=0)
-    if size < body.size + 1:
-        return ""
-    largest = [block for block in first_page if block.size == size]
-    title = " ".join(b.text for b in largest if not is_usual_heading(b.text))
-    return title.replace(UNKNOWN_GLYPH, "").rstrip(_NOTE_MARKS)[:500]
-
-
 def without_front_matter(blocks: list[Block], body: Body) -> list[Block]:
     """The blocks from the abstract on, which gets a heading if it had none."""
     front = [block for block in blocks if block.page < blocks[0].page + _FRONT_PAGES]
-    for place, block in enumerate(front):
-        if found := _ABSTRACT.match(block.text):
-            first, *rest = block.lines
-            opening = replace(first, text=first.text[found.end() :])
-            lines = [opening, *rest] if opening.text else rest
-            run_in = [replace(block, lines=lines, is_heading=False)] if lines else []
-            return _from_abstract(block, run_in + blocks[place + 1 :])
-    start = next((n for n, block in enumerate(front) if _opens_section(block)), None)
-    if start is None:
-        return [
-            block for block in blocks if block.page > blocks[0].page or not _is_byline(block, body)
-        ]
-    abstracts = [b for b in front[:start] if len(b.text) > _SHORTEST_ABSTRACT and _is_sentences(b)]
-    if not abstracts:
-        return blocks[start:]
-    opening_text = [block for block in abstracts[1:] if block.size == body.size]
-    return _from_abstract(abstracts[0], [abstracts[0], *opening_text, *blocks[start:]])
+    start = next((n for n, block in enumerate(front) if _opens_section(block, body)), len(front))
+    for heading, among in ((_ABSTRACT, front), (_SUMMARY, front[: start + 1])):
+        for place, block in enumerate(among):
+            if found := heading.match(block.lines[0].text):
+                return _from_abstract(block, _after(found, block) + blocks[place + 1 :], body)
+    first = next(
+        (n for n, block in enumerate(front[:start]) if _may_be_abstract(block, body)), None
+    )
+    if first is not None:
+        is_short = sum(len(block.text) for block in front[first:start]) < _LONGEST_UNHEADED
+        is_before_heading = start < len(front) and is_short and _opens_paper(front[start])
+        is_before_keywords = any(KEYWORDS.match(block.text) for block in front[first : first + 3])
+        if is_before_heading or is_before_keywords or not _is_set_as_body(front[first], body):
+            return _from_abstract(front[first], blocks[first:], body)
+        return blocks[first:]
+    if start < len(front):
+        # The first heading may be that of a structured abstract with no title of its own.
+        marked = _from_abstract(front[start], blocks[start:], body)
+        labels = [block for block in marked if block.is_heading and block.is_in_abstract]
+        return marked if len(labels) > 2 else blocks[start:]
+    return [block for block in blocks if block.page > blocks[0].page or not _is_byline(block, body)]
 
 
-def _from_abstract(start: Block, blocks: list[Block]) -> list[Block]:
+def _after(heading: re.Match[str], block: Block) -> list[Block]:
+    first, *rest = block.lines
+    opening = replace(first, text=first.text[heading.end() :], lead=first.lead[heading.end() :])
+    lines = [opening, *rest] if opening.text else rest
+    is_label = bool(place_in_abstract(" ".join(line.text for line in lines)))
+    return [replace(block, lines=lines, is_heading=is_label)] if lines else []
+
+
+def _from_abstract(start: Block, blocks: list[Block], body: Body) -> list[Block]:
     heading = replace(start, lines=[replace(start.lines[0], text="Abstract")], is_heading=True)
     # An author who is named above the right-hand column comes after the abstract in reading order.
     top = start.lines[0].baseline - 1.5 * start.size
-    return [heading, *(b for b in blocks if b.page > start.page or b.lines[-1].baseline > top)]
+    below = [
+        block
+        for block in blocks
+        if block.page > start.page
+        or block.lines[-1].baseline > top
+        or (abs(block.size - body.size) < 0.2 and len(block.lines) > 1 and is_sentences(block))
+    ]
+    return [heading, *with_abstract_marked(below, body)]
 
 
-def _opens_section(block: Block) -> bool:
-    is_first = split_number(block.text)[0] in ("1", "I")
-    return block.is_heading and (is_first or is_usual_heading(block.text))
+def _opens_section(block: Block, body: Body) -> bool:
+    is_first = split_number(block.text)[0] in ("1", "I") and block.size > body.size - 1.1
+    is_named = is_section_heading(block.text) and not _NOTICE.search(block.text)
+    # An author's first address has the number 1 too.
+    return block.is_heading and (is_named or (is_first and "," not in block.text))
 
 
-def _is_sentences(block: Block) -> bool:
-    words = block.text.split()
-    return sum(word.islower() for word in words) > 0.6 * len(words)
+def _opens_paper(heading: Block) -> bool:
+    return bool(split_number(heading.text)[0]) or place_in_abstract(heading.text) == "opening"
+
+
+def _may_be_abstract(block: Block, body: Body) -> bool:
+    text = block.text
+    is_aside = block.width < 0.6 * body.width or block.size < 0.7 * body.size
+    is_long = len(text) > _SHORTEST_ABSTRACT or bool(place_in_abstract(block.lines[0].lead))
+    if is_aside or not is_long or _NOTICE.search(text[:300]) or is_caption(block, body):
+        return False
+    return is_sentences(block) and "." in text
+
+
+def _is_set_as_body(block: Block, body: Body) -> bool:
+    if place_in_abstract(block.lines[0].lead):
+        return False
+    is_same_measure = abs(block.width - body.width) < 0.08 * body.width
+    return block.font == body.font and abs(block.size - body.size) < 0.2 and is_same_measure
 
 
 def _is_byline(block: Block, body: Body) -> bool:
-    return block.size > body.size + 3 or not (block.is_heading or _is_sentences(block))
+    return block.size > body.size + 3 or not (block.is_heading or is_sentences(block))

@@ -11,11 +11,17 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfPage
 
-from pipeline.readers.pdf.letters import ACCENTS, letters_of
+from pipeline.readers.pdf.figures import hide_figures, is_picture
+from pipeline.readers.pdf.letters import ACCENTS, UNKNOWN_GLYPH, letters_of
 from pipeline.readers.pdf.lines import Glyph
 
 _SUBSET = re.compile(r"^[A-Z]{6}\+|\+[0-9a-f]{2}$")
 _UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
+# Fonts of accents may leave them unnamed, or name the diaeresis after what has its place.
+_MAY_BE_ACCENTS = {accent: accent for accent in ACCENTS} | {"€": "¨", UNKNOWN_GLYPH: ""}
+_MAY_BE_ACCENTS |= {combining: accent for accent, combining in ACCENTS.items()}
+_MOST_ACCENTS = 200
+_LONGEST_STAMP = 200
 _WHITE = 0xFFFFFF
 _TOUCHING = 0.06  # In ems.
 
@@ -41,9 +47,8 @@ class _Type(NamedTuple):
 
 
 def glyphs_of(page: PdfPage) -> tuple[list[Glyph], bool]:
-    """Also whether they are the unpainted text that OCR lays over a scan."""
-    for figure in list(_figures(_objects_of(page.raw), page.get_width() * page.get_height())):
-        pdfium.FPDFPageObj_SetIsActive(figure, False)
+    """Also whether the page is a scan. Only there does unpainted text count, which OCR adds."""
+    hide_figures(page)
     text = _PageText(page)
     painted: list[Glyph] = []
     hidden: list[Glyph] = []
@@ -54,8 +59,9 @@ def glyphs_of(page: PdfPage) -> tuple[list[Glyph], bool]:
         faint.update(words if set_in.is_faint else ())
     painted = _without_overprint(painted, faint) if faint else painted
     shown, unseen = (sum(len(glyph.text) for glyph in glyphs) for glyphs in (painted, hidden))
-    is_scan = unseen > 3 * shown and any(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))
-    return (hidden if is_scan else painted), is_scan
+    if shown > max(unseen / 3, _LONGEST_STAMP) or not is_picture(page):
+        return painted, False
+    return max(painted, hidden, key=len), True
 
 
 def _without_overprint(glyphs: list[Glyph], faint: set[Glyph]) -> list[Glyph]:
@@ -77,29 +83,6 @@ def _without_overprint(glyphs: list[Glyph], faint: set[Glyph]) -> list[Glyph]:
     return kept
 
 
-def _objects_of(page: Any) -> list[Any]:
-    return [pdfium.FPDFPage_GetObject(page, n) for n in range(pdfium.FPDFPage_CountObjects(page))]
-
-
-def _figures(objects: list[Any], page_area: float) -> Iterator[Any]:
-    """Embedded drawings, with their lettering. Proceedings embed each whole page the same way."""
-    kinds = list(map(pdfium.FPDFPageObj_GetType, objects))
-    texts_outside = kinds.count(pdfium.FPDF_PAGEOBJ_TEXT)
-    for form, kind in zip(objects, kinds, strict=True):
-        if kind != pdfium.FPDF_PAGEOBJ_FORM:
-            continue
-        count = pdfium.FPDFFormObj_CountObjects(form)
-        inside = [pdfium.FPDFFormObj_GetObject(form, n) for n in range(count)]
-        texts = list(map(pdfium.FPDFPageObj_GetType, inside)).count(pdfium.FPDF_PAGEOBJ_TEXT)
-        left, bottom, right, top = bounds = [ctypes.c_float() for _ in range(4)]
-        pdfium.FPDFPageObj_GetBounds(form, *bounds)
-        is_large = (right.value - left.value) * (top.value - bottom.value) > 0.5 * page_area
-        if is_large or texts > max(texts_outside, count / 2) or (count == 1 and not texts_outside):
-            yield from _figures(inside, page_area)
-        else:
-            yield form
-
-
 class _PageText:
     def __init__(self, page: PdfPage) -> None:
         self._text = page.get_textpage()
@@ -119,22 +102,24 @@ class _PageText:
             180: ((-1, 0), (right, bottom), 0),
             270: ((0, -1), (right, top), 3),
         }[page.get_rotation()]
-        for place in [n for n in places if self._letters[n] in ACCENTS]:
+        for place in [n for n in places if self._letters[n] in _MAY_BE_ACCENTS][:_MOST_ACCENTS]:
             self._put_before_its_letter(place)
 
     def _put_before_its_letter(self, place: int) -> None:
         """PDFium sorts a line's pieces by where they start, which carries an accent away."""
         left, bottom, right, top = self._text.get_charbox(place)
-        x, y, reach = (left + right) / 2, (bottom + top) / 2, 3 * max(right - left, top - bottom)
+        x, y, height = (left + right) / 2, (bottom + top) / 2, top - bottom
         for other in range(min(place + 2, len(self._letters) - 1), max(place - 120, -1), -1):
-            if self._letters[other].isalpha() and self._letters[other] not in ACCENTS:
-                left, bottom, right, top = self._text.get_charbox(other)
-                if left - 0.5 < x < right + 0.5 and bottom - reach / 3 < y < top + reach / 2:
-                    self._letters[other] = self._letters[place] + self._letters[other]
-                    self._letters[place] = ""
-                    if other < place - 1 and self._letters[place - 1] == " ":
-                        self._letters[place - 1] = ""
-                    return
+            if not self._letters[other].isalpha() or self._letters[other] in ACCENTS:
+                continue
+            left, bottom, right, top = self._text.get_charbox(other)
+            is_over = left - 0.3 < x < right + 0.3 and bottom - height < y < 2 * top - bottom
+            if is_over and 0 < height < 0.7 * (top - bottom):
+                self._letters[other] = _MAY_BE_ACCENTS[self._letters[place]] + self._letters[other]
+                self._letters[place] = ""
+                if other < place - 1 and self._letters[place - 1] == " ":
+                    self._letters[place - 1] = ""
+                return
 
     def runs(self) -> Iterator[tuple[list[int], _Type]]:
         """The places of the letters that were drawn together."""

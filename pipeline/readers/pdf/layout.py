@@ -1,61 +1,81 @@
-"""Reads a paper from a PDF that has a text layer."""
+"""From a PDF's pages to the paper: its title, and its prose under its headings."""
 
 import re
 
 from nlpgen_site.errors import Refusal
-from pipeline.readers.document import Document
+from pipeline.readers.document import Document, Part
 from pipeline.readers.identifiers import note_identifiers
 from pipeline.readers.outline import Outline, is_reference_heading
-from pipeline.readers.pdf.blocks import Block, blocks_of, body_of
+from pipeline.readers.pdf.blocks import Block, blocks_of
+from pipeline.readers.pdf.body import Body, body_of
 from pipeline.readers.pdf.columns import columns_of
-from pipeline.readers.pdf.front import clear_article_info, title_of, without_front_matter
+from pipeline.readers.pdf.front import clear_article_info, without_front_matter
+from pipeline.readers.pdf.headings import mark_bookmarks
 from pipeline.readers.pdf.letters import UNKNOWN_GLYPH
 from pipeline.readers.pdf.lines import Page
+from pipeline.readers.pdf.losses import prose_left_out, scanned_pages, unread_glyphs
 from pipeline.readers.pdf.margins import clear_margins
-from pipeline.readers.pdf.pages import read_pages
-from pipeline.readers.pdf.paragraphs import paragraphs_of
-from pipeline.readers.pdf.sections import sections_of
+from pipeline.readers.pdf.nesting import Nesting
+from pipeline.readers.pdf.pages import Pdf, open_pdf
+from pipeline.readers.pdf.paragraphs import paragraphs_of, run_on
+from pipeline.readers.pdf.sections import Section, sections_in
+from pipeline.readers.pdf.title import title_of
 
 _OWN_ID = re.compile(r"(?:https?://(?:dx\.)?doi\.org/|\bdoi:? ?)10\.\S+", re.I)
+_CUT_WORD = re.compile(r"(?<=[a-z])- (?!and |or )(?=[a-z])|(?<=\w-) (?=[A-Z\d])")
 _FEWEST_LETTERS_A_PAGE = 40
 
 
 def document_of(content: bytes, name: str) -> Document:
-    pages = read_pages(content)
+    pdf = open_pdf(content)
     document = Document(name, "pdf", from_print=True)
-    for line in pages[0].lines if len(pages) > 1 else []:
+    for line in pdf.pages[0].lines if len(pdf.pages) > 1 else []:
         if found := _OWN_ID.search(line.text):
             note_identifiers(document, found[0])
-    clear_margins(pages)
-    _check_text_layer(pages)
-    for page in pages[:2]:
-        clear_article_info(page)
-    columns = [columns_of(page.lines) for page in pages]
-    body = body_of(columns)
-    blocks = [
-        block
-        for number, page in enumerate(columns)
-        for column in page
-        for block in blocks_of(column, number, body)
+    blocks, body = blocks_in(pdf)
+    document.title = title_of(blocks, body, pdf.title)
+    sections = sections_in(without_front_matter(blocks, body), body)
+    document.parts = _parts_of(sections, document.title)
+    document.warnings = [
+        *unread_glyphs(sections),
+        *scanned_pages(pdf.pages, sections),
+        *prose_left_out(blocks, sections, body),
     ]
-    document.title = title_of(blocks, body)
-
-    outline = Outline()
-    for heading, contents in sections_of(without_front_matter(blocks, body), body):
-        if heading == "Abstract":
-            outline.abstract(_paragraphs(contents))
-        elif is_reference_heading(heading):
-            outline.close()
-        else:
-            outline.heading(heading)
-            for paragraph in _paragraphs(contents):
-                outline.paragraph(paragraph)
-    document.parts = outline.parts
     return document
 
 
-def _paragraphs(blocks: list[Block]) -> list[str]:
-    return [text.replace(UNKNOWN_GLYPH, "") for text in paragraphs_of(blocks)]
+def blocks_in(pdf: Pdf) -> tuple[list[Block], Body]:
+    clear_margins(pdf.pages)
+    _check_text_layer(pdf.pages)
+    for page in pdf.pages[:2]:
+        clear_article_info(page)
+    pages = [columns_of(page.lines) for page in pdf.pages]
+    mark_bookmarks((column for page in pages for column in page), pdf.bookmarks)
+    body = body_of(pages)
+    blocks = [
+        block
+        for number, page in enumerate(pages)
+        for column in page
+        for block in blocks_of(column, number, body)
+    ]
+    return blocks, body
+
+
+def _parts_of(sections: list[Section], title: str) -> list[Part]:
+    # Some styles repeat the title over the introduction, or call all the paper its main text.
+    no_headings = {title.casefold(), "main", "main text"}
+    sections = [Section(None, s.prose) if s.name.casefold() in no_headings else s for s in sections]
+    outline, nesting = Outline(), Nesting(sections)
+    for section in sections:
+        if section.heading:
+            name = _CUT_WORD.sub("", run_on(section.heading.lines))
+            outline.heading_at(nesting.depth_of(section.heading), name.rstrip(".:"))
+        else:
+            outline.close()
+        if not is_reference_heading(section.name):
+            for paragraph in paragraphs_of(section.prose):
+                outline.paragraph(paragraph)
+    return outline.parts
 
 
 def _check_text_layer(pages: list[Page]) -> None:

@@ -4,17 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from pipeline.readers.pdf.fonts import is_bold, is_typewriter
 from pipeline.readers.pdf.letters import MISNAMED_SIGNS, composed
+from pipeline.text.scripts import LOWERED, RAISED, spell_out
 
 # Gaps, in ems: between words, and beyond any that justified text leaves.
 _WORD_GAP = 0.13
 _WIDE_GAP = 0.95
-_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_SPACE_IN_SCRIPT = re.compile(f"{RAISED[1]} +{RAISED[0]}|{LOWERED[1]} +{LOWERED[0]}")
 
 
 class Glyph(NamedTuple):
@@ -47,6 +48,8 @@ class Line:
     lead_font: str = ""
     bookmark: int = 0
     """The depth of the PDF's bookmark that has these words, from 1."""
+    ends_bookmark: bool = False
+    """It has the rest of the words of a bookmark that began on a line above."""
 
     @property
     def font(self) -> str:
@@ -62,7 +65,7 @@ class Page:
     height: float
     lines: list[Line]
     is_scan: bool = False
-    """Its text, if it has any, comes from OCR."""
+    """It is a picture, and any text on it comes from OCR."""
 
 
 def line_pieces(glyphs: Iterable[Glyph]) -> list[Line]:
@@ -115,68 +118,68 @@ def _with_drop_caps_joined(pieces: list[Line]) -> list[Line]:
     return [piece for piece in pieces if piece.text]
 
 
-@lru_cache(maxsize=1_000)
-def _is_typewriter(font: str) -> bool:
-    return bool(re.search(r"mono|nimbusmon|courier|consol|(?:cm|sf|tx)tt", font, re.I))
-
-
 def _piece(run: list[Glyph]) -> Line:
-    sizes: Counter[float] = Counter()
     fonts: Counter[str] = Counter()
     for glyph in run:
-        # Addresses and code are often set smaller, and may fill most of a line of running text.
-        sizes[glyph.size] += 0 if _is_typewriter(glyph.font) else len(glyph.text)
         if letters := sum(map(str.isalpha, glyph.text)):
             fonts[glyph.font] += letters
-    if sizes.total() <= 3:
-        sizes = Counter(glyph.size for glyph in run for _ in glyph.text)
-    size = max(sizes, key=sizes.__getitem__)
-    if not any(glyph.text != glyph.text.upper() for glyph in run):
-        size = max(sizes)  # Small capitals.
+    opening = next(iter(fonts), "")
+    lead = _lead_length(run, opening) if len(fonts) > 1 else 0
+    # A run-in heading may be in another size than the text that it opens.
+    is_run_in = lead and is_bold(opening) and abs(run[lead].baseline - run[0].baseline) < 0.5
+    size = _size_of(run[lead:] if is_run_in else run)
     first = next(glyph for glyph in run if glyph.size == size)
     right = max(glyph.right for glyph in run)
     line = Line("", run[0].left, right, first.baseline, size, fonts, colour=first.colour)
     line.text = _text_of(run, line)
-    if len(fonts) > 1:
-        opening = next(iter(fonts))
-        ends = (n for n, glyph in enumerate(run) if glyph.font != opening and _has_word(glyph))
-        if end := next(ends, 0):
-            line.lead, line.lead_font = _text_of(run[:end], line), opening
+    if lead:
+        line.lead, line.lead_font = _text_of(run[:lead], line), opening
     return line
 
 
-def _has_word(glyph: Glyph) -> bool:
-    return any(letter.isascii() and letter.isalnum() for letter in glyph.text)
+def _lead_length(run: list[Glyph], opening: str) -> int:
+    has_begun = False
+    for place, glyph in enumerate(run):
+        is_alike = glyph.font == opening or (is_bold(opening) and is_bold(glyph.font))
+        if has_begun and not is_alike and re.match(r"\W?[A-Za-z\d]", glyph.text):
+            return place
+        has_begun = has_begun or is_alike
+    return 0
+
+
+def _size_of(run: list[Glyph]) -> float:
+    if all(glyph.text == glyph.text.upper() for glyph in run):
+        return max(glyph.size for glyph in run)  # Small capitals.
+    # Addresses and code are often set smaller, and may fill most of a line of the running text.
+    worded = [glyph for glyph in run if not is_typewriter(glyph.font)]
+    sizes: Counter[float] = Counter()
+    for glyph in worded if sum(len(glyph.text) for glyph in worded) > 3 else run:
+        sizes[glyph.size] += len(glyph.text)
+    return max(sizes, key=sizes.__getitem__)
 
 
 def _text_of(run: list[Glyph], line: Line) -> str:
     tracking, font = _tracking(run, line.size), line.font
     text, right = "", run[0].left
-    is_exponent = was_raised = False
     for glyph in run:
         letters = glyph.text.strip() if tracking else glyph.text
         if glyph.left - right > tracking + _WORD_GAP * line.size:
             text += " "
-        if glyph.font != font:
-            letters = MISNAMED_SIGNS.get(letters.strip(), letters)
-        if glyph.size < line.size and glyph.baseline < line.baseline - 0.2 * line.size:
-            is_exponent = is_exponent or bool(re.search(r"(?<![\w.])10$", text[-4:]))
-            if is_exponent:
-                letters = letters.translate(_RAISED)
-            elif letters[0].isdigit() and re.search(r"(?:[a-z]{3}|\d)$", text[-3:]):
-                # A citation or a note's mark, unless it goes on from the glyph before.
-                text += "" if text[-1].isdigit() and was_raised else " "
-            was_raised = True
-        else:
-            is_exponent = was_raised = False
+        if glyph.font != font and (sign := letters.strip()) in MISNAMED_SIGNS:
+            letters = letters.replace(sign, MISNAMED_SIGNS[sign])
+        rise = (line.baseline - glyph.baseline) / line.size
+        # A mark that opens a line numbers a note, or the line itself.
+        if text and glyph.size < line.size and not -0.08 < rise < 0.2:
+            start, end = RAISED if rise > 0 else LOWERED
+            letters = f"{start}{letters.rstrip()}{end}{' ' * letters.endswith(' ')}"
         text += letters
         right = max(right, glyph.right)
-    return composed(" ".join(text.split()))
+    return " ".join(spell_out(_SPACE_IN_SCRIPT.sub("", composed(text))).split())
 
 
 def _tracking(run: list[Glyph], size: float) -> float:
     """The space that was put between all the letters, as in “R E S U L T S”."""
-    if len(run) < 5 or sum(len(glyph.text.strip()) for glyph in run) > 1.3 * len(run):
+    if len(run) < 4 or sum(len(glyph.text.strip()) for glyph in run) > 1.3 * len(run):
         return 0
     if sum(glyph.text.strip().isalpha() for glyph in run) < 0.7 * len(run):
         return 0

@@ -86,7 +86,11 @@ def _remove_line_numbers(page: Page) -> None:
         values = {number for _, number in stack}
         bare = [line for line, _ in stack if line.text.isdigit()]
         counted = [line for line, n in stack if values & {n - 1, n + 1, n - 5, n + 5}]
-        numbers = bare if len(bare) > len(stack) / 2 else counted
+        numbers = counted
+        if len(bare) > len(stack) / 2:
+            taken = {int(line.text) for line in bare}
+            gaps = {n for n in values - taken if taken & {n - 1, n + 1}}
+            numbers = bare + [line for line, n in stack if n in gaps and line.left < bare[-1].right]
         if is_even and _stands_clear(numbers, page):
             for line in numbers:
                 line.text = _LEADING_NUMBER.sub("", line.text, count=1)

@@ -11,15 +11,37 @@ _RUNS_ON = re.compile(r"\w[—–]$|https?://\S*[/_-]$|https?:$")
 
 
 def paragraphs_of(blocks: list[Block]) -> list[str]:
-    paragraphs: list[str] = []
+    starts = set(paragraph_starts(blocks))
+    paragraphs: list[list[Line]] = []
+    for place, block in enumerate(blocks):
+        for number, line in enumerate(block.lines):
+            if (place, number) in starts:
+                paragraphs.append([])
+            paragraphs[-1].append(line)
+    return list(map(run_on, paragraphs))
+
+
+def run_on(lines: list[Line]) -> str:
+    words: list[str] = []
+    for line in lines:
+        first, *rest = line.text.split(" ")
+        if words and _RUNS_ON.search(words[-1]):
+            first = words.pop() + first
+        words += [first, *rest]
+    return " ".join(words)
+
+
+def paragraph_starts(blocks: list[Block]) -> list[tuple[int, int]]:
+    """For each paragraph, the place of its first block, and of its first line in that."""
+    starts = []
     above = None
-    for block in blocks:
-        for line in block.lines:
+    for place, block in enumerate(blocks):
+        for number, line in enumerate(block.lines):
             if above is None or _LIST_ITEM.match(line.text):
                 is_new = True
             elif is_unfinished(above[1].text):
-                is_new = line is block.lines[0] and _fell_short(*above) and line.text[0].isupper()
-            elif line is block.lines[0]:
+                is_new = not number and _fell_short(*above) and line.text[0].isupper()
+            elif not number:
                 is_indented = line.left - block.column.left > 0.5 * line.size
                 is_new = block.column is above[0].column or is_indented or _fell_short(*above)
                 is_new = is_new and not line.text[0].islower()
@@ -27,13 +49,9 @@ def paragraphs_of(blocks: list[Block]) -> list[str]:
                 is_indented = line.left - above[1].left > 0.5 * line.size
                 is_new = line.text[0].isupper() and (is_indented or _fell_short(*above))
             if is_new:
-                paragraphs.append(line.text)
-            else:
-                paragraphs[-1] += (
-                    line.text if _RUNS_ON.search(paragraphs[-1][-200:]) else f" {line.text}"
-                )
+                starts.append((place, number))
             above = (block, line)
-    return paragraphs
+    return starts
 
 
 def _fell_short(block: Block, line: Line) -> bool:

@@ -29,13 +29,12 @@ def read_pdf(content: bytes, name: str) -> Document:
     )
     if done.returncode == -signal.SIGXCPU:
         raise Refusal(f"reading the PDF took more than the limit of {limits.PDF_SECONDS} seconds")
+    fault = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    if done.returncode == 1 and fault != "MemoryError":
+        raise Refusal(f"reading it met a fault: {fault:.200}")
     if done.returncode:
-        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        cause = signal.strsignal(-done.returncode) if done.returncode < 0 else last_words[:200]
-        raise Refusal(
-            f"the PDF is damaged, or needs more than {limits.PDF_MEMORY // limits.MEGABYTE:,} MB "
-            f"of memory: reading it stopped ({cause})"
-        )
+        most = limits.PDF_MEMORY // limits.MEGABYTE
+        raise Refusal(f"the PDF is damaged, or needs more than the limit of {most:,} MB of memory")
     answer: Document | Refusal = pickle.loads(done.stdout)
     if isinstance(answer, Refusal):
         raise answer

@@ -1,50 +1,201 @@
 """Sorts a PDF's blocks under their headings, and keeps only the prose."""
 
 import re
-from dataclasses import replace
-from itertools import pairwise
+from collections import Counter
+from dataclasses import dataclass, field, replace
 
-from pipeline.readers.floats import CAPTION
-from pipeline.readers.outline import is_reference_heading, is_usual_heading, split_number
-from pipeline.readers.pdf.blocks import Block, Body, is_prose
+from pipeline.readers.outline import is_main_heading, is_reference_heading, split_number
+from pipeline.readers.pdf.blocks import Block, has_body_font, is_caption, is_prose
+from pipeline.readers.pdf.body import Body
+from pipeline.readers.pdf.fonts import is_bold
+from pipeline.readers.pdf.headings import is_strong
+from pipeline.readers.pdf.lines import Line
+from pipeline.readers.pdf.run_ins import after_lead, with_run_ins_apart
+from pipeline.readers.pdf.wording import (
+    IMPRINT,
+    is_back_matter,
+    is_known_heading,
+    is_methods_heading,
+    is_section_heading,
+    words_of,
+)
 from pipeline.text.mending import is_unfinished
 
-_NOT_ABSTRACT = re.compile(
-    r"(?:key ?words?|index terms)(?: ?[:.—–-]| (?-i:[A-Z])|$)|ccs concepts|acm reference|©"
-    r"|copyright ?[©(\d]",
-    re.I,
-)
 _APPENDIX = re.compile(r"[A-H]\.? [A-Z]|Appendi|APPENDI")
+_FIRST_REFERENCE = re.compile(r"(?:\[1\]|1\.?) ?(?:[A-Z]\. ?[A-Z-]|[A-Z][\w’'-]+,? [A-Z]{1,3}[.,])")
+
+
+@dataclass
+class Section:
+    heading: Block | None
+    prose: list[Block] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.heading.text if self.heading else ""
 
 
 def sections_of(blocks: list[Block], body: Body) -> list[tuple[str, list[Block]]]:
+    return [(section.name, section.prose) for section in sections_in(blocks, body)]
+
+
+def sections_in(blocks: list[Block], body: Body) -> list[Section]:
     """Each heading with its prose. Footnotes and tables go, being smaller than the text."""
-    sections: list[tuple[str, list[Block]]] = [("", [])]
-    chapter = 0
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        heading, contents = sections[-1]
-        if block.is_heading and _is_true_heading(block, following, heading, chapter, body):
-            sections.append((block.text, []))
-            chapter = _chapter_of(block.text) or chapter
-        elif heading == "Abstract":
-            if _NOT_ABSTRACT.match(block.text):
-                continue
-            if not contents or (_same_size(block, contents[0].size) and is_prose(block, body)):
-                contents.append(_without_keywords(block))
-            elif _is_running_text(block, body):
-                sections.append(("", [block]))  # An introduction without a heading.
-        elif _is_running_text(block, body):
-            contents.append(block)
-        elif CAPTION.match(block.text):
-            _drop_figure_text(contents, block)
-    return sections
+    blocks = _with_references_last(blocks, body)
+    headings = _heading_places(blocks, body)
+    sections = [Section(None)]
+    chapter: Block | None = None
+    small = None
+    for place, block in enumerate(blocks):
+        section = sections[-1]
+        is_running = _is_running_text(block, body) or (small and _is_small_print(block, small))
+        if block.is_in_abstract and not block.is_heading:
+            section.prose.append(block)
+        elif place in headings and _is_in_order(block, section, chapter, body):
+            sections.append(Section(block))
+            chapter = block if _chapter_of(block.text) else chapter
+            if is_section_heading(block.text) or is_reference_heading(block.text):
+                small = body.small if is_methods_heading(block.text) else None
+        elif is_running and place > len(blocks) / 2 and _opens_references(block):
+            name = replace(block.lines[0], text="References")
+            sections.append(Section(replace(block, lines=[name]), [block]))
+            small = None
+        elif is_running and not (IMPRINT.match(block.text) and len(block.lines) < 3):
+            if section.name == "Abstract" or (section.heading and section.heading.is_in_abstract):
+                sections.append(Section(None))  # An introduction without a heading.
+            sections[-1].prose.append(block)
+        elif is_caption(block, body):
+            _drop_figure_text(section.prose, block)
+    return _with_run_in_headings(sections, body)
 
 
-def _without_keywords(abstract: Block) -> Block:
-    for place, (above, line) in enumerate(pairwise(abstract.lines), 1):
-        if _NOT_ABSTRACT.match(line.text) and not is_unfinished(above.text):
-            return replace(abstract, lines=abstract.lines[:place])
-    return abstract
+def _with_references_last(blocks: list[Block], body: Body) -> list[Block]:
+    """References in small print may run across the foot of a page, under both columns' text."""
+    for place, heading in enumerate(blocks[:-1]):
+        if heading.is_heading and is_reference_heading(heading.text):
+            later = blocks[place + 1 :]
+            above = [
+                block
+                for block in later
+                if block.page == heading.page
+                and block.column.left > heading.column.right
+                and block.lines[-1].baseline < heading.lines[0].baseline
+                and block.size > later[0].size + 0.3
+            ]
+            if any(_is_running_text(block, body) for block in above):
+                moved = set(map(id, above))
+                return [*blocks[:place], *above, heading, *(b for b in later if id(b) not in moved)]
+    return blocks
+
+
+def _is_running_text(block: Block, body: Body) -> bool:
+    if abs(block.size - body.size) >= 0.6 or not is_prose(block, body):
+        return False
+    # A box or a caption in another face may come close to the text's size.
+    is_same_setting = abs(block.size - body.size) < 0.2 and block.width > 0.8 * body.width
+    return is_same_setting or has_body_font(block, body)
+
+
+def _is_small_print(block: Block, small: Body) -> bool:
+    is_alike = abs(block.size - small.size) < 0.3 and has_body_font(block, small)
+    return is_alike and is_prose(block, small)
+
+
+def _opens_references(block: Block) -> bool:
+    """Some journals print no heading over them."""
+    has_second = any(re.match(r"(?:\[2\]|2\.?) ?[A-Z]", line.text) for line in block.lines[1:])
+    return bool(_FIRST_REFERENCE.match(block.text)) and (has_second or block.text[0] == "[")
+
+
+def _heading_places(blocks: list[Block], body: Body) -> set[int]:
+    """Bold words also head tables and label figures, but no prose follows them there."""
+    places: set[int] = set()
+    for place in reversed(range(len(blocks))):
+        block = blocks[place]
+        if not block.is_heading:
+            continue
+        following = blocks[place + 1] if place + 1 < len(blocks) else None
+        is_plain = block.is_in_abstract or block.text == "Abstract" or split_number(block.text)[0]
+        if is_plain or (following and _heads(block, following, place + 1 in places, body)):
+            places.add(place)
+    # Italics alone make a heading only where the paper has others like it.
+    styles = Counter((blocks[place].font, blocks[place].size) for place in places)
+    sure = {(blocks[n].font, blocks[n].size) for n in places if is_section_heading(blocks[n].text)}
+    places -= {
+        n
+        for n in places
+        if _is_faint(blocks[n], body) and styles[blocks[n].font, blocks[n].size] < 2
+    }
+    # A float, or the end of a column, may part a heading from its text.
+    return places | {
+        place
+        for place, block in enumerate(blocks)
+        if block.is_heading
+        and (block.font, block.size) in sure
+        and (is_known_heading(block.text) and not block.lines[0].widest_gap)
+    }
+
+
+def _is_faint(heading: Block, body: Body) -> bool:
+    line, text = heading.lines[0], heading.text
+    is_named = line.bookmark or is_known_heading(text) or split_number(text)[0]
+    return not (is_named or heading.is_in_abstract or is_strong(line, body) or text.isupper())
+
+
+def _heads(block: Block, following: Block, is_over_heading: bool, body: Body) -> bool:
+    text, first = block.text, block.lines[0]
+    if is_known_heading(text) and (block.size > body.size + 0.5 or is_reference_heading(text)):
+        return True
+    if first.bookmark and block.size > body.size - 0.6:
+        return True
+    if following.column is block.column:
+        if following.lines[0].baseline - block.lines[-1].baseline > 3 * max(
+            body.leading, block.size
+        ):
+            return False
+    elif (
+        block.lines[-1] != block.column.lines[-1]
+        or not is_strong(first, body)
+        or (block.font != following.font and abs(first.left - block.column.left) > 2)
+    ):
+        return False
+    if is_over_heading:
+        return is_known_heading(text) or following.size <= block.size
+    if is_back_matter(text) and len(following.lines) > 1:
+        return True
+    opens_paragraph = len(following.lines) > 1 and following.text[0].isupper()
+    if _is_faint(block, body) and not (_is_aligned(block) and opens_paragraph):
+        return False
+    is_small = body.small and _is_small_print(following, body.small)
+    return bool(is_small) or _is_running_text(following, body)
+
+
+def _is_aligned(heading: Block) -> bool:
+    line, column = heading.lines[0], heading.column
+    before, after = line.left - column.left, column.right - line.right
+    return before < 1.5 * line.size or abs(before - after) < line.size
+
+
+def _chapter_of(heading: str) -> int:
+    first = split_number(heading)[0].partition(".")[0]
+    return int(first) if first.isdigit() else 0
+
+
+def _is_in_order(heading: Block, section: Section, chapter: Block | None, body: Body) -> bool:
+    text = heading.text
+    if is_reference_heading(section.name):
+        return bool(is_known_heading(text) or _APPENDIX.match(text))
+    if is_known_heading(text) or heading.lines[0].bookmark or heading.size > body.size + 0.5:
+        return True
+    number = _chapter_of(text)
+    if not number:
+        return True
+    # Out of sequence, or set like the text, this is an item of a list or a row of a table.
+    last, is_subsection = _chapter_of(chapter.text) if chapter else 0, "." in split_number(text)[0]
+    if heading.font == body.font and not text.isupper() and not is_subsection:
+        return False
+    is_large_enough = heading.size > body.nearest(heading.size).size - 1.1
+    return is_large_enough and (last - is_subsection < number <= last + 2 or not last)
 
 
 def _drop_figure_text(contents: list[Block], caption: Block) -> None:
@@ -67,38 +218,49 @@ def _is_inset(block: Block) -> bool:
     return all(line.left > block.column.left + 2 for line in block.lines)
 
 
-def _same_size(block: Block, size: float) -> bool:
-    return abs(block.size - size) < 0.6
+def _with_run_in_headings(sections: list[Section], body: Body) -> list[Section]:
+    """Among numbered headings, a bold opening is more often a list's term, which stays."""
+    names = [
+        section.name
+        for section in sections
+        if not (section.heading and section.heading.is_in_abstract)
+    ]
+    is_numbered = sum(bool(split_number(name)[0]) for name in names) > 1
+    is_letter = sum(map(is_section_heading, names)) < 3
+
+    def is_heading(words: str, line: Line) -> bool:
+        is_own_font = bool(line.lead) and words_of(line.lead) == words_of(words)
+        if not is_own_font or not words_of(words)[:1].isupper() or line.lead_font == body.font:
+            return False
+        if number := split_number(words)[0]:
+            return "." in number and words.endswith(".")
+        is_closed = line.text[len(words_of(words)) :].lstrip().startswith((".", ":", "—", "–"))
+        if is_back_matter(words) or (is_letter and is_main_heading(words_of(words))):
+            return is_closed or is_bold(line.lead_font)
+        return (
+            not is_numbered and is_bold(line.lead_font) and words.endswith(".") and len(words) > 6
+        )
+
+    result = []
+    for section in sections:
+        result.append(Section(section.heading))
+        _end_heading_in_first_line(section)
+        for whole in section.prose:
+            is_fixed = whole.is_in_abstract or is_reference_heading(section.name)
+            for block in [whole] if is_fixed else with_run_ins_apart(whole, is_heading):
+                if block.is_heading:
+                    result.append(Section(block))
+                else:
+                    result[-1].prose.append(block)
+    return result
 
 
-def _is_running_text(block: Block, body: Body) -> bool:
-    return _same_size(block, body.size) and is_prose(block, body)
-
-
-def _chapter_of(heading: str) -> int:
-    first = split_number(heading)[0].partition(".")[0]
-    return int(first) if first.isdigit() else 0
-
-
-def _is_true_heading(
-    block: Block, following: Block | None, current: str, chapter: int, body: Body
-) -> bool:
-    """Bold words also head tables and label figures, but no prose follows them there."""
-    text = block.text
-    if is_reference_heading(current):
-        return bool(is_usual_heading(text) or _APPENDIX.match(text))
-    number = split_number(text)[0]
-    if _chapter_of(text) and not is_usual_heading(text) and block.size <= body.size + 0.5:
-        # Out of sequence, this is an item of a list or a row of a table.
-        return chapter - ("." in number) < _chapter_of(text) <= chapter + 2 or not chapter
-    if text == "Abstract" or number:
-        return True
-    if following is None:
-        return False
-    if is_usual_heading(text) and (block.size > body.size + 0.5 or is_reference_heading(text)):
-        return True
-    is_close = following.column is block.column and (
-        following.lines[0].baseline - block.lines[-1].baseline < 3 * body.leading
-    )
-    is_subheading = following.is_heading and (is_usual_heading(text) or following.size < block.size)
-    return is_close and (is_subheading or _is_running_text(following, body))
+def _end_heading_in_first_line(section: Section) -> None:
+    """A run-in heading may be longer than a line."""
+    if not section.heading or not section.prose or is_known_heading(section.name):
+        return
+    last, (first, *rest) = section.heading.lines[-1], section.prose[0].lines
+    is_full = last.width > 0.85 * section.prose[0].width and is_unfinished(last.text)
+    if is_full and first.lead_font == last.font and (opening := after_lead(first, first.lead)):
+        section.heading.lines.append(replace(last, text=first.lead))
+        section.prose[0] = replace(section.prose[0], lines=[opening, *rest])
