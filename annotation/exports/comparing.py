@@ -12,7 +12,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from django.template.loader import get_template
+from django.conf import settings
 from pylatexenc.latex2text import LatexNodes2Text
 
 from annotation.exports import layout
@@ -23,9 +23,9 @@ TOLERANCE = 1e-9
 _WORDING = ("warnings", "undefined", "sentence", "marks", "notes", "note")
 _NUMBER = re.compile(r"−?\d(?:[\d,.]*\d)?")
 _INTERVAL = re.compile(r"\\?\[[^],]*, [^]]*\]|(?:interval |\()−?[\d.]+%? to −?[\d.]+%?")
-_TEMPLATES = (
+PAGE_TEMPLATES = (
     *("exports/report.html", "exports/report.css", "exports/chart.html", "exports/sentences.html"),
-    *("conclusions/three_ways.html", "parts/table.html"),
+    *("exports/trust.html", "reports/bar.html", "conclusions/three_ways.html", "parts/table.html"),
 )
 """All that the reviewer's page is made of."""
 Place = tuple[str, ...]
@@ -45,11 +45,12 @@ class Findings:
 def statistics_version() -> str:
     """Changes with the code behind the figures and their wording, and with NumPy's seeded draws."""
     digest = hashlib.sha256(f"{version('nlpgen')} {version('numpy')}".encode())
-    for package in ("stats", "reports", "conclusions", "comparing", "exports"):
+    for package in ("stats", "reports", "conclusions", "comparing", "exports", "templatetags"):
         for source in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
             digest.update(source.read_text(encoding="utf-8").encode())
-    for name in _TEMPLATES:
-        digest.update(Path(get_template(name).origin.name).read_text(encoding="utf-8").encode())
+    [templates] = settings.TEMPLATES[0]["DIRS"]
+    for name in PAGE_TEMPLATES:
+        digest.update((templates / name).read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:16]
 
 

@@ -1,4 +1,4 @@
-"""A study's verdicts in plain words, for its first screen."""
+"""A study's verdicts in plain words, for its first screen and the audited set's report."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from annotation.models import Study
 from annotation.stats.cautions import (
     FEW_ITEMS,
     HIGH_ACCURACY,
@@ -92,8 +91,8 @@ UNSETTLED = (Verdict.TOO_FEW, Verdict.EARLY)
 
 @dataclass
 class Overview:
-    study: Study
     figures: StudyFigures
+    is_random_by_word: bool = False
 
     @cached_property
     def cautions(self) -> list[Caution]:
@@ -192,7 +191,7 @@ class Overview:
                 "Its items were chosen elsewhere. If they were picked for being easy, hard or "
                 "interesting, the figures for the corpus are off, and no interval shows it.",
             )
-        elif self.study.is_random_by_word:
+        elif self.is_random_by_word:
             yield "Random by your word", "The figures rely on the judged rows being a random draw."
         if self.verified:
             yield (
@@ -219,8 +218,8 @@ class Overview:
             )
         if rulings := len(self.figures.tables.rulings):
             yield (
-                f"This page leaves out your {counted(rulings, 'ruling')}",
-                "It rests on people’s majorities. Conclusions can use the rulings as well.",
+                f"These verdicts leave out {counted(rulings, 'ruling')}",
+                "They rest on people’s majorities. Conclusions can use the rulings as well.",
             )
 
     def _on(self, trusts: list[Trust]) -> str:

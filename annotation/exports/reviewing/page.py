@@ -15,8 +15,8 @@ from annotation.exports.charts import charts_of
 from annotation.exports.documents import study_tables
 from annotation.exports.methods import methods_of
 from annotation.exports.reviewing.items import how_given
+from annotation.reports.overview import BAR, WORDS, Overview
 from annotation.reports.wording import marks
-from annotation.stats.cautions import cautions
 from annotation.stats.study import StudyFigures
 
 CHART = "data:image/svg+xml;base64,"
@@ -31,7 +31,7 @@ def page(
 ) -> str:
     drawn = charts_of(figures, conclusions, "svg")
     charts = {name: CHART + b64encode(svg).decode() for name, svg in drawn.items()}
-    is_judged = bool(facts.rows[layout.JUDGEMENTS])
+    is_judged, overview = bool(facts.rows[layout.JUDGEMENTS]), Overview(figures)
     # For one question, two of the tables can be the same.
     tables = {(t.caption, *t.header, *map(tuple, t.rows)): t for t in study_tables(facts, figures)}
     context = {
@@ -43,6 +43,10 @@ def page(
         "publication": publication_sentences(facts),
         "questions": [figures.tables.scheme.module(name) for name in figures.modules],
         "is_judged": is_judged,
+        "figures": figures,
+        "overview": overview,
+        "verdicts": [(trust, WORDS[trust.verdict]) for trust in overview.trusts],
+        "bar": BAR,
         "charts": charts,
         "conclusions": [
             (saved.name, shown, charts.get(shown.name))
@@ -50,7 +54,7 @@ def page(
         ],
         "tables": list(tables.values()) if is_judged else [],
         "comparison": comparison and comparison_table(comparison, marks(figures)),
-        "cautions": [list(alike) for _, alike in groupby(cautions(figures), lambda c: c.kind)],
+        "cautions": [list(alike) for _, alike in groupby(overview.cautions, lambda c: c.kind)],
         "files": [(name, size, about_table(name, figures)) for name, size in facts.rows.items()],
     }
     return render_to_string("exports/report.html", context)

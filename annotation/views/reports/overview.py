@@ -14,7 +14,7 @@ from annotation.views.reports.pages import by_kind, live_page, live_update
 
 
 def _context(study: Study, figures: StudyFigures) -> dict[str, Any]:
-    found = Overview(study, figures)
+    found = Overview(figures, study.is_random_by_word)
     return {
         "overview": found,
         "rows": [(trust, WORDS[trust.verdict]) for trust in found.trusts],

@@ -7,9 +7,14 @@ import re
 
 import pytest
 from django.core.management import CommandError
+from django.test.signals import template_rendered
 from lxml import html
 
+from annotation.exports.comparing import PAGE_TEMPLATES
 from annotation.models import SavedConclusion, Study
+from annotation.reports.loading import tables_of
+from annotation.reports.overview import Overview
+from annotation.stats.study import StudyFigures
 from pipeline.models import Run
 from tests.factories import make_study, simulate
 
@@ -68,6 +73,7 @@ def test_the_page_stands_alone_and_its_charts_are_checked(study, export, check, 
     assert page.findtext(".//h1") == f"Audit report: {MARKUP}"
     [saved] = json.loads(found.text("conclusions.json")).values()
     assert saved["sentence"] in page.text_content()
+    assert Overview(StudyFigures(tables_of(study))).answer in page.text_content()
     assert "Simulated judgements: no person made them." in page.text_content()
     assert "<script>" not in found.text("checklist.md").replace("\\<", "")
 
@@ -120,6 +126,18 @@ def test_other_wording_fails_only_under_the_same_code(study, export, check, monk
     assert said.startswith("Verified")
     assert re.search(r"Not confirmed: checklist.md, line \d+, .*There was none", said)
     assert re.search(r"Not confirmed: report.html, line \d+, .*Who were the judges", said)
+
+
+def test_every_template_of_the_page_counts_as_its_code(study, export):
+    used = set()
+
+    def note(sender, template, **_):
+        used.add(template.name)
+
+    template_rendered.connect(note)
+    SavedConclusion.objects.create(study=study, name="all", query={"module": "about_outcome"})
+    export(study)
+    assert used == set(PAGE_TEMPLATES)
 
 
 def test_the_pack_cannot_be_left_out(study, export, check):
