@@ -12,7 +12,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
+from django.template.loader import get_template
 from pylatexenc.latex2text import LatexNodes2Text
 
 from annotation.exports import layout
@@ -48,9 +48,8 @@ def statistics_version() -> str:
     for package in ("stats", "reports", "conclusions", "comparing", "exports", "templatetags"):
         for source in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
             digest.update(source.read_text(encoding="utf-8").encode())
-    [templates] = settings.TEMPLATES[0]["DIRS"]
     for name in PAGE_TEMPLATES:
-        digest.update((templates / name).read_text(encoding="utf-8").encode())
+        digest.update(get_template(name).template.source.encode())  # type: ignore[attr-defined]
     return digest.hexdigest()[:16]
 
 

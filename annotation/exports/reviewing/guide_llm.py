@@ -158,7 +158,7 @@ def _prompts(facts: layout.Provenance, run: Run) -> Answer:
     folder = "prompts/" if run is facts.run else "improved/prompts/"
     recorded = [f"{folder} has each module’s prompt, with a placeholder for each input."]
     if not run.settings.get("structured"):
-        recorded.append("A last try after unusable replies asked for the answer as JSON instead.")
+        recorded.append("Where replies were unusable, a last try asked for JSON instead.")
     if by_rules := run.settings.get("rule_modules"):
         recorded.append(f"Those of {listed(by_rules)} were not sent, as rules answered them.")
     return Answer(recorded)
@@ -171,7 +171,7 @@ def _system_prompt(run: Run) -> Answer:
 def _processing(run: Run) -> Answer:
     recorded = [
         "A program read the answer from each reply.",
-        f"An unreadable reply was asked for again, in up to {ATTEMPTS} tries, and a pass that "
+        f"Any unreadable reply was asked for again, in up to {ATTEMPTS} tries, and a pass that "
         "still had no answer did not vote.",
     ]
     if run.settings.get("passes", 1) > 1:

@@ -64,7 +64,7 @@ def model_settings(run: layout.RunFacts) -> Iterator[str]:
 def how_given(facts: layout.Provenance) -> Iterator[str]:
     sources = facts.participation.sources if facts.participation else {}
     if ways := [f"{way} ({sources[key]:,})" for key, way in _SOURCES.items() if key in sources]:
-        yield f"The first round’s judgements were {listed(ways)}."
+        yield f"The judgements behind the figures were {listed(ways)}."
 
 
 def further_runs(facts: layout.Provenance) -> Iterator[str]:
