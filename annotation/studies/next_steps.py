@@ -168,7 +168,7 @@ def _steps_to_a_study(corpus: Corpus | None, run: Run | None, study: Study | Non
             f"Label the {nouns.sentence}s",
             f"The run “{run}” is {run.state}."
             if run
-            else "With a language model, with the rule baseline, or from labels made elsewhere.",
+            else "Have a model answer, or bring in labels made elsewhere.",
             "Open the run" if run else "Start a run",
             run.get_absolute_url() if run else new_run,
             study is not None or (run is not None and run.state == Run.State.DONE),

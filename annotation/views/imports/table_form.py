@@ -62,6 +62,7 @@ class TableForm(forms.Form):
         target: Target | None,
         typed: dict[str, str],
         is_sent: bool,
+        is_unlabelled: bool = False,
     ) -> None:
         super().__init__(typed if is_sent else None)
         self.initial = typed  # The same dictionary, which the guesses go on to fill.
@@ -70,7 +71,7 @@ class TableForm(forms.Form):
         if "name" not in typed:
             stem = " ".join(file.stem.replace("_", " ").split())[:100] or "Audit"
             typed["name"] = unused(stem, _names_taken())
-        self.roles = self._add_roles()
+        self.roles = self._add_roles(is_unlabelled)
         numbers = self._add_questions()
         self._add_details()
         self.questions = [self._question(number) for number in numbers]
@@ -193,10 +194,13 @@ class TableForm(forms.Form):
         )
         return self.typed[name]
 
-    def _add_roles(self) -> dict[str, Role]:
+    def _add_roles(self, is_unlabelled: bool) -> dict[str, Role]:
         offered, likely = SHEET_ROLES if self.target else ROLES, self.survey.likely_roles()
         if self.target:
             likely = _for_a_sheet(likely)
+        elif is_unlabelled:
+            kept = (Role.TEXT, Role.ID, Role.CLUSTER)
+            likely = {h: role if role in kept else Role.COVARIATE for h, role in likely.items()}
         return {
             h: Role(self._select(h, "role", "Role of", offered, likely[h])) for h in self._places
         }

@@ -54,7 +54,8 @@ def describe(request: HttpRequest, upload: str) -> HttpResponse:
     [path], target = files_in(kept_uploads(upload)), _target(request)
     is_sent = request.method == "POST" and not {"add", "remove"} & request.POST.keys()
     is_sent &= "HX-Request" not in request.headers
-    form = TableForm(survey_from(reading), path, target, request.POST.dict(), is_sent)
+    typed, is_unlabelled = request.POST.dict(), "unlabelled" in request.GET
+    form = TableForm(survey_from(reading), path, target, typed, is_sent, is_unlabelled)
     if form.is_valid():
         with refusals_on(form):
             encoding = reading.arguments["encoding"]

@@ -15,6 +15,7 @@ from annotation.studies.workload import SECONDS_AN_ITEM, Effort
 from annotation.views.studies.forms import SampleForm, UnlabelledForm
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.forms import refusals_on
+from pipeline.imports.tables.question import unused
 from pipeline.models import Corpus, Run
 from pipeline.schemes.module import Module
 from pipeline.schemes.scheme import Scheme
@@ -31,7 +32,8 @@ def new_study(request: HttpRequest) -> HttpResponse:
         }
         return render(request, "studies/choose.html", choices)
     form = SampleForm(source, request.POST if request.method == "POST" else None)
-    form.initial["name"] = request.GET.get("name", "")
+    taken = set(Study.objects.values_list("name", flat=True))
+    form.initial["name"] = request.GET.get("name") or unused(source.corpus.name, taken)
     context: dict[str, Any] = {
         "source": source,
         "run": source if isinstance(source, Run) else None,

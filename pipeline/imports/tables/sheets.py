@@ -56,15 +56,18 @@ def target_of(corpus: Corpus, run: Run | None = None, scheme: str = "") -> Targe
     runs = corpus.runs.filter(is_archived=False).order_by("pk")
     if run := run or (runs.filter(scheme_version__name=scheme) if scheme else runs).first():
         return Target(corpus, run.scheme_version, run)
-    return Target(corpus, current_version(scheme or _own_scheme(corpus)), None)
+    if not (scheme := scheme or own_scheme(corpus)):
+        raise Refusal(f"“{corpus}” has no run. Name the scheme that the labels answer.")
+    return Target(corpus, current_version(scheme), None)
 
 
-def _own_scheme(corpus: Corpus) -> str:
-    """It is known by its title, since another scheme may already have had the name."""
+def own_scheme(corpus: Corpus) -> str:
+    """The one made with the corpus, if any. It is known by its title, since another scheme may
+    already have had the name."""
     like = SchemeVersion.objects.filter(name__startswith=scheme_name(corpus.name), version=1)
     if own := [version for version in like if version.scheme.title == corpus.name]:
         return max(own, key=lambda version: version.chosen_at or version.created_at).name
-    raise Refusal(f"“{corpus}” has no run. Name the scheme that the labels answer.")
+    return ""
 
 
 def check_sheet_names(plan: TablePlan, corpus: Corpus) -> None:

@@ -8,7 +8,8 @@ from nlpgen_site.forms import refusals_on
 from nlpgen_site.jobs import start_job
 from nlpgen_site.uploads import keep_uploads
 from pipeline.engines.options import as_asked
-from pipeline.models import Run
+from pipeline.imports.tables.sheets import own_scheme
+from pipeline.models import Corpus, Run
 from pipeline.runs.creating import create_run, free_name
 from pipeline.runs.jobs import import_job
 from pipeline.scheme_store import current_version, scheme_names
@@ -63,14 +64,14 @@ def import_run(request: HttpRequest) -> HttpResponse:
 
 
 def _usual_for(corpus: str) -> dict[str, Any]:
-    """The default scheme is for papers, so texts start from the one that they last had."""
-    if corpus.isdecimal() and len(corpus) < 10:
-        runs = Run.objects.filter(corpus=int(corpus))
-    else:
-        runs = Run.objects.filter(corpus=offered_corpora().first())
-    if (last := runs.order_by("pk").last()) and last.corpus.holds_texts:
+    """The default scheme is for papers, so texts start from their last one, or their own."""
+    is_id = corpus.isdecimal() and len(corpus) < 10
+    found = (Corpus.objects.filter(pk=int(corpus)) if is_id else offered_corpora()).first()
+    if not found or not found.holds_texts:
+        return {}
+    if last := found.runs.order_by("pk").last():
         return {"scheme": last.scheme.name} | ({} if last.scheme.rules else {"engine": "llm"})
-    return {}
+    return {"scheme": own, "engine": "llm"} if (own := own_scheme(found)) else {}
 
 
 def _has_current_scheme(run: Run) -> bool:

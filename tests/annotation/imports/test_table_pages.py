@@ -346,3 +346,13 @@ def test_a_table_with_no_text_says_so_before_the_questions_are_typed(form_for):
     assert "No column is a text yet" in form.page.text_content()
     form.change({"Role of text_id": "text"})
     assert "No column is a text yet" not in form.page.text_content()
+
+
+def test_unlabelled_texts_lead_to_a_run_of_their_own_question(form_for, pi_client, finish_jobs):
+    rows = [["post", "verdict"], ["Thank you so much for it.", "a"], ["Buy this one now.", "b"]]
+    form = form_for(as_csv(rows), "posts.csv", url="/audit/?unlabelled=1")
+    assert form.typed[form.field("Role of verdict")] == "covariate"
+    form.change({"Role of post": "text"}, q1_kind="yes_no").send()
+    finish_jobs()
+    run_form = pi_client.get(pi_client.get("/").context["next"].url).context["form"]
+    assert (run_form["scheme"].value(), run_form["engine"].value()) == ("posts", "llm")
