@@ -92,7 +92,7 @@ class AssignForm(forms.Form):
         self.study = study
         protocols = [(Protocol.INDEPENDENT.value, "Independent: they answer blind")]
         if study.run_id:
-            checking = "Verification: they see the model’s answer and reasoning, and judge it"
+            checking = "Verification: they see the model’s answer, and judge it"
             protocols.insert(0, (Protocol.VERIFICATION.value, checking))
         fields: dict[str, Any] = self.fields
         fields["protocol"].choices = protocols

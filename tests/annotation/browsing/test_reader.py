@@ -60,7 +60,7 @@ def test_a_sentence_shows_its_path_votes_judgements_and_ruling(pi_client, pi):
     cast = vote(run.scheme.module("about_outcome"), passes)
     store_results(run, {item.sentence_id: {"about_outcome": cast}})
     text = pi_client.get(f"/runs/{run.pk}/sentences/{item.sentence_id}/").text
-    for expected in ("about_outcome <b>No</b>", "2 of 3 votes", "Dissent.", "v2, verification"):
+    for expected in ("About an outcome <b>No</b>", "2 of 3 votes", "Dissent.", "v2, verification"):
         assert expected in text
     assert "Simulated judgements" in text
     assert "Only a method." in text

@@ -195,7 +195,7 @@ def test_final_labels_are_the_tree_over_peoples_answers(db):
     generalised = by(found.parts["label_groups"], "answer").loc["gen/*"]
     assert generalised["estimate"] == pytest.approx(1 - labels["non-gen"] / len(gated))
     rejected = sum(not said[pk]["about_outcome"] for pk in gated)
-    assert any(f"On {rejected} sentences" in n and "about_outcome" in n for n in found.notes)
+    assert any(f"On {rejected} sentences" in n and "an outcome" in n for n in found.notes)
 
 
 def test_a_study_without_a_run_has_no_conclusions(nlpgen):

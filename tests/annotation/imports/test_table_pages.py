@@ -291,7 +291,7 @@ def test_from_the_home_page_to_invitations(page_of, pi, finish_jobs):
     page.wait_for_url("**/jobs/*/")
     finish_jobs()
     page.get_by_role("button", name="Create the study").click()
-    page.get_by_role("link", name="assigning").click()
+    page.get_by_role("link", name="Assign annotators").click()
     page.get_by_label("New people").fill("a1, a2, a3")
     page.locator("[name=preview]").click()
     page.locator("[name=assign]").click()

@@ -197,6 +197,6 @@ def test_written_trials_are_no_part_of_the_sample_and_go_only_with_their_study(p
     write(pages, "write", "Section 2 describes the data.")
     pages.study.refresh_from_db()
 
-    assert "The sample of 8 items" in pages.get("").text
+    assert ">8 items</a> is drawn" in pages.get("").text
     with pytest.raises(Refusal, match="holds the catch trials"):
         delete_corpus(pages.study.written_trials, None)

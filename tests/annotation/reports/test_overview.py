@@ -73,5 +73,5 @@ def test_the_screen_and_the_next_step_update_by_themselves(page_of, pi):
     expect(page.get_by_label("Next step")).to_contain_text("10 answers")
     judge(batch_of("vera", "is_vague").assignments.first(), True)
     page.clock.run_for(4000)
-    expect(page.locator("#answer")).to_contain_text("From 1 of 10 judgements")
+    expect(page.locator("#answer")).to_contain_text("from 1 of 10 judgements")
     expect(page.get_by_label("Next step")).to_contain_text("9 answers")

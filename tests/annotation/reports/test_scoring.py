@@ -71,7 +71,7 @@ def test_it_says_where_the_input_differs_or_the_run_never_asked(study, score, pi
 
     url = f"{study.get_absolute_url()}figures/score/"
     page = html.fromstring(pi_client.get(url, {"run": run.pk}).text)
-    links = page.xpath("//tr[th/a='quantified']/td/a/@href")
+    links = page.xpath("//tr[th/a='Quantifier']/td/a/@href")
     listed = [html.fromstring(pi_client.get(url + link).text) for link in links]
     assert [[a.text.split()[4] for a in page.xpath("//tbody//th/a")] for page in listed] == [
         ["0-1", "0-2"],

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection, transaction
+from django.utils.html import strip_tags
 from playwright.sync_api import expect
 
 from annotation.models import Assignment, Batch, Judgement, Participant
@@ -73,7 +74,8 @@ def test_an_excluded_person_gets_no_new_work(study, pages_of):
 def test_an_excluded_persons_seats_are_dealt_and_restoring_makes_room(study, pages_of):
     pages = pages_of(study)
     exclude(person("vera"), "Too fast", None)
-    assert empty_seats(study) == 10 and "10 of 30 seats are empty" in pages.get("annotators/").text
+    assert empty_seats(study) == 10
+    assert "10 of 30 seats are empty" in strip_tags(pages.get("annotators/").text)
     assign(study, "verification", accounts("nell"))
     assert empty_seats(study) == 0
 

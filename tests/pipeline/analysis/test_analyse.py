@@ -124,7 +124,7 @@ def test_a_studys_figures_stand_beside_the_results(db, analyse, nlpgen):
     assert audit["reliability"]["gen/*"] == approx(mean)
     blind = report["modules"]["is_vague"]["independent"]["accuracy"]
     text = nlpgen("analyse", "--run", "run")
-    assert f"Blind agreement of is_vague: {blind:.2f}" in text
+    assert f"Blind agreement of “Vague descriptor”: {blind:.2f}" in text
     assert f"R(L) {mean:.2f}" in text
     assert "Simulated judgements" in text
     with pytest.raises(CommandError, match=r"no study “other”\. It has: study"):

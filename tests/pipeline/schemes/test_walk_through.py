@@ -70,4 +70,4 @@ def test_the_walk_through(manual, nlpgen, tmp_path, monkeypatch, transactional_d
     # Two comments on substance are no longer small, which takes them from mendable to blocking.
     assert re.search(r"mendable +14/14 .* 12/14", printed["report"])
     assert (tmp_path / "my-zones/prompts/zone.md").is_file()
-    assert "blocking" in pi_client.get(Study.objects.get().get_absolute_url()).text
+    assert "blocking" in pi_client.get(f"{Study.objects.get().get_absolute_url()}dashboard/").text
