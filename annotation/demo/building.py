@@ -2,12 +2,17 @@
 
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.db import transaction
 
+from annotation.conclusions.estimating import save_conclusion
 from annotation.demo import contents
+from annotation.demo.comments import comments, write_comments
 from annotation.demo.removing import clear_demo
+from annotation.imports.tables import import_table
 from annotation.models import Item, Protocol, Study
+from annotation.stats.conclusions.query import Query
 from annotation.studies.assigning import assign
 from annotation.studies.sampling import SamplePlan, draw_sample
 from annotation.studies.simulation import simulate_judgements
@@ -16,7 +21,9 @@ from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
 from nlpgen_site.progress import Progress, silent
 from pipeline.imports.papers import import_papers
+from pipeline.imports.tables.options import TableOptions, plan_from
 from pipeline.models import Corpus, Run
+from pipeline.readers.tables import open_whole
 from pipeline.runs.creating import create_run
 from pipeline.runs.labelling import work_on
 from pipeline.schemes.loading import DEFAULT_SCHEME
@@ -25,13 +32,15 @@ PAPERS = Path(__file__).parent / "papers"
 SHOWN_AGREEMENT = 0.95
 BLIND_AGREEMENT = (0.88, 0.9, 0.9, 0.95, 0.72, 0.86)
 """By a module's place in the scheme: as with real people, some questions are harder."""
+SLIPS = 0.04
+"""How often a simulated annotator misreads a bus comment."""
 
 
 def build_demo(progress: Progress = silent) -> None:
     """Starts afresh, so a build that was cut short leaves nothing odd behind."""
     clear_demo()
-    if Corpus.objects.filter(name=contents.CORPUS).exists():
-        raise Refusal(f"A corpus of yours is called “{contents.CORPUS}”, so the demo cannot be.")
+    if own := Corpus.objects.filter(name__in=[contents.CORPUS, contents.TABLE]).first():
+        raise Refusal(f"A corpus of yours is called “{own}”, so the demo cannot be.")
     corpus = Corpus.objects.create(name=contents.CORPUS, is_demo=True)
     try:
         import_papers(corpus.name, [PAPERS])
@@ -39,14 +48,32 @@ def build_demo(progress: Progress = silent) -> None:
         work_on(run, progress)
         if run.hold_up:
             raise Refusal(run.hold_up)
-        _add_studies(run)
+        _add_studies(run, _import_comments())
     except Refusal:
         clear_demo()
         raise
 
 
 @transaction.atomic
-def _add_studies(run: Run) -> None:
+def _import_comments() -> Run:
+    options = TableOptions(
+        name=contents.TABLE,
+        id="id",
+        texts=["comment"],
+        labels=["complaint=model"],
+        questions=["complaint=Is this comment a complaint?"],
+        model_names=["a simulated model"],
+    )
+    with TemporaryDirectory() as folder:
+        path = write_comments(Path(folder, "bus-comments.csv"))
+        table = open_whole(path, options.headings)
+        made = import_table(table, plan_from(table, options))
+    Corpus.objects.filter(pk=made.corpus.pk).update(is_demo=True)
+    return made.runs[0]
+
+
+@transaction.atomic
+def _add_studies(run: Run, comments_run: Run) -> None:
     for protocol, name in contents.STUDIES_TO_TRY.items():
         study = draw_sample(name, run, SamplePlan(size=10, seats=1))
         assign(study, protocol, [_account(contents.annotator_name(protocol))])
@@ -54,6 +81,17 @@ def _add_studies(run: Run) -> None:
     for number, protocol in enumerate(Protocol.values):
         assign(study, protocol, [_account(f"simulated-{3 * number + n}") for n in (1, 2, 3)])
     simulate_judgements(study, partial(_agreement, study))
+    _audit_comments(comments_run)
+
+
+def _audit_comments(run: Run) -> None:
+    study = draw_sample(contents.TABLE, run, SamplePlan(size=200, design=Study.Design.EFFICIENT))
+    assign(study, Protocol.INDEPENDENT, [_account(f"simulated-{n}") for n in (4, 5, 6)])
+    wrong = [row.id for row in comments() if row.model_says_so != row.is_complaint]
+    missed = set(study.items.filter(sentence__paper__name__in=wrong).values_list("pk", flat=True))
+    simulate_judgements(study, lambda _, item: SLIPS if item.pk in missed else 1 - SLIPS)
+    query = Query(module="complaint", answer="Yes", by="timetable")
+    save_conclusion(study, "Did the new timetable cut complaints?", query)
 
 
 def _account(name: str) -> Account:

@@ -1,11 +1,16 @@
+from contextlib import suppress
+
 from django.db import transaction
 from django.db.models import Q
 
-from annotation.demo.contents import demo_corpus
+from annotation.demo.contents import TABLE
 from annotation.studies.closing import clear_up_after
 from nlpgen_site import audit
+from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account, AuditEntry
 from pipeline.deleting import delete_corpus
+from pipeline.models import Corpus
+from pipeline.scheme_store import delete_scheme
 
 REMOVED = "Removed the demo"
 
@@ -20,10 +25,17 @@ def was_removed() -> bool:
 
 
 def clear_demo() -> None:
-    """Deletes the demo's papers, whatever was made from them, and its accounts."""
-    corpus = demo_corpus()
-    if corpus is None:
-        return
+    """Deletes the demo's papers and table, whatever was made from them, and its accounts."""
+    for corpus in Corpus.objects.filter(is_demo=True):
+        made = corpus.runs.filter(name=TABLE).values_list("scheme_version__name", flat=True)
+        schemes = list(made)
+        _clear(corpus)
+        for name in schemes:
+            with suppress(Refusal):  # The lab has used it for texts of its own.
+                delete_scheme(name, by=None)
+
+
+def _clear(corpus: Corpus) -> None:
     with transaction.atomic():
         studies = corpus.studies.all()
         AuditEntry.objects.filter(subject__in=[audit.subject_of(s) for s in studies]).delete()

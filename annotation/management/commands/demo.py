@@ -7,7 +7,7 @@ from nlpgen_site import command
 
 
 class Command(command.Command):
-    help = "Add the demo (fictional papers, a rule run and three studies), or remove it."
+    help = "Add the demo (fictional papers and a table, with simulated judgements), or remove it."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         choice = parser.add_mutually_exclusive_group()
