@@ -150,7 +150,10 @@ def _of_change(found: Conclusion, row: Row, part: str) -> str:
         verdict = "and would have misled"
     elif _is_unconfirmed(row):
         verdict = "and would have called it clear"
-    return f"{finding} ({size}); the model alone says {shown(row['model'])}, {verdict}"
+    said = shown(row["model"])
+    if _is_clear(row) and row["model"] * row["estimate"] < 0:
+        said = f"the opposite ({said})"
+    return f"{finding} ({size}); the model alone says {said}, {verdict}"
 
 
 def _of_regression(found: Conclusion, rows: Sequence[Row]) -> str:

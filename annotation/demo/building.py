@@ -1,6 +1,5 @@
 """Makes the demo through the same functions as real work."""
 
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,14 +7,14 @@ from django.db import transaction
 
 from annotation.conclusions.estimating import save_conclusion
 from annotation.demo import contents
-from annotation.demo.comments import comments, write_comments
+from annotation.demo.comments import write_comments
+from annotation.demo.examples import COMMENTS, PAPERS, judge_examples
 from annotation.demo.removing import clear_demo
 from annotation.imports.tables import import_table
-from annotation.models import Item, Protocol, Study
+from annotation.models import Protocol, Study
 from annotation.stats.conclusions.query import Query
 from annotation.studies.assigning import assign
 from annotation.studies.sampling import SamplePlan, draw_sample
-from annotation.studies.simulation import simulate_judgements
 from nlpgen_site.accounts.people import find_account
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account
@@ -27,13 +26,6 @@ from pipeline.readers.tables import open_whole
 from pipeline.runs.creating import create_run
 from pipeline.runs.labelling import work_on
 from pipeline.schemes.loading import DEFAULT_SCHEME
-
-PAPERS = Path(__file__).parent / "papers"
-SHOWN_AGREEMENT = 0.95
-BLIND_AGREEMENT = (0.88, 0.9, 0.9, 0.95, 0.72, 0.86)
-"""By a module's place in the scheme: as with real people, some questions are harder."""
-SLIPS = 0.04
-"""How often a simulated annotator misreads a bus comment."""
 
 
 def build_demo(progress: Progress = silent) -> None:
@@ -65,7 +57,7 @@ def _import_comments() -> Run:
         model_names=["a simulated model"],
     )
     with TemporaryDirectory() as folder:
-        path = write_comments(Path(folder, "bus-comments.csv"))
+        path = write_comments(Path(folder, COMMENTS))
         table = open_whole(path, options.headings)
         made = import_table(table, plan_from(table, options))
     Corpus.objects.filter(pk=made.corpus.pk).update(is_demo=True)
@@ -80,17 +72,15 @@ def _add_studies(run: Run, comments_run: Run) -> None:
     study = draw_sample(contents.SIMULATED_STUDY, run, SamplePlan(size=60))
     for number, protocol in enumerate(Protocol.values):
         assign(study, protocol, [_account(f"simulated-{3 * number + n}") for n in (1, 2, 3)])
-    simulate_judgements(study, partial(_agreement, study))
+    judge_examples(study)
     _audit_comments(comments_run)
 
 
 def _audit_comments(run: Run) -> None:
     study = draw_sample(contents.TABLE, run, SamplePlan(size=200, design=Study.Design.EFFICIENT))
     assign(study, Protocol.INDEPENDENT, [_account(f"simulated-{n}") for n in (4, 5, 6)])
-    wrong = [row.id for row in comments() if row.model_says_so != row.is_complaint]
-    missed = set(study.items.filter(sentence__paper__name__in=wrong).values_list("pk", flat=True))
-    simulate_judgements(study, lambda _, item: SLIPS if item.pk in missed else 1 - SLIPS)
-    query = Query(module="complaint", answer="Yes", by="timetable")
+    judge_examples(study)
+    query = Query(module="complaint", answer="Yes", by="timetable", groups=("new", "old"))
     save_conclusion(study, "Did the new timetable cut complaints?", query)
 
 
@@ -99,9 +89,3 @@ def _account(name: str) -> Account:
     if known and not known.is_demo:
         raise Refusal(f"The demo needs the name “{name}”, which one of your people has.")
     return known or Account.objects.create_user(name, is_demo=True)
-
-
-def _agreement(study: Study, protocol: str, item: Item) -> float:
-    if protocol == Protocol.VERIFICATION:
-        return SHOWN_AGREEMENT
-    return BLIND_AGREEMENT[study.modules.index(item.module) % len(BLIND_AGREEMENT)]

@@ -1,9 +1,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
-from annotation.demo.contents import demo_corpus, has_additions, simulated_study
+from annotation.demo.contents import demo_conclusion, demo_corpus, has_additions, simulated_study
+from annotation.models import SavedConclusion
+from annotation.stats.conclusions.query import Query
 from annotation.studies.next_steps import latest_work, next_step, steps_for_the_lab
 from annotation.studies.progress import studies_with_progress
+from annotation.views.conclusions.forms import as_parameters
 from nlpgen_site.access import account_of, crowd_too, pi_only
 
 
@@ -17,10 +21,16 @@ def home(request: HttpRequest) -> HttpResponse:
         "next": next_step(steps_for_the_lab()),
         "has_demo": demo_corpus() is not None,
         "simulated": simulated_study(),
+        "demo_conclusion": _address_of(saved) if (saved := demo_conclusion()) else "",
         "demo_has_additions": has_additions(),
         "studies": studies_with_progress().filter(closed_at=None, corpus__is_demo=False)[:5],
     }
     return render(request, "studies/home.html", context)
+
+
+def _address_of(saved: SavedConclusion) -> str:
+    page = reverse("study_conclusions", args=[saved.study_id])
+    return f"{page}?{as_parameters(Query(**saved.query))}"
 
 
 @pi_only
