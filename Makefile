@@ -2,8 +2,10 @@
 # make test   runs the tests (ARGS="-k backup" goes to pytest)
 # make check  checks style, types, imports and migrations
 
-PYTHON ?= $(firstword $(foreach name,python3 python3.11 python3.12 python3.13,$(shell \
-	$(name) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $(name))))
+# The pins in constraints.txt support Python 3.11 to 3.14, as pyproject.toml says too.
+IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null
+PYTHON ?= $(firstword $(foreach name,python3 python3.11 python3.12 python3.13 python3.14,$(shell \
+	$(name) $(IS_SUPPORTED) && echo $(name))))
 PORT ?= 8000
 BIN := .venv/bin
 CONDA = $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
@@ -33,7 +35,8 @@ check: .venv/.installed-dev
 	$(BIN)/mypy
 
 $(BIN)/uv:
-	@test -n "$(PYTHON)" || { echo "NLPGen needs Python 3.11 or later. Try PYTHON=/path/to/python."; exit 1; }
+	@$(or $(PYTHON),false) $(IS_SUPPORTED) \
+		|| { echo "NLPGen needs Python 3.11 to 3.14. Try PYTHON=/path/to/python."; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt uv
 
