@@ -1,5 +1,7 @@
 """The `nlpgen` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -12,7 +14,14 @@ GROUPS = {
 }
 
 
+def collect_garbage_seldom() -> None:
+    """By default, Python spends much of a command's time searching what it has just imported."""
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
+    collect_garbage_seldom()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "nlpgen_site.settings")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may know only ASCII.

@@ -5,11 +5,16 @@ import os
 import shutil
 import tempfile
 
+from nlpgen_site.cli import collect_garbage_seldom
+
+collect_garbage_seldom()
 os.environ["NLPGEN_HOME"] = _home = tempfile.mkdtemp(prefix="nlpgen-test-")
 os.environ.pop("REDIS_URL", None)
 # No address at all, so that only a test with a server of its own can fetch citations.
 os.environ["NLPGEN_SEMANTIC_SCHOLAR_URL"] = "none"
 os.environ.pop("NLPGEN_SEMANTIC_SCHOLAR_KEY", None)
+# The other cores run other tests, and idle threads of NumPy's and SciPy's would spin on them.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 
 from nlpgen_site.settings import *  # noqa: E402, F403
