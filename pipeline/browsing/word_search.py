@@ -13,6 +13,12 @@ from nlpgen_site.errors import Refusal
 MOST_TERMS = 8
 _TERM = re.compile(r'(-?)(?:["“”]([^"“”]*)["“”]?|(\S+))')
 _APOSTROPHES = "'’"
+_SCRIPTS = [
+    "".join(forms) for forms in zip("0123456789+", "₀₁₂₃₄₅₆₇₈₉₊", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺", strict=True)
+]
+_ON_THE_LINE = {ord(form): forms[0] for forms in _SCRIPTS for form in forms}
+# Python counts raised and lowered digits as part of a word, and PostgreSQL does not.
+_WORD = r"[\w⁰¹²³⁴-⁹₀-₉]"
 
 
 @dataclass(frozen=True)
@@ -27,22 +33,31 @@ class Term:
         return self.text.strip("*")
 
     @property
+    def scripts(self) -> dict[str, str]:
+        """The ways to write each of its digits. CO2 finds CO₂, but 106 is not 10⁶."""
+        if not any(map(str.isalpha, self.core)):
+            return {}
+        return {letter: forms for letter in self.core for forms in _SCRIPTS if letter in forms}
+
+    @property
     def pattern(self) -> str:
         """In the syntax that Python and PostgreSQL share."""
-        first, *rest = map(_either_way, self.core)
+        scripts = self.scripts
+        first, *rest = (f"_?[{scripts[c]}]" if c in scripts else _either_way(c) for c in self.core)
         # Looking behind only after the first letter lets Python skip ahead to that letter.
-        start = r"(?<!\w.)" if _ends_a_word(self.text[0]) else ""
-        end = r"(?!\w)" if _ends_a_word(self.text[-1]) else ""
+        start = f"(?<!{_WORD}.)" if _ends_a_word(self.text[0]) else ""
+        end = f"(?!{_WORD})" if _ends_a_word(self.text[-1]) else ""
         return "".join([first, start, *rest, end])
 
     def condition(self, field: str) -> Q:
         """Two cheap tests decide nearly every sentence, and spare it the pattern."""
-        runs = ("".join(run) for is_plain, run in groupby(self.core, _is_plain) if is_plain)
-        needed = (
-            [longest] if (longest := max(runs, key=len, default="")) else _spellings(self.core[0])
-        )
+        core = self.core.translate(_ON_THE_LINE) if self.scripts else self.core
+        runs = ("".join(run) for is_plain, run in groupby(core, _is_plain) if is_plain)
+        needed = {longest} if (longest := max(runs, key=len, default="")) else _spellings(core[0])
+        # The readers write HbA_1c where a subscript has letters too.
+        needed |= {sign for forms in self.scripts.values() for sign in f"_{forms[1:]}"}
         enough = f" {self.text} ".removeprefix(" *").removesuffix("* ").strip("*")
-        found = Q(*(_Contains(F(field), text) for text in needed), _connector=Q.OR) & (
+        found = Q(*(_Contains(F(field), text) for text in sorted(needed)), _connector=Q.OR) & (
             Q(_Contains(F(field), enough)) | Q(**{f"{field}__regex": self.pattern})
         )
         return ~found if self.is_unwanted else found

@@ -50,6 +50,22 @@ def test_words_are_matched_whole_and_in_any_case(ask):
     assert "&lt;b&gt;<mark>that</mark>&lt;/b&gt;" in ask(q="that", section="abstract").text
 
 
+def test_digits_are_found_raised_and_lowered(ask):
+    for index, text in enumerate(["¹³CO₂ and Ca²⁺ rose.", "CO2 fell 10⁶.", "HbA_1c, CO₂ and CO."]):
+        Sentence.objects.filter(paper__name="p0", index=index).update(text=text)
+    for words, places in {
+        "co2": [1, 2],
+        "CO₂": [1, 2],
+        "13CO2 ca2+": [0],
+        "HbA1c": [2],
+        "CO": [2],
+        "106": [],
+        "10⁶": [1],
+    }.items():
+        assert [line.sentence.index for line in ask(q=words).context["lines"]] == places, words
+    assert "<mark>CO₂</mark>" in ask(q="co2").text
+
+
 def test_each_filter_counts_its_sentences(ask, run):
     def count(**given):
         return ask(**given).context["page"].paginator.count
