@@ -3,6 +3,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from django.urls import reverse
 
+from nlpgen_site.errors import Refusal
+from nlpgen_site.lookup import named
 from pipeline.corpora.selection import sentences_taken
 from pipeline.models import Corpus, Paper, Run, Sentence
 from tests.factories import accounts, make_run, make_study
@@ -151,3 +153,11 @@ def test_annotators_see_none_of_it(client_of, corpus):
     client = client_of(*accounts("ann"))
     urls = [reverse("corpora"), corpus.get_absolute_url(), corpus.papers.first().get_absolute_url()]
     assert {client.get(url).status_code for url in urls} == {403}
+
+
+def test_a_wrong_name_lists_only_the_corpora_in_use(db):
+    Corpus.objects.create(name="mine")
+    Corpus.objects.create(name="hidden", is_archived=True)
+    with pytest.raises(Refusal, match=r"There are: mine\.$"):
+        named(Corpus, "other")
+    assert named(Corpus, "hidden").is_archived
