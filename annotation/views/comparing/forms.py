@@ -9,7 +9,7 @@ from pipeline.models import Result, Run
 from pipeline.runs.keys import kept_key
 from pipeline.runs.last_server import last_model_run, server_of
 from pipeline.schemes.module import Module
-from pipeline.views.runs.forms import EFFORT_CHOICES, PriceForm, ServerForm
+from pipeline.views.runs.forms import EFFORT_CHOICES, OfferedPricesForm, ServerForm
 
 
 class CompareForm(forms.Form):
@@ -36,12 +36,11 @@ class CompareForm(forms.Form):
         fields["runs"].error_messages["required"] = "Tick at least one run."
 
 
-class TryForm(ServerForm, PriceForm):
+class TryForm(ServerForm, OfferedPricesForm):
     instructions = forms.CharField(widget=forms.Textarea({"rows": 14}), required=False)
     question = forms.CharField()
     model = forms.CharField(required=False, help_text="Leave it empty if the server has just one.")
     reasoning_effort = forms.ChoiceField(required=False, choices=EFFORT_CHOICES)
-    same_prices = forms.BooleanField(label="These prices hold for this model too", required=False)
 
     def __init__(self, data: Any, module: Module, like: Run | None) -> None:
         """It offers the settings of `like`, or else the server of the last run, with its key."""
@@ -59,19 +58,7 @@ class TryForm(ServerForm, PriceForm):
             )
 
     def clean(self) -> None:
-        """Another model's prices would give a wrong cost, with nothing to show it."""
-        given, was = self.cleaned_data, self._settings
-        is_other = any(given.get(name, "").rstrip("/") != was[name] for name in ("url", "model"))
-        prices = ("input_price", "output_price")
-        are_kept = all(was[name] is not None and given.get(name) == was[name] for name in prices)
-        if is_other and are_kept and not given["same_prices"]:
-            self.add_error(
-                None,
-                f"The prices are still those of {was['model']} at {was['url']}. Change them, "
-                "empty them, or tick that they hold."
-                + " Type the key again too."
-                * bool(given.get("key")),
-            )
+        self.check_prices()
 
     def wording(self) -> dict[str, str]:
         given = self.cleaned_data

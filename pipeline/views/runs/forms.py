@@ -69,7 +69,29 @@ class PriceForm(forms.Form):
     cost_limit = forms.FloatField(required=False, min_value=0, help_text="The run pauses at it.")
 
 
-class EngineForm(ServerForm, PriceForm):
+class OfferedPricesForm(PriceForm):
+    """For a form that starts from an earlier run's `url`, `model` and prices."""
+
+    same_prices = forms.BooleanField(label="These prices hold for this model too", required=False)
+    doubts_prices = False
+
+    def check_prices(self) -> None:
+        """Another model's prices would give a wrong cost, with nothing to show it."""
+        given, was = self.cleaned_data, self.initial
+        is_other = any(given.get(name, "").rstrip("/") != was[name] for name in ("url", "model"))
+        prices = ("input_price", "output_price")
+        are_kept = all(was[name] is not None and given.get(name) == was[name] for name in prices)
+        self.doubts_prices = is_other and are_kept
+        if self.doubts_prices and not given["same_prices"]:
+            self.add_error(
+                None,
+                f"The prices are still those of {was['model']} at {was['url']}. Change them, "
+                "empty them, or tick that they hold."
+                + (" Type the key again too." if given.get("key") else ""),
+            )
+
+
+class EngineForm(ServerForm, OfferedPricesForm):
     scheme = forms.ChoiceField(
         widget=forms.RadioSelect(
             {
@@ -136,9 +158,8 @@ class EngineForm(ServerForm, PriceForm):
             data, files, initial=ModelOptions().model_dump() | server | usual | initial
         )
         if self._earlier and kept_key(self._earlier)[1]:
-            self.fields[
-                "key"
-            ].help_text = f"Leave it empty to use the key that was given for {server['url']}."
+            reuse = f"Leave it empty to use the key that was given for {server['url']}."
+            self.fields["key"].help_text = reuse
         names = sorted(scheme_names(), key=lambda name: not name.startswith(DEFAULT_SCHEME))
         schemes = {name: current_version(name).scheme for name in names}
         self.fields["scheme"].choices = [  # type: ignore[attr-defined]
@@ -158,6 +179,8 @@ class EngineForm(ServerForm, PriceForm):
         given = self.cleaned_data
         if given.get("engine") == Run.Engine.TRAINED and given.get("trained_model"):
             given["scheme"] = self._learnt[given["trained_model"]]
+        if given.get("engine") == Run.Engine.LLM:
+            self.check_prices()
         earlier = self._earlier
         if earlier and not given.get("key") and given.get("url") == earlier.settings["url"]:
             given["url"], given["key"] = kept_key(earlier)

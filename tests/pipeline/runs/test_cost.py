@@ -134,3 +134,14 @@ def test_a_limit_that_was_raised_is_no_longer_blamed(annotate, server):
     assert "its cost limit of 0.02" in Run.objects.get().hold_up
     set_prices(Run.objects.get(), None, cost_limit=5)
     assert Run.objects.values_list("state", "hold_up").get() == ("paused", "")
+
+
+def test_the_form_does_not_carry_prices_to_another_model_unasked(annotate, server, pi_client):
+    run = annotate("--input-price", "1", "--output-price", "2")
+    server.listing = lambda: web.json_response({"data": [{"id": "larger"}]})
+    form = {"name": "next", "corpus": run.corpus_id, "scheme": "nlpgenx", "engine": "llm"}
+    form |= {"url": server.url, "model": "larger", "input_price": 1, "output_price": 2}
+    page = pi_client.post(reverse("new_run"), form).text
+    assert "prices are still those of" in page and 'name="same_prices"' in page
+    pi_client.post(reverse("new_run"), form | {"same_prices": "on"})
+    assert Run.objects.get(name="next").settings["input_price"] == 1
