@@ -92,12 +92,13 @@ DATABASES = databases(os.environ.get("DATABASE_URL", ""), HOME)
 DATABASE_ROUTERS = ["nlpgen_site.routers.RepliesRouter"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # A full cache drops entries at random, so signs of life are kept apart from figures and charts.
+# Runs' columns hold copies of covariates, and are dropped whenever a run is deleted.
 CACHES = {
     name: {
         "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
         "LOCATION": HOME / folder,
     }
-    for name, folder in {"default": "cache", "signs": "signs"}.items()
+    for name, folder in {"default": "cache", "signs": "signs", "columns": "columns"}.items()
 }
 
 REDIS_URL = os.environ.get("REDIS_URL", "")

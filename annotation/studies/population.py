@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db.models import Count, Max, QuerySet, TextField
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
@@ -132,7 +132,7 @@ class RunColumns:
         return [column(name) for name in names]
 
     def _kept(self, what: str, version: tuple[object, ...], read: Callable[[], Any]) -> Any:
-        key = f"columns:{self.run.pk}:{hashlib.sha256(what.encode()).hexdigest()}"
+        cache, key = caches["columns"], f"{self.run.pk}:{hashlib.sha256(what.encode()).hexdigest()}"
         kept_for, kept = cache.get(key, (None, None))
         if kept_for != (self._version, version):
             kept = read()

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from django.conf import settings
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
@@ -62,7 +62,8 @@ def restore(path: Path) -> Path | None:
             sqlite.load_over_damage(Path(scratch))
         else:
             _copier().load(Path(scratch))
-        cache.clear()  # It holds figures by id, and the ids now mean other things.
+        for name in ("default", "columns"):  # They go by id, and the ids now mean other things.
+            caches[name].clear()
     return replaced
 
 

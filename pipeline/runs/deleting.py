@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.core.cache import caches
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -31,6 +32,7 @@ def delete_run(run: Run, by: Account | None, progress: Progress = silent) -> Non
         row.delete()
     _delete_in_pieces(Trace.objects.filter(run_id=run.pk), progress)
     forget_key(run)
+    caches["columns"].clear()  # One run's cannot be picked out. The others' are read again.
 
 
 def _delete_in_pieces(rows: QuerySet[Any], progress: Progress) -> None:
