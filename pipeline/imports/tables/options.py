@@ -138,7 +138,7 @@ def plan_from(table: Table, options: TableOptions, progress: Progress = silent) 
         cluster=options.cluster and heading_in(table, options.cluster),
         leave_out=leave_out,
         is_random=options.is_random,
-        model_names=tuple(options.model_names),
+        model_names=_model_names(options, questions),
         notes=tuple(notes),
     )
 
@@ -177,7 +177,7 @@ def sheet_plan_from(
         questions=tuple(questions),
         id=heading_in(table, options.id or usual),
         is_random=options.is_random,
-        model_names=tuple(options.model_names),
+        model_names=_model_names(options, questions),
         notes=tuple(notes),
     )
 
@@ -255,6 +255,16 @@ def check_labels(column: Column) -> None:
             else "has no label in any row that is kept"
         )
         raise Refusal(f"The column “{column.heading}” {state}, so it cannot be the labels.")
+
+
+def _model_names(options: TableOptions, questions: Sequence[Question]) -> tuple[str, ...]:
+    runs = max(len(question.models) for question in questions)
+    if surplus := options.model_names[runs:]:
+        raise Refusal(
+            f"--model {shortened(surplus[0])} goes with no column of labels. "
+            "Name each model’s column with --label, in the same order."
+        )
+    return tuple(options.model_names)
 
 
 def _told(

@@ -96,17 +96,32 @@ class LabelReader:
 class LeftOut:
     def __init__(self, texts: Sequence[str], unwanted: Mapping[str, Sequence[str]]) -> None:
         self._texts = texts
-        self._unwanted = {h: {plain(v).casefold() for v in out} for h, out in unwanted.items()}
+        self._unwanted = {h: {plain(v).casefold(): v for v in out} for h, out in unwanted.items()}
+        self._met: set[tuple[str, str]] = set()
 
     def why(self, row: Row) -> str:
         """Nothing for a row that is kept."""
-        for heading, values in self._unwanted.items():
-            if any(plain(v).casefold() in values for v in labels_in(row[heading]) or [""]):
-                return f"by the value of “{heading}”"
+        met = [
+            (heading, value)
+            for heading, values in self._unwanted.items()
+            for label in labels_in(row[heading]) or [""]
+            if (value := plain(label).casefold()) in values
+        ]
+        if met:
+            self._met.update(met)
+            return f"by the value of “{met[0][0]}”"
         length = sum(len(row[heading]) for heading in self._texts)
         if length > LONGEST_SENTENCE:
             return f"with a text of over {LONGEST_SENTENCE:,} characters"
         return "" if length else "with no text"
+
+    def notes(self) -> list[str]:
+        return [
+            f"No row has {shortened(typed)} in “{heading}”, so none was left out for that."
+            for heading, values in self._unwanted.items()
+            for value, typed in values.items()
+            if (heading, value) not in self._met
+        ]
 
 
 class StagedRows:
@@ -152,7 +167,7 @@ class StagedRows:
         if not self.size:
             state = "no row to import." if left_out else "a header but no rows."
             raise Refusal(" ".join([f"{self.table.name} has {state}", *self.notes]))
-        self.notes += labels.notes()
+        self.notes += [*self._left_out.notes(), *labels.notes()]
         self.digest = digest.hexdigest()
 
     def _name(self, row: Row, texts: list[str]) -> str:

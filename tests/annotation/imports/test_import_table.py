@@ -7,8 +7,10 @@ from django.core.management import CommandError
 from django.urls import reverse
 
 from annotation.models import Judgement, Study
+from annotation.studies.population import RunColumns
 from pipeline.imports.tables import storing
 from pipeline.models import Corpus, Paper, Result, Run, Sentence
+from pipeline.runs.deleting import delete_run
 from pipeline.scheme_store import scheme_names
 
 REQUESTS = [
@@ -158,6 +160,7 @@ def test_texts_alone_take_a_typed_question(load, nlpgen):
         ([*USUAL, "--confidence", "thread"], "row 2: the confidence “t1”"),
         ([*USUAL, "--confidence", "other=sure"], "goes with no model’s label|No answers"),
         ([*USUAL, "--human", "other=ann"], "No column holds a model’s labels for “Other”"),
+        ([*USUAL, "--model", "a", "--model", "b"], "--model “b” goes with no column"),
         ([*USUAL, "--random"], "Name them with --human"),
         (["--text", "Request", "--label", "thread", "--human", "ann"], "as in --read 1="),
     ],
@@ -289,3 +292,17 @@ def test_rows_that_are_left_out_add_no_answer(load):
     )
     assert Run.objects.get().scheme.modules[0].values == ("good", "bad")
     assert "Left out 1 row by the value of “answer”.\nLeft out 1 row with no text." in said
+
+
+def test_a_value_to_leave_out_that_no_row_has_is_named(load):
+    said = load(REQUESTS, *USUAL, *(f"--leave-out={p}" for p in ("thread=T3", "key=f", "key=Z")))
+    assert said.count("No row has") == said.count("No row has “Z” in “key”") == 1
+
+
+def test_a_deleted_run_leaves_no_covariates_on_disk(load, settings):
+    load(REQUESTS, "--text", "Request", "--label", "gpt")
+    RunColumns(Run.objects.get()).read_ahead()
+    folder = settings.CACHES["columns"]["LOCATION"]
+    assert any(folder.iterdir())
+    delete_run(Run.objects.get(), None)
+    assert not any(folder.iterdir())
