@@ -174,7 +174,7 @@ class Client:
             # A firewall may forbid one text, and not say so.
             if response.status == 401 or (await self._greet(module, request)).status in (401, 403):
                 raise key_refusal(self._server, response.status, error_in(response))
-        elif field := errors.refused_field(response, request):
+        elif field := await self._refused_field(module, request, response):
             self.refused.add(field)
             raise FieldRefused
         elif not is_fallback:
@@ -184,6 +184,14 @@ class Client:
                 self._rejections += 1
                 if response.status not in errors.BAD_REQUEST or self._rejections >= MOST_REJECTIONS:
                     raise Refusal(f"The model server {_described(response)}.")
+
+    async def _refused_field(self, module: str, request: dict[str, Any], said: Response) -> str:
+        field = errors.refused_field(said, request)
+        if field and any(field in message["content"].lower() for message in request["messages"]):
+            # The server may only be quoting the prompt, so it must say the same of another.
+            plain = greeting(request["model"], _limit_field(request)) | {field: request[field]}
+            return errors.refused_field((await self._post(module, plain))[0], plain)
+        return field
 
     async def _check_settings(self, module: str, request: dict[str, Any], said: Response) -> None:
         """Names the setting that a server objects to, before it has answered anything."""

@@ -82,6 +82,20 @@ def test_a_temperature_that_is_refused_midway_is_told(annotate, start, corpus):
     assert "Earlier answers were given at temperature 0." in summary_lines(run)
 
 
+def test_an_error_that_quotes_the_word_temperature_changes_no_setting(annotate, server):
+    text = "Only the temperature rose."
+    Sentence.objects.filter(index=2).update(text=text)
+    server.respond = lambda call: error(400, f"Bad input: {text}") if call.sentence == text else NO
+    run = annotate()
+    assert (run.settings["temperature"], completed(run).count()) == (0, 5)
+
+
+def test_a_temperature_is_dropped_although_every_prompt_has_the_word(annotate, start):
+    Sentence.objects.update(text="The temperature rose.")
+    run = annotate("--url", start(hosted.Anthropic()).url)
+    assert (run.settings["temperature"], completed(run).count()) == (None, 6)
+
+
 def test_ollama_keeps_its_cap_after_another_server_refused_it(annotate, start, corpus):
     ollama, run = start(hosted.Ollama()), annotate("--url", start(hosted.OpenAI()).url)
     options = model_options(run.settings | {"url": ollama.url})
