@@ -8,6 +8,7 @@ from pipeline.text.sections import Outline
 _ABSTRACT_ONLY = {"pubmed", "medline"}
 _MAY_BE_ANY_TEXT = {"text", "markdown", "pasted"}
 _RELATED_WORK = re.compile(r"(?:[\dIVX.]+ )?(?:related|previous|prior) (?:work|research)", re.I)
+_METHODS = re.compile(r"(?:[\dIVX.]+ )?(?:(?:\w+ (?:and|&) )?methods|methods (?:and|&) \w+)$", re.I)
 _EXPERIMENTS = re.compile(
     r"(?:[\dIVX.]+ )?(?:experiments\b|(?:experiment|evaluations?)$|evaluations? (?:and|&) "
     r"|(?:experimental|empirical) (?:set|result|evaluation|stud|analys))",
@@ -25,11 +26,14 @@ def missing_sections(
     for part, section in sections.items():
         if section in ("results", "discussion") and _names_both(outline[part]):
             found |= {"results", "discussion"}
-    # Conference papers often report under "Experiments", and most have no discussion.
     tops = [] if format == "jats" else [headings[0] for headings in outline if headings]
-    needs_results = not is_in_anthology and not any(map(_EXPERIMENTS.match, tops))
+    has_related_work = any(map(_RELATED_WORK.match, tops))
+    # Conference papers often report under "Experiments", and most have no discussion.
+    # In a journal's layout, such a heading is more likely a part of the methods.
+    is_journal = any(map(_METHODS.match, tops)) and not has_related_work
+    needs_results = not is_in_anthology and (is_journal or not any(map(_EXPERIMENTS.match, tops)))
     wanted = ["abstract", "introduction", *["results"] * needs_results]
-    if needs_results and not any(map(_RELATED_WORK.match, tops)):
+    if needs_results and not has_related_work:
         wanted.append("discussion")
     elif "discussion" not in found:
         wanted.append("conclusion")

@@ -60,6 +60,8 @@ def test_the_nearest_choice_decides():
         ("pdf", "Introduction|Experimental procedures|Discussion", ["abstract", "results"]),
         ("pdf", "Abstract|1 Introduction|2 Related work|3 Conclusion", ["results"]),
         ("pdf", "Abstract|1 Introduction|2 Experiments|3 Conclusion", []),
+        ("pdf", "Abstract|Introduction|Materials and methods|Evaluation|Discussion", ["results"]),
+        ("pdf", "Abstract|Introduction|Related work|Methods|Experiments|Conclusion", []),
         ("tei", "Abstract|1 Introduction|2 Experiments", ["conclusion"]),
         ("jats", "Abstract", ["introduction", "results", "discussion"]),
         ("pdf", "", ["abstract", "introduction", "results", "discussion"]),
