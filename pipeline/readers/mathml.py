@@ -1,12 +1,14 @@
 """A MathML formula as one line of text."""
 
 import re
+from itertools import count
 
 from lxml import etree
 
 from pipeline.text.scripts import lowered, raised
 
 _UNSEEN = {"annotation", "annotation-xml", "mphantom", "none", "mprescripts"}
+_APPLIES = "\u2061"
 _INVISIBLE_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
 _RELATIONS = set("=<>≤≥≠≈∼≡∈→±×")
 _ACCENTS = {
@@ -43,23 +45,33 @@ def formula_text(element: etree._Element) -> str:
         case "mfrac", [above, below]:
             return f"{_grouped(above)}/{_grouped(below)}"
         case "msqrt", _:
-            return f"√{_grouped(''.join(pieces).strip())}"
+            return f"√{_grouped(_in_a_row(list(element), pieces).strip())}"
         case "mroot", [base, degree]:
             return f"{raised(degree)}√{_grouped(base)}"
         case "mfenced", inside:
             return element.get("open", "(") + ", ".join(inside) + element.get("close", ")")
         case "mtable" | "mtr", inside:
             return ("; " if element.tag == "mtable" else " ").join(inside)
-    return _in_a_row(pieces)
+    return _in_a_row(list(element), pieces)
 
 
-def _in_a_row(pieces: list[str]) -> str:
-    """A space ends a script that is written with ^ or _, lest what follows seem part of it."""
-    text = ""
-    for piece in pieces:
-        runs_on = piece[:1].isalnum() and re.search(r"[_^]\w+$", text[-40:])
+def _in_a_row(children: list[etree._Element], pieces: list[str]) -> str:
+    """A space or brackets part what would read as one: x_i y, sin x, 2(1/3) and (√2)x."""
+    text, is_after_function = "", False
+    for child, piece, place in zip(children, pieces, count(1)):
+        opens, closes = text[-1:].isalnum(), "".join(pieces[place : place + 2])[:1].isalnum()
+        kind = _unwrapped(child).tag
+        if (kind == "mfrac" and opens) or (kind in ("mfrac", "msqrt", "mroot") and closes):
+            piece = f"({piece})"
+        runs_on = piece[:1].isalnum() and (is_after_function or re.search(r"[_^]\w+$", text[-40:]))
         text += f" {piece}" if runs_on else piece
+        is_after_function = child.text == _APPLIES
     return text
+
+
+def _unwrapped(element: etree._Element) -> etree._Element:
+    is_wrapper = element.tag in ("mrow", "mstyle") and len(element) == 1
+    return _unwrapped(element[0]) if is_wrapper else element
 
 
 def _in_pairs(scripts: list[str]) -> str:

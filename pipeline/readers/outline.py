@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pipeline.readers.document import Part
 from pipeline.text.cleaning import clean
-from pipeline.text.sections import section_of
+from pipeline.text.sections import is_in_abstract, section_of
 
 _NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*|[A-Z](?:\.\d{1,2})+)(?:\.? |\.(?=[A-Z][a-z]))")
 _ROMAN = re.compile(r"(?=[IVX])(X{0,2}(?:IX|IV|V?I{0,3}))\.? (?=[A-Z])")
@@ -53,6 +53,19 @@ def is_main_heading(text: str) -> bool:
 
 def is_reference_heading(text: str) -> bool:
     return bool(_REFERENCES.fullmatch(split_number(text)[1]))
+
+
+def _fits_an_abstract(parts: list[Part]) -> bool:
+    return sum(len(text) for part in parts for text in part.paragraphs) <= _LONGEST_ABSTRACT
+
+
+def _with_body_released(parts: list[Part]) -> list[Part]:
+    """A converter may set "Abstract" a level above the whole body. `parts` start with it."""
+    under = [part for part in parts if is_in_abstract(part.headings)]
+    tops = {part.headings[0] for part in parts if part.headings} - {*parts[0].headings[:1]}
+    if _fits_an_abstract(under) or any(map(is_main_heading, tops)):
+        return parts
+    return [replace(p, headings=p.headings[1:]) if is_in_abstract(p.headings) else p for p in parts]
 
 
 @dataclass
@@ -124,12 +137,13 @@ class Outline:
         start = self._abstract_at
         following = [] if start is None else self.parts[start:]
         labels = [part.headings[0] if part.headings else "" for part in following]
-        if start is None or not labels or not _OPENS_ABSTRACT.match(labels[0]):
+        if start is None or not labels:
             return self.parts
+        if not _OPENS_ABSTRACT.match(labels[0]):
+            return self.parts[:start] + _with_body_released(following)
         size = next((n for n, label in enumerate(labels, 1) if _ENDS_ABSTRACT.match(label)), 0)
         own, body = following[:size], following[size:]
-        is_short = sum(len(text) for part in own for text in part.paragraphs) <= _LONGEST_ABSTRACT
-        if not is_short or not any(map(is_main_heading, labels[size:])):
+        if not _fits_an_abstract(own) or not any(map(is_main_heading, labels[size:])):
             return self.parts
         gathered = [replace(part, headings=("Abstract", *part.headings)) for part in own]
         return self.parts[:start] + gathered + body

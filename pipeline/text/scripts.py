@@ -14,7 +14,9 @@ _LOW = dict(zip(_PLAIN, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎", s
 _MARK = re.compile("[\x01-\x06]")
 _INNERMOST = re.compile("\x01([^\x01-\x04]*)\x02|\x03([^\x01-\x04]*)\x04")
 _CITED_AND_RAISED = re.compile("\x05\\s*\x01([^\x01-\x06]*)\x02\\s*\x06")
-_BETWEEN_CITATIONS = re.compile("(?<=\x06)\x02([,–−-] ?)\x01(?=\x05)")
+_BETWEEN_CITATIONS = re.compile("(\x06[,–−\\- ]*|[(\\[])\x02([,–−-] ?)?\x01(?=\x05)")
+# Raised pieces that touch are one, but a power is no part of the citation after it.
+_TOUCHING = re.compile("\x02\x01(?!\x05)|\x04\x03")
 _BARE_CITATIONS = re.compile("(?:\x05\\d{1,3}(?: ?[,–−-] ?\\d{0,3})*+\x06(?:[,–−-]? ?(?=\x05))?)+")
 _NUMBERS = re.compile(r"[1-9]\d{0,2}(?: ?[,–−-] ?[1-9]\d{0,2})*")
 _NEEDS_NO_RAISING = re.compile(r"[*∗†‡§¶®™©°′″'’,. ]*")
@@ -45,7 +47,7 @@ def spell_out(marked: str) -> str:
     if not _MARK.search(marked):
         return marked
     text = _CITED_AND_RAISED.sub("\x01\x05\\1\x06\x02", marked)
-    text = _BETWEEN_CITATIONS.sub(r"\1", text).replace("\x02\x01", "").replace("\x04\x03", "")
+    text = _BETWEEN_CITATIONS.sub(r"\1\2", _TOUCHING.sub("", text))
     for _ in range(_DEEPEST):
         text = _INNERMOST.sub(_script, text)
     return _MARK.sub("", _BARE_CITATIONS.sub(_bare_citation, text))
@@ -61,6 +63,8 @@ def _script(found: re.Match[str]) -> str:
         written = _bracketed(inner, before)
     elif before.rstrip()[-1:].isdigit() and inner in ("st", "nd", "rd", "th"):
         written = inner
+    elif inner in ("o", "º") and before.rstrip()[-1:].isdigit():
+        written = "°"
     else:
         written = raised(inner)
     if written[:1] in ("^", "_") and written[-1].isalnum() and after.isalnum() and whole[-1] != " ":

@@ -41,7 +41,7 @@ def section_of(headings: Sequence[str], extra_keywords: Mapping[str, str] | None
 def sections_of(outline: Outline, keywords: Mapping[str, str] | None = None) -> list[str]:
     """Each part's section: by its keywords, and by two rules that look at the whole paper."""
     sections = [
-        "abstract" if _is_in_abstract(headings) else section_of(headings, keywords)
+        "abstract" if is_in_abstract(headings) else section_of(headings, keywords)
         for headings in outline
     ]
     if any(outline) and "introduction" not in sections:
@@ -53,7 +53,7 @@ def sections_of(outline: Outline, keywords: Mapping[str, str] | None = None) -> 
     return sections
 
 
-def _is_in_abstract(headings: Sequence[str]) -> bool:
+def is_in_abstract(headings: Sequence[str]) -> bool:
     """A structured abstract's "Results" is not the paper's. Its labels have no numbers."""
     is_under = len(headings) > 1 and headings[0].casefold().rstrip(".:") == "abstract"
     return is_under and not headings[1][:1].isdigit()

@@ -35,6 +35,7 @@ def cited(number):
         ("So (x − 3)<sup>2</sup> and R<sup>2 </sup>= 1.", "So (x − 3)² and R² = 1."),
         ("Take 10<sup>1.5</sup>, t<sub>max</sub>.", "Take 10^(1.5), t_max."),
         ("Na<sub>v</sub>1 and e<sup>x<sub>1</sub></sup>.", "Na_(v)1 and e^x₁."),
+        ("We kept it at 37<sup>o</sup>C.", "We kept it at 37°C."),
         ("The 2<sup>nd</sup> Owlex<sup>®</sup> dose.", "The 2nd Owlex® dose."),
         ("Owls hunt<sup>1,2</sup> and sleep<sup>3</sup>.", "Owls hunt [1,2] and sleep [3]."),
         ("Owls hunt.<sup>4-6</sup> Mice hide.", "Owls hunt.[4-6]|Mice hide."),
@@ -59,6 +60,9 @@ def test_scripts_in_every_markup(read, marked, plain):
         (f"It was 10<sup>{cited(6)}</sup>.", "It was 10 [6]."),
         (f"It was 10{cited('<sup>6</sup>')}.", "It was 10 [6]."),
         (f"In m<sup>{cited(2)}</sup><sup>,</sup><sup>{cited(3)}</sup>.", "In m [2,3]."),
+        (f"In 5 m<sup>2</sup><sup>{cited(4)}</sup>.", "In 5 m² [4]."),
+        (f"Of Cl<sup>−</sup>{cited('<sup>4</sup>')}.", "Of Cl⁻ [4]."),
+        (f"Owls<sup>[</sup><sup>{cited(4)}</sup><sup>]</sup>.", "Owls [4]."),
         (f"Owls hunt.<sup>{cited(1)}–{cited(3)}</sup> Mice hide.", "Owls hunt.[1–3]|Mice hide."),
         (f"Owls hunt{cited(1)},{cited(2)}, we think.", "Owls hunt [1,2], we think."),
         (f"Owls [{cited(1)}, {cited(2)}] hunt ({cited(3)}).", "Owls [1, 2] hunt (3)."),
@@ -83,6 +87,10 @@ def test_bare_numbers_in_tei_are_citations_only_where_the_paper_cites_so(read):
         ("<msup><mn>10</mn><mrow><mo>-</mo><mn>6</mn></mrow></msup>", "10⁻⁶"),
         ("<msub><mi>x</mi><mi>i</mi></msub><mi>y</mi><mo>=</mo><mn>1</mn>", "x_i y = 1"),
         ("<mfrac><mn>1</mn><mrow><mi>n</mi><mo>+</mo><mn>2</mn></mrow></mfrac>", "1/(n+2)"),
+        ("<mn>2</mn><mfrac><mn>1</mn><mn>3</mn></mfrac>", "2(1/3)"),
+        ("<mrow><mfrac><mn>1</mn><mn>2</mn></mfrac></mrow><mi>m</mi>", "(1/2)m"),
+        ("<msqrt><mn>2</mn></msqrt><mi>x</mi>", "(√2)x"),
+        ("<mi>sin</mi><mo>&#x2061;</mo><mi>x</mi>", "sin x"),
         ("<msqrt><mn>2</mn></msqrt><mfenced><mi>a</mi><mi>b</mi></mfenced>", "√2(a, b)"),
         ("<mmultiscripts><mi>C</mi><mprescripts/><none/><mn>13</mn></mmultiscripts>", "¹³C"),
         ("<semantics><mi>α</mi><annotation>\\alpha</annotation></semantics>", "α"),
@@ -124,3 +132,12 @@ def test_a_paragraph_may_open_with_a_citation(read):
 )
 def test_files_that_the_first_release_misread(shared, name, last):
     assert [text for _, text in sentences_in(shared / "cases" / name)][-len(last) :] == last
+
+
+@pytest.mark.parametrize(
+    ("ending", "sections"),
+    [("", {"abstract", "results"}), ("# Discussion\n\nSo it is.", {"abstract", "discussion"})],
+)
+def test_a_whole_body_under_the_abstracts_heading_is_no_abstract(tmp_path, ending, sections):
+    text = f"# Abstract\n\nOwls hunt.\n\n## Results\n\n{'They caught mice. ' * 300}\n\n{ending}"
+    assert {section for section, _ in sentences_in(write(tmp_path / "a.md", text))} == sections
