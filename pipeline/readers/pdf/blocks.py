@@ -58,7 +58,8 @@ def blocks_of(column: Column, page: int, body: Body) -> list[Block]:
     for printed in column.lines:
         if _is_formula(printed, column):
             continue
-        line = replace(printed, text=without_ornament(printed.text))
+        text = without_ornament(printed.text)
+        line = printed if text == printed.text else replace(printed, text=text)
         type_of_text = body.nearest(line.size)
         last = blocks[-1] if blocks else None
         if last and not _is_next_line(last.lines[-1], line, type_of_text, last.is_heading):
@@ -90,7 +91,7 @@ def _with_false_headings_joined(blocks: list[Block], body: Body) -> list[Block]:
             and not (last.lines[0].bookmark or block.lines[0].bookmark)
             and not (is_known_heading(last.text) or is_known_heading(block.text))
             and _is_next_line(last.lines[-1], block.lines[0], body.nearest(block.size), False)
-            and (len(last.lines) > 2 or block.text[0].islower())
+            and (len(last.lines) > 2 or len(last.lines[0].text) > 130 or block.text[0].islower())
             and last.lines[-1].width > 0.8 * block.width
             and last.font == block.font
             and (block.font != body.font or block.size != body.size)

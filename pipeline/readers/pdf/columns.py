@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 from pipeline.readers.pdf.lines import Line, whole_lines
@@ -22,6 +23,8 @@ def columns_of(pieces: list[Line]) -> list[Column]:
     if not pieces:
         return []
     gutter = _gutter(pieces)
+    if gutter is not None and len(parts := _by_layout(pieces, gutter)) > 1:
+        return [column for part in parts for column in columns_of(part)]
     wide = [piece for piece in pieces if gutter is None or _spans(piece, gutter)]
     if aside := _beside(wide, pieces):
         apart = set(map(id, aside))
@@ -47,6 +50,21 @@ def columns_of(pieces: list[Line]) -> list[Column]:
     return columns
 
 
+def _by_layout(pieces: list[Line], gutter: float) -> list[list[Line]]:
+    """Cuts out a stretch of the page that has other columns, as a first page often has."""
+    ordered = sorted(pieces, key=lambda piece: piece.baseline)
+    breaks = [
+        place
+        for place, (above, piece) in enumerate(pairwise(ordered), 1)
+        if piece.baseline - above.baseline > 1.9 * piece.size
+    ]
+    for start, end in pairwise([0, *breaks, len(ordered)]):
+        stretch = ordered[start:end]
+        if sum(_spans(piece, gutter) for piece in stretch) > 2 and _gutter(stretch) is not None:
+            return [part for part in (ordered[:start], stretch, ordered[end:]) if part]
+    return [pieces]
+
+
 def _beside(wide: list[Line], pieces: list[Line]) -> list[Line]:
     """Notes in other type beside a wide paragraph, whose lines are too short to show a gutter."""
     long = [piece for piece in wide if len(piece.text) >= 2 * _LONG_LINE]
@@ -64,7 +82,7 @@ def _beside(wide: list[Line], pieces: list[Line]) -> list[Line]:
             and piece.fonts.total() > 3
             and not (is_known_heading(piece.text) or place_in_abstract(piece.text))
         ]
-        if len(aside) > 1:
+        if len(aside) > 1 or (aside and aside[0].size < size - 1):
             return aside
     return []
 

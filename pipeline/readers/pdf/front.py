@@ -20,7 +20,7 @@ _NOTICE = re.compile(
     r"|to cite this|correspond(?:ence|ing author)|contributed equally|terms (?:of use|and cond)",
     re.I,
 )
-_SHORTEST_ABSTRACT = 200
+_SHORTEST_ABSTRACT = 150
 _LONGEST_UNHEADED = 3_500
 _FRONT_PAGES = 3
 

@@ -1,18 +1,17 @@
 """The visible, upright text of one page, from PDFium."""
 
 import ctypes
-import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress, groupby, repeat
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfPage
 
 from pipeline.readers.pdf.figures import hide_figures, is_picture
-from pipeline.readers.pdf.letters import ACCENTS, UNKNOWN_GLYPH, letters_of
+from pipeline.readers.pdf.letters import ACCENTS, UNKNOWN_GLYPH, letters_of, signs_of
 from pipeline.readers.pdf.lines import Glyph
 
 _SUBSET = re.compile(r"^[A-Z]{6}\+|\+[0-9a-f]{2}$")
@@ -22,8 +21,9 @@ _MAY_BE_ACCENTS = {accent: accent for accent in ACCENTS} | {"€": "¨", UNKNOWN
 _MAY_BE_ACCENTS |= {combining: accent for accent, combining in ACCENTS.items()}
 _MOST_ACCENTS = 200
 _LONGEST_STAMP = 200
+_LARGEST_TYPE = 1_000
 _WHITE = 0xFFFFFF
-_TOUCHING = 0.06  # In ems.
+_TOUCHING, _OVERHANG = 0.06, 0.08  # In ems.
 
 
 def _unchecked(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
@@ -35,6 +35,11 @@ _object_of = _unchecked(pdfium.FPDFText_GetTextObject, ctypes.c_void_p)
 _code_of = _unchecked(pdfium.FPDFText_GetUnicode)
 _is_unmapped = _unchecked(pdfium.FPDFText_HasUnicodeMapError)
 _get_origin = _unchecked(pdfium.FPDFText_GetCharOrigin)
+_get_matrix = _unchecked(pdfium.FPDFText_GetMatrix)
+_get_colour = _unchecked(pdfium.FPDFPageObj_GetFillColor)
+_font_of = _unchecked(pdfium.FPDFTextObj_GetFont, ctypes.c_void_p)
+_font_size_of = _unchecked(pdfium.FPDFText_GetFontSize, ctypes.c_double)
+_render_mode_of = _unchecked(pdfium.FPDFTextObj_GetTextRenderMode)
 _get_box = _unchecked(pdfium.FPDFText_GetLooseCharBox)
 
 
@@ -44,6 +49,8 @@ class _Type(NamedTuple):
     colour: int
     is_painted: bool
     is_faint: bool
+    f_width: float
+    """The box of an f overhangs most of a space after it."""
 
 
 def glyphs_of(page: PdfPage) -> tuple[list[Glyph], bool]:
@@ -86,13 +93,17 @@ def _without_overprint(glyphs: list[Glyph], faint: set[Glyph]) -> list[Glyph]:
 class _PageText:
     def __init__(self, page: PdfPage) -> None:
         self._text = page.get_textpage()
-        self._handle = self._text.raw
+        self._handle = ctypes.byref(self._text.raw.contents)
         places = range(self._text.count_chars())
-        self._letters = letters_of(
-            [_code_of(self._handle, n) for n in places],
-            [n for n in places if _is_unmapped(self._handle, n)],
-        )
-        self._fonts: dict[int, str] = {}
+        handle = repeat(self._handle)
+        unmapped = list(compress(places, map(_is_unmapped, handle, places)))
+        self._letters = letters_of(list(map(_code_of, handle, places)), unmapped)
+        self._types: dict[tuple[Any, ...], _Type | None] = {}
+        # Where PDFium writes its answers.
+        self._matrix, self._box = (ctypes.c_float * 6)(), (ctypes.c_float * 4)()
+        self._colour = (ctypes.c_uint * 4)()
+        self._channels = [ctypes.byref(self._colour, 4 * n) for n in range(4)]
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._width, self._height = page.get_size()
         left, bottom, right, top = page.get_bbox()
         # The way that lines run on the page as it is shown, its top left corner, and a box's end.
@@ -123,51 +134,55 @@ class _PageText:
 
     def runs(self) -> Iterator[tuple[list[int], _Type]]:
         """The places of the letters that were drawn together."""
-        objects = [_object_of(self._handle, n) for n in range(len(self._letters))]
+        objects = list(map(_object_of, repeat(self._handle), range(len(self._letters))))
         for address, run in groupby(range(len(objects)), objects.__getitem__):
             places = list(run)
             if address and (set_in := self._type_at(places[0], address)):
                 yield places, set_in
 
     def _type_at(self, place: int, address: int) -> _Type | None:
-        matrix, (dx, dy) = pdfium.FS_MATRIX(), self._across
-        pdfium.FPDFText_GetMatrix(self._handle, place, matrix)
-        scale = pdfium.FPDFText_GetFontSize(self._handle, place)
-        along, slope = matrix.a * dx + matrix.b * dy, matrix.b * dx - matrix.a * dy
-        size = round(abs(scale * (matrix.d * dx - matrix.c * dy)), 1)
-        if along * scale <= 0 or abs(slope) > 0.01 * abs(along) or not math.isfinite(size):
-            return None
-        drawn = ctypes.cast(address, pdfium.FPDF_PAGEOBJECT)
-        mode = pdfium.FPDFTextObj_GetTextRenderMode(drawn)
-        red, green, blue, alpha = channels = [ctypes.c_uint(255) for _ in range(4)]
-        pdfium.FPDFPageObj_GetFillColor(drawn, *channels)
-        font = self._name_of(pdfium.FPDFTextObj_GetFont(drawn))
-        if mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE or not alpha.value:
-            font += "-Bold"  # Outlined or drawn as shapes, for want of a bold font.
-        colour = red.value << 16 | green.value << 8 | blue.value
-        is_faint = colour == _WHITE or not alpha.value
-        return _Type(size, font, colour, mode not in _UNPAINTED, is_faint) if size > 1 else None
+        drawn, matrix = ctypes.c_void_p(address), self._matrix
+        _get_matrix(self._handle, place, matrix)
+        if not _get_colour(drawn, *self._channels):
+            self._colour[:] = [0, 0, 0, 255]
+        scale = _font_size_of(self._handle, place)
+        key = (_font_of(drawn), _render_mode_of(drawn), scale, *matrix[:4], *self._colour[:])
+        if key not in self._types:
+            self._types[key] = self._type_of(*key[:3], key[3:7], key[7:])
+        return self._types[key]
 
-    def _name_of(self, font: Any) -> str:
-        address = ctypes.addressof(font.contents)
-        if address not in self._fonts:
-            name = ctypes.create_string_buffer(256)
-            pdfium.FPDFFont_GetBaseFontName(font, name, len(name))
-            self._fonts[address] = _SUBSET.sub("", name.value.decode("latin-1"))
-        return self._fonts[address]
+    def _type_of(
+        self, address: int, mode: int, scale: float, matrix: Sequence[float], rgba: Sequence[int]
+    ) -> _Type | None:
+        (a, b, c, d), (dx, dy), (red, green, blue, alpha) = matrix, self._across, rgba
+        along, slope = scale * (a * dx + b * dy), scale * (b * dx - a * dy)
+        size = round(abs(scale * (d * dx - c * dy)), 1)
+        if along <= 0 or abs(slope) > 0.01 * along or not 1 < size < _LARGEST_TYPE:
+            return None
+        font = ctypes.cast(address, pdfium.FPDF_FONT)
+        letters, f_width = ctypes.create_string_buffer(256), ctypes.c_float()
+        pdfium.FPDFFont_GetBaseFontName(font, letters, len(letters))
+        pdfium.FPDFFont_GetGlyphWidth(font, ord("f"), along, f_width)
+        name = _SUBSET.sub("", letters.value.decode("latin-1"))
+        if mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE or not alpha:
+            name += "-Bold"  # Outlined or drawn as shapes, for want of a bold font.
+        colour = red << 16 | green << 8 | blue
+        is_faint = colour == _WHITE or not alpha
+        return _Type(size, name, colour, mode not in _UNPAINTED, is_faint, f_width.value)
 
     def words(self, places: list[int], set_in: _Type) -> Iterator[Glyph]:
         """Letters that touch are given as one glyph, which saves most of the later work."""
         handle, end, (dx, dy), (x0, y0) = self._handle, self._end, self._across, self._corner
-        size, font, colour, *_ = set_in
-        x, y, box = ctypes.c_double(), ctypes.c_double(), (ctypes.c_float * 4)()
+        size, font, colour, *_, f_width = set_in
+        signs = signs_of(font)
+        x, y, box = self._x, self._y, self._box
         at_x, at_y = ctypes.byref(x), ctypes.byref(y)
         _get_origin(handle, places[0], at_x, at_y)
         baseline = (x.value - x0) * dy - (y.value - y0) * dx
         if not 0 <= baseline <= self._height:
             return
         origin, edge, sign = (x, x0, dx) if dx else (y, y0, dy)
-        word, start, reach, touching = "", 0.0, 0.0, _TOUCHING * size
+        word, start, last, reach, touching = "", 0.0, 0.0, 0.0, _TOUCHING * size
         for place in places:
             letter = self._letters[place]
             if letter in ("", " "):
@@ -181,15 +196,18 @@ class _PageText:
             left, right = (origin.value - edge) * sign, (box[end] - edge) * sign
             if not 0 <= left <= self._width:
                 continue
+            # The letters of a ligature share one box.
+            if letter == "f" and left != last and 0.4 * (right - left) < f_width < right - left:
+                right = left + f_width
             if word and (word[-1] == " " or not -size < left - reach < touching):
                 yield Glyph(word, start, reach, baseline, size, font, colour)
                 word = ""
             if not word:
                 start = left
-            word, reach = word + letter, right
+            word, last, reach = word + signs.get(letter, letter), left, right
         if word:
-            # A slanted letter's box overhangs the space after it, which PDFium still sees.
-            after = self._letters[places[-1] + 1 : places[-1] + 2]
-            if after == [" "] and word[-1] == "f":
-                word += " "
+            # So may that of a slanted letter, where PDFium still sees the space.
+            after = "".join(self._letters[places[-1] + 1 : places[-1] + 4])
+            if word[-1].isalpha() and after[:1] == " " and after[1:].isalpha():
+                reach -= _OVERHANG * size
             yield Glyph(word, start, reach, baseline, size, font, colour)

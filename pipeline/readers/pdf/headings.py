@@ -26,6 +26,7 @@ def mark_bookmarks(columns: Iterable[Column], bookmarks: list[tuple[int, str]]) 
     for column in columns if depths else ():
         letters = [_letters(line.text) for line in column.lines]
         for start, line in enumerate(column.lines):
+            line.is_lead_bookmarked = bool(line.lead) and _letters(line.lead) in depths
             for end in range(start + 1, start + 1 + _MOST_LINES):
                 if letters[start] and (depth := depths.get("".join(letters[start:end]))):
                     line.bookmark = depth
@@ -47,7 +48,7 @@ def without_ornament(text: str) -> str:
 def is_all_bold(line: Line) -> bool:
     """But for a Greek letter or two, which bold fonts often lack."""
     plain = sum(count for font, count in line.fonts.items() if not is_bold(font))
-    return bool(line.fonts) and plain <= min(2, line.fonts.total() // 12)
+    return bool(line.fonts) and plain <= (0 if line.lead else min(2, line.fonts.total() // 12))
 
 
 def is_strong(line: Line, body: Body) -> bool:
@@ -56,7 +57,7 @@ def is_strong(line: Line, body: Body) -> bool:
 
 
 def _is_set_apart(line: Line, body: Body) -> bool:
-    is_other_font = line.fonts[body.font] <= line.fonts.total() // 25
+    is_other_font = line.fonts[body.font] <= (0 if line.lead else line.fonts.total() // 25)
     return line.size > body.size + 0.5 or is_other_font or line.text.isupper()
 
 
@@ -82,7 +83,7 @@ def is_heading(line: Line, body: Body, close_above: Line | None) -> bool:
     )
     if line.bookmark and not is_sentence_cut and line.size > 0.75 * body.size:
         return _is_set_apart(line, body) or not line.text.endswith(".")
-    if not _is_capitalised(words) or not WORD.search(words):
+    if not _is_capitalised(words) or 2 * sum(map(len, WORD.findall(words))) < len(words):
         return False
     if is_known_heading(line.text):
         return _is_set_as_heading(line, body, close_above)
@@ -105,6 +106,8 @@ def is_heading(line: Line, body: Body, close_above: Line | None) -> bool:
         return False
     if is_under_heading:
         return is_marked or words.isupper() or is_open_ended
+    if close_above and is_all_bold(line) and line.left > close_above.left + 0.5 * line.size:
+        return True  # A run-in heading that fills its paragraph's first line.
     # A double-spaced manuscript leaves no more room above a heading than above any line.
     return is_open_ended and (is_marked or body.leading > 1.45 * body.size)
 

@@ -17,12 +17,12 @@ from pipeline.readers.pdf.losses import prose_left_out, scanned_pages, unread_gl
 from pipeline.readers.pdf.margins import clear_margins
 from pipeline.readers.pdf.nesting import Nesting
 from pipeline.readers.pdf.pages import Pdf, open_pdf
-from pipeline.readers.pdf.paragraphs import paragraphs_of, run_on
+from pipeline.readers.pdf.paragraphs import breaks_words, paragraphs_of, run_on, with_hyphens_kept
 from pipeline.readers.pdf.sections import Section, sections_in
 from pipeline.readers.pdf.title import title_of
 
 _OWN_ID = re.compile(r"(?:https?://(?:dx\.)?doi\.org/|\bdoi:? ?)10\.\S+", re.I)
-_CUT_WORD = re.compile(r"(?<=[a-z])- (?!and |or )(?=[a-z])|(?<=\w-) (?=[A-Z\d])")
+_CUT_WORD = re.compile(r"(?<=[a-z])- (?!and |or )(?=[a-z])")
 _FEWEST_LETTERS_A_PAGE = 40
 
 
@@ -66,15 +66,17 @@ def _parts_of(sections: list[Section], title: str) -> list[Part]:
     no_headings = {title.casefold(), "main", "main text"}
     sections = [Section(None, s.prose) if s.name.casefold() in no_headings else s for s in sections]
     outline, nesting = Outline(), Nesting(sections)
+    is_hyphenated = breaks_words([block for section in sections for block in section.prose])
     for section in sections:
         if section.heading:
-            name = _CUT_WORD.sub("", run_on(section.heading.lines))
+            name = run_on(section.heading.lines)
+            name = with_hyphens_kept(_CUT_WORD.sub("", name) if is_hyphenated else name)
             outline.heading_at(nesting.depth_of(section.heading), name.rstrip(".:"))
         else:
             outline.close()
         if not is_reference_heading(section.name):
             for paragraph in paragraphs_of(section.prose):
-                outline.paragraph(paragraph)
+                outline.paragraph(paragraph if is_hyphenated else with_hyphens_kept(paragraph))
     return outline.parts
 
 

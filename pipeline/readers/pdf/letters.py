@@ -22,6 +22,7 @@ _SYMBOLS = {
 # Where TeX's two text encodings differ from ASCII.
 _TEX = {11: "ff", 12: "fi", 13: "fl", 14: "ffi", 15: "ffl", 16: "“", 17: "”", 21: "–", 22: "—"}
 _TEX |= {27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl", 34: "”", 92: "“", 123: "–", 124: "—"}
+_MATHABX = dict(zip("`´ˆ˜˘˝¨“„«‰ăąďěÑpq", "+−×÷±°·=∼≈≠<>≤≥→()", strict=True))
 # TeX prints an accent and its letter as two glyphs.
 ACCENTS = dict(
     zip(
@@ -54,6 +55,11 @@ def _letter(code: int) -> str:
     if letter.isspace():
         return " "
     return UNKNOWN_GLYPH if unicodedata.category(letter) in ("Cc", "Co") else letter
+
+
+def signs_of(font: str) -> dict[str, str]:
+    """For a font that is known to give its signs the names of letters and accents."""
+    return _MATHABX if font.startswith("TeX-matha") else {}
 
 
 def composed(text: str) -> str:

@@ -15,6 +15,8 @@ from pipeline.text.scripts import LOWERED, RAISED, spell_out
 # Gaps, in ems: between words, and beyond any that justified text leaves.
 _WORD_GAP = 0.13
 _WIDE_GAP = 0.95
+# A prime has the place of 0 in its font, and nobody raises 3 or 5 to that power.
+_PRIME = re.compile(rf"(?<=\b[2-5]){RAISED[0]}0{RAISED[1]}")
 _SPACE_IN_SCRIPT = re.compile(f"{RAISED[1]} +{RAISED[0]}|{LOWERED[1]} +{LOWERED[0]}")
 
 
@@ -48,6 +50,7 @@ class Line:
     lead_font: str = ""
     bookmark: int = 0
     """The depth of the PDF's bookmark that has these words, from 1."""
+    is_lead_bookmarked: bool = False
     ends_bookmark: bool = False
     """It has the rest of the words of a bookmark that began on a line above."""
 
@@ -174,7 +177,8 @@ def _text_of(run: list[Glyph], line: Line) -> str:
             letters = f"{start}{letters.rstrip()}{end}{' ' * letters.endswith(' ')}"
         text += letters
         right = max(right, glyph.right)
-    return " ".join(spell_out(_SPACE_IN_SCRIPT.sub("", composed(text))).split())
+    text = _PRIME.sub("′", _SPACE_IN_SCRIPT.sub("", composed(text)))
+    return " ".join(spell_out(text).split())
 
 
 def _tracking(run: list[Glyph], size: float) -> float:
@@ -200,7 +204,7 @@ def whole_lines(pieces: list[Line]) -> list[Line]:
 
 def _joined(row: list[Line]) -> Line:
     if len(row) == 1:
-        return replace(row[0])
+        return row[0]
     longest = max(row, key=lambda piece: len(piece.text))
     text, right, widest = row[0].text, row[0].right, 0.0
     for before, piece in pairwise(row):

@@ -7,6 +7,8 @@ from pipeline.readers.pdf.lines import Line
 from pipeline.text.mending import is_unfinished
 
 _LIST_ITEM = re.compile(r"[•▪●◦∙] ?")
+_BREAK = re.compile(r"\b([a-z]++)-\n([a-z]+)")
+_OPEN_HYPHEN = re.compile(r"(?<=\w)- (?!(?:and|or|to|vs|versus)\b)(?=\w)")
 _RUNS_ON = re.compile(r"\w[—–]$|https?://\S*[/_-]$|https?:$")
 
 
@@ -19,6 +21,17 @@ def paragraphs_of(blocks: list[Block]) -> list[str]:
                 paragraphs.append([])
             paragraphs[-1].append(line)
     return list(map(run_on, paragraphs))
+
+
+def breaks_words(blocks: list[Block]) -> bool:
+    """A word processor seldom does, so that a hyphen at a line's end is the word's own."""
+    text = "\n".join(line.text for block in blocks for line in block.lines).lower()
+    lines, words, breaks = text.count("\n"), set(re.findall(r"\w+", text)), _BREAK.findall(text)
+    return lines < 100 or len(breaks) > 0.04 * lines or any(a + b in words for a, b in breaks)
+
+
+def with_hyphens_kept(text: str) -> str:
+    return _OPEN_HYPHEN.sub("-", text)
 
 
 def run_on(lines: list[Line]) -> str:

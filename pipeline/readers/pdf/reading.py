@@ -4,6 +4,7 @@ PDFium is native code and not thread-safe. A file that crashes it, or takes all 
 then costs only that process, and any number of threads can read at once.
 """
 
+import gc
 import os
 import pickle
 import resource
@@ -42,6 +43,7 @@ def read_pdf(content: bytes, name: str) -> Document:
 
 
 def _answer() -> None:
+    gc.disable()  # The process is short-lived, and makes next to no cycles.
     from pipeline.readers.pdf.layout import document_of
 
     content, name, in_force = pickle.load(sys.stdin.buffer)

@@ -160,7 +160,7 @@ def _heads(block: Block, following: Block, is_over_heading: bool, body: Body) ->
     ):
         return False
     if is_over_heading:
-        return is_known_heading(text) or following.size <= block.size
+        return is_known_heading(text) or (following.size <= block.size and text[-1] != ".")
     if is_back_matter(text) and len(following.lines) > 1:
         return True
     opens_paragraph = len(following.lines) > 1 and following.text[0].isupper()
@@ -232,6 +232,8 @@ def _with_run_in_headings(sections: list[Section], body: Body) -> list[Section]:
         is_own_font = bool(line.lead) and words_of(line.lead) == words_of(words)
         if not is_own_font or not words_of(words)[:1].isupper() or line.lead_font == body.font:
             return False
+        if line.is_lead_bookmarked and words.endswith("."):
+            return True
         if number := split_number(words)[0]:
             return "." in number and words.endswith(".")
         is_closed = line.text[len(words_of(words)) :].lstrip().startswith((".", ":", "—", "–"))

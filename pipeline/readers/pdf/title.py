@@ -5,10 +5,11 @@ from itertools import takewhile
 
 from pipeline.readers.pdf.blocks import Block
 from pipeline.readers.pdf.body import Body
+from pipeline.readers.pdf.fonts import is_bold
 from pipeline.readers.pdf.headings import is_all_bold
 from pipeline.readers.pdf.letters import UNKNOWN_GLYPH
 from pipeline.readers.pdf.lines import Line
-from pipeline.readers.pdf.paragraphs import run_on
+from pipeline.readers.pdf.paragraphs import run_on, with_hyphens_kept
 from pipeline.readers.pdf.wording import is_known_heading, is_section_heading
 
 _NOTE_MARKS = re.compile(r"(?:[∗*⋆†‡§✩☆, ]|\^\S+|\[\d\])+$")
@@ -54,7 +55,9 @@ def _groups(lines: list[Line]) -> list[list[Line]]:
     for line in lines:
         above = groups[-1][-1] if groups else None
         is_alike = (
-            above and abs(above.size - line.size) < 0.3 and is_all_bold(above) == is_all_bold(line)
+            above
+            and abs(above.size - line.size) < 0.3
+            and is_bold(above.font) == is_bold(line.font)
         )
         if above and is_alike and 0 < line.baseline - above.baseline < 2.5 * line.size:
             groups[-1].append(line)
@@ -70,7 +73,7 @@ def _may_be_title(group: list[Line]) -> bool:
 
 
 def _text(group: list[Line]) -> str:
-    return _NOTE_MARKS.sub("", run_on(group).replace(UNKNOWN_GLYPH, ""))
+    return _NOTE_MARKS.sub("", with_hyphens_kept(run_on(group)).replace(UNKNOWN_GLYPH, ""))
 
 
 def _bare(text: str) -> str:

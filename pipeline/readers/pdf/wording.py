@@ -1,6 +1,7 @@
 """Words by which journals mark the parts of a paper."""
 
 import re
+from functools import lru_cache
 
 from pipeline.readers.outline import is_main_heading, is_usual_heading, split_number
 
@@ -66,6 +67,7 @@ def is_back_matter(text: str) -> bool:
     return bool(_BACK_MATTER.match(words_of(text))) and len(text.split()) <= 7
 
 
+@lru_cache(maxsize=10_000)
 def is_known_heading(text: str) -> bool:
     return is_usual_heading(text) or is_methods_heading(text) or is_back_matter(text)
 
