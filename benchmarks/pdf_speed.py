@@ -29,7 +29,9 @@ def timed(checkout: Path, home: Path, *arguments: str) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("other", type=Path)
-    parser.add_argument("folder", type=Path, nargs="?", default="../shared/data/papers/pdf-journals")
+    parser.add_argument(
+        "folder", type=Path, nargs="?", default="../shared/data/papers/pdf-journals"
+    )
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     checkouts = {"other": options.other.resolve(), "this": Path(__file__).resolve().parents[1]}

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from pipeline.readers.document import Document
+from pipeline.readers.pdf.reading import keep_reader
 from pipeline.readers.source import Source
 
 _MOST_READERS = 8
@@ -23,7 +24,7 @@ class _Started(Source):
 
 def read_ahead(sources: Iterable[Source]) -> Iterator[Source]:
     """The same sources, in order. Threads are enough, as each PDF is read by another process."""
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_READERS))
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_READERS), initializer=keep_reader)
     waiting: deque[Source] = deque()
     try:
         for source in sources:
