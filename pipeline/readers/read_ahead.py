@@ -33,5 +33,7 @@ def read_ahead(sources: Iterable[Source]) -> Iterator[Source]:
             if len(waiting) > _AHEAD:
                 yield waiting.popleft()
         yield from waiting
+        waiting.clear()
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        # Any still waiting were left by an import that stopped early.
+        pool.shutdown(wait=False, cancel_futures=bool(waiting))

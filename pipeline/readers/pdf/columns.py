@@ -79,7 +79,7 @@ def _beside(wide: list[Line], pieces: list[Line]) -> list[Line]:
             and (piece.right < edge - 0.7 * size or piece.left > right + size)
             and (abs(piece.size - size) > 0.3 or piece.font != stack[0].font)
             and any(abs(piece.baseline - line.baseline) < 0.8 * size for line in stack)
-            and piece.fonts.total() > 3
+            and piece.fonts.total() > 2
             and not (is_known_heading(piece.text) or place_in_abstract(piece.text))
         ]
         if len(aside) > 1 or (aside and aside[0].size < size - 1):

@@ -102,12 +102,15 @@ def _is_paragraph(block: Block, body: Body) -> bool:
 
 
 def _is_accounted_for(block: Block, heading: str, caption: Block | None, body: Body) -> bool:
-    if block.size < body.size - 0.5 and (is_back_matter(heading) or is_reference_heading(heading)):
+    """As a title, a pull quote, a float, a footnote or the small print at the back."""
+    is_small, is_at_back = block.size < body.size - 0.5, is_reference_heading(heading)
+    if block.size > body.size + 2.5 or (is_small and (is_at_back or is_back_matter(heading))):
         return True
-    if caption and block.page - caption.page < 2 and abs(block.size - caption.size) < 0.6:
-        return block.size < body.size - 0.3 or block.font != body.font
-    is_foot = block.column.lines[-1].baseline - block.lines[0].baseline < 12 * block.size
-    return is_foot and block.size < body.size - 0.5
+    if caption and block.page - caption.page < 2:
+        is_alike = abs(block.size - caption.size) < 0.6 and block.font != body.font
+        if is_alike or is_small or is_at_back:
+            return True
+    return is_small and block.column.lines[-1].baseline - block.lines[0].baseline < 12 * block.size
 
 
 def _pages(places: Iterable[int]) -> str:

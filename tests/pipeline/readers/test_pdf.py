@@ -1,4 +1,4 @@
-import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -6,63 +6,11 @@ from benchmarks.pdf_accuracy import compare
 from nlpgen_site.errors import Refusal
 from pipeline.readers import limits
 from pipeline.readers.pdf.lines import Glyph, line_pieces
+from pipeline.readers.pdf.reading import keep_reader, read_pdf
+from pipeline.readers.read_ahead import read_ahead
+from pipeline.readers.sources import find_sources
 from tests.papers import document_in, sentences_in, write
-
-LEFT, RIGHT = 60, 310
-FIRST = [
-    "Owls hunt at night, when the fields are dark and",
-    "quiet and the mice come out of their holes to eat.",
-    "Very little is known about how they get the infor-",
-    "mation that they need to strike at what they have",
-    "heard. We watched ten barn owls for a whole year",
-    "and wrote down all that they did while they were",
-]
-SECOND = [
-    "awake and on the wing over the fields near by us.",
-    "They turned their heads before each of the dives,",
-    "and they seldom missed the mouse that they chose.",
-    "Rain made them stay at home for the entire night.",
-]
-LAST = [
-    "Owls hear well enough to hunt with no light at all,",
-    "which no other bird in the same fields can also do.",
-]
-
-
-def pdf(*pages, trailer=""):
-    """Each page is a list of (x, y from the top, size, is bold, text)."""
-    fonts = "".join(
-        f"/F{n} <</Type/Font/Subtype/Type1/BaseFont/{name}>>"
-        for n, name in enumerate(("Times-Roman", "Times-Bold"))
-    )
-    kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
-    for page in pages:
-        stream = "\n".join(
-            f"BT /F{is_bold:d} {size} Tf {x} {842 - y} Td ({text}) Tj ET"
-            for x, y, size, is_bold, text in page
-        )
-        stream = zlib.compress(stream.encode("latin-1")).decode("latin-1")
-        objects += [
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects) + 2} 0 R"
-            f"/Resources<</Font<<{fonts}>>>>>>",
-            f"<</Length {len(stream)}/Filter/FlateDecode>>\nstream\n{stream}\nendstream",
-        ]
-    text, index = "%PDF-1.4\n", "0000000000 65535 f \n"
-    for number, body in enumerate(objects, 1):
-        index += f"{len(text):010} 00000 n \n"
-        text += f"{number} 0 obj\n{body}\nendobj\n"
-    size = len(objects) + 1
-    ending = f"trailer\n<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{len(text)}\n%%EOF"
-    return f"{text}xref\n0 {size}\n{index}{ending}".encode("latin-1")
-
-
-def lines(x, y, texts, size=11):
-    return [(x, y + 13 * n, size, False, text) for n, text in enumerate(texts)]
-
-
-def heading(x, y, text):
-    return (x, y, 12, True, text)
+from tests.pdfs import FIRST, LAST, LEFT, PICTURE, RIGHT, SECOND, heading, lines, pdf
 
 
 def two_columns(line_numbers_at=()):
@@ -123,7 +71,7 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>
 @pytest.mark.parametrize(
     ("cause", "content"),
     [
-        ("scanned", pdf([], [(295, 800, 11, False, "2")])),
+        ("scanned", pdf([PICTURE], [(295, 800, 11, False, "2")])),
         ("locked with a password", pdf(lines(LEFT, 200, FIRST), trailer=LOCK)),
         ("damaged", two_columns()[:80]),
     ],
@@ -141,6 +89,41 @@ def test_limits(tmp_path, monkeypatch, limit, cause):
     monkeypatch.setattr(limits, limit, 1)
     with pytest.raises(Refusal, match=cause):
         document_in(write(tmp_path / "owls.pdf", two_columns()))
+
+
+def test_a_file_that_ends_its_reader_costs_no_other(monkeypatch):
+    greedy = pdf(["BT /F0 9 Tf 60 700 Td (Owls) Tj ET\n" * 400_000])
+    monkeypatch.setattr(limits, "PDF_MEMORY", 90 * limits.MEGABYTE)
+    with ThreadPoolExecutor(1, initializer=keep_reader) as pool:
+        first, second = (pool.submit(read_pdf, one, "owls") for one in (greedy, two_columns()))
+    with pytest.raises(Refusal, match="limit of 90 MB of memory"):
+        first.result()
+    assert second.result().title == "How owls hunt"
+
+
+def test_a_file_that_takes_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "PDF_SECONDS", 0)
+    page = lines(LEFT, 30, FIRST * 10)
+    with pytest.raises(Refusal, match="limit of 0 seconds"):
+        read_pdf(pdf(*[page] * 1_000), "owls")
+
+
+def test_files_that_are_read_ahead_keep_their_order_and_their_faults(tmp_path):
+    files = {
+        "a.pdf": two_columns(),
+        "b.pdf": b"%PDF-1.4",
+        "c.md": "Owls hunt.",
+        "d.pdf": one_column(),
+    }
+    paths = [write(tmp_path / name, content) for name, content in files.items()]
+    a, b, c, d = read_ahead(find_sources(paths))
+    assert [(s.read().name, s.read().format) for s in (a, c, d)] == [
+        ("a", "pdf"),
+        ("c", "markdown"),
+        ("d", "pdf"),
+    ]
+    with pytest.raises(Refusal, match="damaged"):
+        b.read()
 
 
 def test_real_papers_against_their_tei(shared):
