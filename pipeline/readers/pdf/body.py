@@ -73,14 +73,17 @@ def _main_text(lines: list[Line]) -> list[Line]:
 
 
 def _small_print(lines: list[Line], body: Body) -> Body | None:
-    for place, heading in reversed(list(enumerate(lines))):
+    """An abstract or a form may have such a heading too, but over less text."""
+    found: list[list[Line]] = []
+    for place, heading in enumerate(lines):
         if heading.size < body.size - 2 or not is_methods_heading(heading.text):
             continue
-        under = lines[place + 1 : place + 10]
+        under = lines[place + 1 : place + 200]
         full = [line for line in under if line.width > 0.7 * body.width and line.widest_gap < 2]
-        if (
-            len(full) > 1
-            and 0.7 * body.size < (size := _commonest_size(full[:5])) < body.size - 0.5
-        ):
-            return _set_in(size, [full])
+        if len(full) > 1 and full[1] in under[:9]:
+            size = _commonest_size(full[:5])
+            found.append([line for line in full if line.size == size])
+    most = max(found, key=len, default=None)
+    if most and 0.7 * body.size < most[0].size < body.size - 0.5:
+        return _set_in(most[0].size, [most])
     return None

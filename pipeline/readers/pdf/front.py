@@ -22,7 +22,7 @@ _NOTICE = re.compile(
 )
 _SHORTEST_ABSTRACT = 150
 _LONGEST_UNHEADED = 3_500
-_FRONT_PAGES = 3
+_FRONT_PAGES = 4
 
 
 def clear_article_info(page: Page) -> None:

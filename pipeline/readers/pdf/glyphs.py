@@ -145,10 +145,10 @@ class _PageText:
         _get_matrix(self._handle, place, matrix)
         if not _get_colour(drawn, *self._channels):
             self._colour[:] = [0, 0, 0, 255]
-        scale = _font_size_of(self._handle, place)
-        key = (_font_of(drawn), _render_mode_of(drawn), scale, *matrix[:4], *self._colour[:])
+        font, mode = _font_of(drawn), _render_mode_of(drawn)
+        key = (font, mode, _font_size_of(self._handle, place), (*matrix[:4],), (*self._colour[:],))
         if key not in self._types:
-            self._types[key] = self._type_of(*key[:3], key[3:7], key[7:])
+            self._types[key] = self._type_of(*key)
         return self._types[key]
 
     def _type_of(

@@ -173,8 +173,8 @@ def _text_of(run: list[Glyph], line: Line) -> str:
         rise = (line.baseline - glyph.baseline) / line.size
         # A mark that opens a line numbers a note, or the line itself.
         if text and glyph.size < line.size and not -0.08 < rise < 0.2:
-            start, end = RAISED if rise > 0 else LOWERED
-            letters = f"{start}{letters.rstrip()}{end}{' ' * letters.endswith(' ')}"
+            marks = RAISED if rise > 0 else LOWERED
+            letters = f"{marks[0]}{letters.rstrip()}{marks[1]}{' ' * letters.endswith(' ')}"
         text += letters
         right = max(right, glyph.right)
     text = _PRIME.sub("′", _SPACE_IN_SCRIPT.sub("", composed(text)))

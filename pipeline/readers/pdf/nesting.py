@@ -75,9 +75,9 @@ class Nesting:
         # A long heading fills its line, so whether it is centred does not show.
         is_full = heading.width > 0.7 * (heading.column.right - heading.column.left)
         style = _style_of(heading)
-        return (style._replace(is_centred=self._top.is_centred) if is_full else style)[
-            :5
-        ] >= self._top[:5]
+        if is_full:
+            style = style._replace(is_centred=self._top.is_centred)
+        return style == self._top or style[:5] > self._top[:5]
 
     def _parents_of(self, heading: Block) -> list[Block]:
         text, top = heading.text, self._open[:1]

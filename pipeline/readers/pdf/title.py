@@ -42,8 +42,8 @@ def title_of(blocks: list[Block], body: Body, stated: str = "") -> str:
         group
         for group in large
         if len(_text(largest).split()) <= 5 < len(_text(group).split())
-        and group[0].size > 0.8 * largest[0].size
-        and group[0].baseline > largest[0].baseline
+        and group[0].size > 0.88 * largest[0].size
+        and group[0].baseline > largest[-1].baseline + 2.5 * largest[0].size
         and _text(group).count(",") < 2
     ]
     confirmed = [g for g in confirmed if g[0].size > 0.6 * largest[0].size]

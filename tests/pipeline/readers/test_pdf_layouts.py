@@ -203,6 +203,11 @@ def test_the_stated_title_counts_only_where_the_page_has_it(stated, title):
     assert document.title == (TITLE[-1], "Barn owls and their dives")[title]
 
 
+def test_a_short_title_is_not_taken_for_the_journal():
+    page = [(LEFT, 50, 14, BOLD, "How owls hunt"), (LEFT, 90, 12, BOLD, "Ann Lee Bo Chen Cy Dunn")]
+    assert read(page + OPENING[1:]).title == "How owls hunt"
+
+
 def test_a_caption_without_a_colon_is_no_heading():
     caption = [(LEFT, 220, 11, BOLD, "Fig. 1 An owl in flight"), *lines(LEFT, 233, LAST)]
     document = read([*OPENING, *caption, *lines(LEFT, 290, SECOND)])
