@@ -156,7 +156,9 @@ class Home:
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "table.csv")
             (self.command if is_quiet else self._tell)(name, output=file, **options)
-            return read_table(file)
+            # In a table of labels, "round" or "seats" would be the user's own covariate.
+            numbers = ["index"] if name == "export_labels" else ["index", "round", "seats"]
+            return read_table(file, numbers)
 
 
 @contextmanager

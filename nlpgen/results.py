@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_WHOLE_NUMBERS = ("index", "round", "seats")
 _SHOWN = ("term", "group", "answer", "model", "estimate", "low", "high", "judged")
 
 
@@ -45,7 +44,7 @@ class Estimates:
         return "\n\n".join([self.sentence, *shown, *self.notes])
 
 
-def read_table(file: Path) -> DataFrame:
+def read_table(file: Path, whole_numbers: Sequence[str]) -> DataFrame:
     """Cells stay text, so that the id "007" and the answer "None" do."""
     import pandas as pd
 
@@ -55,7 +54,7 @@ def read_table(file: Path) -> DataFrame:
         file, dtype=str, keep_default_na=False, na_values=[""], encoding="utf-8-sig"
     )
     frame = frame.map(unguarded, na_action="ignore").rename(columns=unguarded)
-    return frame.astype({name: "Int64" for name in _WHOLE_NUMBERS if name in frame})
+    return frame.astype({name: "Int64" for name in whole_numbers if name in frame})
 
 
 def report_frame(report: dict[str, Any]) -> DataFrame:

@@ -48,6 +48,7 @@ def test_a_frames_own_text_comes_back_and_a_refusal_names_its_cause():
             "id": ["007", "=1+1", "NA"],
             "-text": ["Un café", 12, "Two\nlines"],
             "model": ["a", "b", "a"],
+            "round": ["first", "final", "final"],
             'size, in "cm"': [1.5, None, 3],
         }
     )
