@@ -70,7 +70,10 @@ def _as_character_references(entity: re.Match[str]) -> str:
 def text_of(element: Element | None, leaving_out: Container[str] = ()) -> str:
     if element is None:
         return ""
-    return " ".join(spell_out("".join(_pieces(element, leaving_out))).split())
+    marked = "".join(_pieces(element, leaving_out))
+    # JATS that marks any citation marks them all, where GROBID misses some.
+    guesses = RAISED[0] in marked and not element.xpath("boolean(//xref[@ref-type='bibr'])")
+    return " ".join(spell_out(marked, guesses).split())
 
 
 def _pieces(element: Element, leaving_out: Container[str]) -> Iterator[str]:

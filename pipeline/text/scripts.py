@@ -4,6 +4,7 @@ A reader puts marks around what its format raises, lowers or cites, and `spell_o
 """
 
 import re
+from functools import partial
 
 RAISED, LOWERED, CITED = "\x01\x02", "\x03\x04", "\x05\x06"
 """Each is an opening and a closing mark."""
@@ -43,23 +44,25 @@ def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
     return sign + (text if is_one_piece else f"({text})")
 
 
-def spell_out(marked: str) -> str:
+def spell_out(marked: str, guesses_citations: bool = True) -> str:
     if not _MARK.search(marked):
         return marked
     text = _CITED_AND_RAISED.sub("\x01\x05\\1\x06\x02", marked)
     text = _BETWEEN_CITATIONS.sub(r"\1\2", _TOUCHING.sub("", text))
     for _ in range(_DEEPEST):
-        text = _INNERMOST.sub(_script, text)
+        text = _INNERMOST.sub(partial(_script, guesses_citations), text)
     return _MARK.sub("", _BARE_CITATIONS.sub(_bare_citation, text))
 
 
-def _script(found: re.Match[str]) -> str:
+def _script(guesses_citations: bool, found: re.Match[str]) -> str:
     whole = found[0][1:-1]
     inner = " ".join(_MARK.sub("", whole).split())
     before, after = _before(found), found.string[found.end() : found.end() + 1]
     if found[2] is not None:
         written = lowered(inner)
-    elif inner and (CITED[0] in whole or _looks_cited(inner, before, after)):
+    elif inner and (
+        CITED[0] in whole or (guesses_citations and _looks_cited(inner, before, after))
+    ):
         written = _bracketed(inner, before)
     elif before.rstrip()[-1:].isdigit() and inner in ("st", "nd", "rd", "th"):
         written = inner

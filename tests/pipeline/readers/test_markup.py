@@ -61,6 +61,7 @@ def test_scripts_in_every_markup(read, marked, plain):
         (f"It was 10{cited('<sup>6</sup>')}.", "It was 10 [6]."),
         (f"In m<sup>{cited(2)}</sup><sup>,</sup><sup>{cited(3)}</sup>.", "In m [2,3]."),
         (f"In 5 m<sup>2</sup><sup>{cited(4)}</sup>.", "In 5 m² [4]."),
+        (f"We fit distance<sup>2</sup> ({cited(1)}).", "We fit distance² (1)."),
         (f"Of Cl<sup>−</sup>{cited('<sup>4</sup>')}.", "Of Cl⁻ [4]."),
         (f"Owls<sup>[</sup><sup>{cited(4)}</sup><sup>]</sup>.", "Owls [4]."),
         (f"Owls hunt.<sup>{cited(1)}–{cited(3)}</sup> Mice hide.", "Owls hunt.[1–3]|Mice hide."),
