@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, F
+from django.db.models import Count
 
 from nlpgen_site.audit import log
 from nlpgen_site.chunks import chunked
@@ -72,7 +72,7 @@ def change_keywords(
         with transaction.atomic():
             corpus.keywords = keywords
             corpus.save(update_fields=["keywords"])
-            _outdate_figures(corpus)
+            corpus.outdate_figures()
             said = ", ".join(f"{word} → {named or 'removed'}" for word, named in checked.items())
             log(by, f"Changed the section keywords of “{corpus}”: {said}", corpus)
     return moved
@@ -96,7 +96,7 @@ def set_section(
         paper.chosen_sections = {k: v for k, v in (chosen | {key: section}).items() if v} or None
         paper.save(update_fields=["chosen_sections"])
         moved = _sort([paper], corpus.keywords, only=heading.parts)
-        _outdate_figures(corpus)
+        corpus.outdate_figures()
         what = f"“{' › '.join(heading.path)}”" if heading.path else "text under no heading"
         said = f"Set {what} in “{paper}” to {section}"
         log(by, said if section else f"Undid the section set for {what} in “{paper}”", corpus)
@@ -106,12 +106,6 @@ def set_section(
 def _check_section(section: str | None) -> None:
     if section is not None and section not in Section.values:
         raise Refusal(f"“{section}” is not a section. They are: {', '.join(Section.values)}.")
-
-
-def _outdate_figures(corpus: Corpus) -> None:
-    """Runs keep their labels and studies their items, but figures by section are made again."""
-    Corpus.objects.filter(pk=corpus.pk).update(revision=F("revision") + 1)
-    corpus.runs.update(revision=F("revision") + 1)
 
 
 def _resection(corpus: Corpus, keywords: Mapping[str, str], progress: Progress) -> int:

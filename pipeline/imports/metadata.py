@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from django.db import transaction
-from django.db.models import F
 
 from nlpgen_site.audit import log
 from nlpgen_site.chunks import chunked
@@ -145,9 +144,8 @@ def _store(
     with transaction.atomic():
         corpus.refresh_from_db()
         corpus.covariates = list(dict.fromkeys([*corpus.covariates, *headings]))
-        corpus.revision += 1
-        corpus.save(update_fields=["covariates", "revision"])
-        corpus.runs.update(revision=F("revision") + 1)
+        corpus.save(update_fields=["covariates"])
+        corpus.outdate_figures()
         log(
             by,
             f"Imported metadata for {counted(len(changes), corpus.nouns.paper)} of “{corpus}”",

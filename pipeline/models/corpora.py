@@ -60,6 +60,12 @@ class Corpus(models.Model):
     def nouns(self) -> Nouns:
         return TEXTS if self.holds_texts else PAPERS
 
+    def outdate_figures(self) -> None:
+        """After a change of metadata or sections. Runs keep their labels."""
+        Corpus.objects.filter(pk=self.pk).update(revision=models.F("revision") + 1)
+        self.runs.update(revision=models.F("revision") + 1)
+        self.refresh_from_db(fields=["revision"])
+
 
 class Paper(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="papers")
