@@ -127,7 +127,7 @@ class Overview:
         if self.final_labels and (reached := self.final_labels[1].value or 0) < HIGH_ACCURACY:
             yield f"In the sample, {reached:.1%} of the final labels hold."
         if self.may_not_be_random:
-            yield "That assumes a random sample, which this may not be."
+            yield "The sample may not be random."
         elif self.correctable and not self.share_doubts:
             yield "You can publish corrected shares."
 
@@ -155,14 +155,16 @@ class Overview:
     def share_doubts(self) -> list[str]:
         """Why even the corrected shares may be off."""
         found = [trust.found for trust in self.correctable]
+        kinds = {caution.kind for caution in self.cautions}
         reasons = {
             "people disagree among themselves": any(map(agrees_weakly, found)),
             "many items have no majority": any(map(has_many_undecided, found)),
             "verifiers lean towards the model": any(f.protocol == VERIFICATION for f in found),
             "some rejections name no other answer": any(f.unnamed for f in found),
             "the sample may not be random": self.may_not_be_random,
-            "the sample has few papers": any(c.kind == "few_papers" for c in self.cautions),
-            "the judgements are simulated": self.figures.tables.is_simulated,
+            "the sample has few papers": "few_papers" in kinds,
+            "part of the corpus could not be drawn": "not_drawn_from" in kinds,
+            "the model may have learnt the judged items": bool(kinds & {"leaked", "tuned"}),
             "judgements are still to come": any(f.is_provisional for f in found),
         }
         return [reason for reason, holds in reasons.items() if holds]

@@ -238,7 +238,7 @@ def _of_module(figures: ModuleFigures, noun: str) -> Iterator[tuple[str, str]]:
         )
     if not figures.is_provisional:
         yield from _undecided(figures)
-    if decided and figures.module.is_categorical:
+    if decided and figures.module.is_categorical and figures.has_model:
         yield from _thin_cells(figures, noun)
     if figures.module.is_categorical and (
         lost := sum(who not in panel.labels for panel in figures.panels for who in panel.sides)

@@ -122,14 +122,22 @@ class ModuleFigures:
         return corpus_share(self.weights, yes, {True: 1, False: 0})
 
     @cached_property
-    def scores(self) -> Scores | None:
-        """For the corpus. None until enough items have a majority's answer."""
+    def _named(self) -> tuple[list[Panel], Weights] | None:
+        """The items that have a majority's answer, once there are enough to weight."""
         if not (self.cells and self.module.is_categorical and self.has_model):
             return None
-        judged, values = [p for p in self.panels if p.majority is not None], self.module.values
+        judged = [panel for panel in self.panels if panel.majority is not None]
         weights = self.cells.weights([panel.item for panel in judged])
         if weights.why_undefined or len(judged) < min(FEWEST_JUDGED, weights.total):
             return None
+        return judged, weights
+
+    @cached_property
+    def scores(self) -> Scores | None:
+        """For the corpus. None until enough items have a majority's answer."""
+        if not self._named:
+            return None
+        (judged, weights), values = self._named, self.module.values
         places: dict[object, int] = {value: place for place, value in enumerate(values)}
         said = [places.get(cell.answer, MISSING) for cell in weights.cells]
         people = np.array([places[panel.majority] for panel in judged])
@@ -181,10 +189,9 @@ class ModuleFigures:
     @cached_property
     def furthest_share(self) -> Share | None:
         """That of the answer which the correction moves most; of two answers, the first."""
-        if not (self.scores and self.cells):
+        if not self._named:
             return None
-        judged = [panel for panel in self.panels if panel.majority is not None]
-        weights = self.cells.weights([panel.item for panel in judged])
+        judged, weights = self._named
 
         def given(value: Category) -> tuple[list[bool], dict[Category, float]]:
             said = {other: float(other == value) for other in self.module.values}

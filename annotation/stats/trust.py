@@ -55,7 +55,10 @@ class Trust:
     """Under the protocol that the verdict rests on."""
     verdict: Verdict
     accuracy: Figure
-    weakness: Weakness | None
+
+    @property
+    def weakness(self) -> Weakness | None:
+        return _weakness(self.found)
 
 
 def trust_in(figures: StudyFigures, cautions: list[Caution]) -> list[Trust]:
@@ -65,15 +68,14 @@ def trust_in(figures: StudyFigures, cautions: list[Caution]) -> list[Trust]:
     for name, by_protocol in figures.modules.items():
         found = _evidence(by_protocol)
         accuracy = found.corpus_accuracy if found.module.is_categorical else found.accuracy
-        weakness = _weakness(found)
         if not figures.tables.has_model:
             verdict = _of_people(found)
         elif (verdict := _of_model(found, accuracy)) is Verdict.GOOD:
             if found.protocol == VERIFICATION or doubted & {name, ""}:
                 verdict = Verdict.UNCONFIRMED
-            elif weakness:
+            elif _weakness(found):
                 verdict = Verdict.UNEVEN
-        trusts.append(Trust(found, verdict, accuracy, weakness))
+        trusts.append(Trust(found, verdict, accuracy))
     return trusts
 
 
