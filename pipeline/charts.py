@@ -62,8 +62,10 @@ def narrow(chart: Chart) -> None:
         note.set_text(textwrap.fill(note.get_text(), 66))
     for axes in chart.axes:
         axes.set_xlabel(textwrap.fill(axes.get_xlabel(), 34 // len(chart.axes)))
-        names = [textwrap.fill(n.get_text(), 18, max_lines=2) for n in axes.get_yticklabels()]
-        axes.set_yticks(axes.get_yticks(), names)
+    rows = chart.axes[0]  # Any others share its names.
+    names = [label.get_text() for label in rows.get_yticklabels()]
+    width = max(18, min(28, 4 + max(map(len, names)) // 2))
+    rows.set_yticks(rows.get_yticks(), [textwrap.fill(name, width) for name in names])
 
 
 def rendered(chart: Chart, format: str) -> bytes:

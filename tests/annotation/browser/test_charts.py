@@ -29,3 +29,10 @@ def test_a_chart_has_the_shape_that_its_page_held_for_it(page_of, pi):
         page.goto(url)
         [(held, drawn)] = page.evaluate(SHAPES)
         assert held == pytest.approx(drawn, abs=0.004), url
+
+
+def test_a_narrow_chart_keeps_the_names_of_its_rows(pi_client):
+    study = make_study(verification="a", seats=1, modules=["about_outcome", "is_vague"])
+    simulate(study)
+    url = f"{study.get_absolute_url()}figures/compare/download.svg?narrow=1"
+    assert "About an outcome" in pi_client.get(url).text
