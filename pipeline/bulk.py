@@ -24,10 +24,8 @@ def insert_rows(
     """Values must be as the database takes them. `replacing_on` names a unique set of columns."""
     connection = connections[router.db_for_write(model)]
     quote = connection.ops.quote_name
-    sql = (
-        f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) "
-        f"VALUES ({', '.join(['%s'] * len(columns))})"
-    )
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    sql = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"
     if replacing_on:
         changed = [quote(column) for column in columns if column not in replacing_on]
         updates = ", ".join(f"{column} = excluded.{column}" for column in changed)
@@ -35,7 +33,13 @@ def insert_rows(
     elif skip_known:
         sql += " ON CONFLICT DO NOTHING"
     with transaction.atomic(connection.alias, savepoint=False), connection.cursor() as cursor:
-        cursor.executemany(sql, rows)  # type: ignore[arg-type]
+        if connection.vendor == "sqlite" or replacing_on or skip_known:
+            cursor.executemany(sql, rows)  # type: ignore[arg-type]
+            return
+        # Ten times as fast, but it has no way to deal with conflicts.
+        with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
 
 
 def copy_rows(
