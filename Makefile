@@ -22,8 +22,10 @@ install = $(BIN)/uv pip install --quiet $(COMPILE) -p $(BIN)/python -c constrain
 run: .venv/.installed redis
 	@$(WITH_TOOLS) exec $(BIN)/nlpgen up --demo --port $(PORT) $(ARGS)
 
+# A spare process works while another waits. Tests are dealt singly, as the slow ones lie together.
 test: .venv/.installed-dev redis chromium
-	$(WITH_TOOLS) $(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+	$(WITH_TOOLS) $(BIN)/pytest -n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) --maxprocesses 4 \
+		--maxschedchunk 1 $(ARGS)
 
 check: export NLPGEN_HOME := $(CURDIR)/.venv/home
 check: .venv/.installed-dev
@@ -59,11 +61,12 @@ redis:
 		|| { rm -rf .tools; echo "Redis could not be installed. NLPGen works without it."; }; }
 
 chromium: .venv/.installed-dev
-	@for name in $$NLPGEN_CHROMIUM chromium chromium-browser google-chrome; do \
+	@for name in $$NLPGEN_CHROMIUM chromium-headless-shell chromium chromium-browser google-chrome; do \
 		command -v "$$name" >/dev/null && exit 0; \
 	done; \
 	if test "$$(id -u)" = 0 && command -v apt-get >/dev/null; then \
-		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y chromium; \
+		apt-get update -qq \
+			&& DEBIAN_FRONTEND=noninteractive apt-get install -qq -y chromium-headless-shell; \
 	else \
 		$(BIN)/playwright install chromium; \
 	fi

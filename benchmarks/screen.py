@@ -39,7 +39,8 @@ def main() -> None:
         batch = Batch.objects.earliest("pk")
         cookies, path = signed_in(batch.participant.account).cookies, batch.get_absolute_url()
         with served() as server, sync_playwright() as playwright:
-            chromium = os.environ.get("NLPGEN_CHROMIUM") or shutil.which("chromium")
+            found = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+            chromium = os.environ.get("NLPGEN_CHROMIUM") or found
             page = playwright.chromium.launch(executable_path=chromium).new_page()
             page.context.add_cookies(
                 [

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from django.core.management import call_command
+from django.core.servers.basehttp import WSGIRequestHandler
 from django.core.signals import request_finished, request_started
 from django.test import Client
 
@@ -15,8 +16,12 @@ from nlpgen_site.models import Account
 
 # Playwright runs an event loop in the test's thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+# Or the live server holds back the end of most replies for 40 ms.
+WSGIRequestHandler.disable_nagle_algorithm = True
 
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
+# The shell draws the same pages, but no window around each, which costs more than most tests.
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -86,7 +91,7 @@ def browser():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=20_000)
-    names = (os.environ.get("NLPGEN_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("NLPGEN_CHROMIUM", ""), *CHROMIUMS)
     found = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=found)
