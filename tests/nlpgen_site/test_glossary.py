@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from nlpgen_site.glossary import TERMS
@@ -19,6 +20,7 @@ def test_every_term_that_a_template_marks_is_defined():
     assert {"seat", "α"} <= marked <= TERMS.keys()
 
 
+@pytest.mark.any_database
 def test_a_term_explains_itself_to_a_finger_and_to_a_keyboard(page_of, pi):
     page = page_of(pi, viewport={"width": 360, "height": 640}, has_touch=True)
     page.goto("/")

@@ -81,6 +81,7 @@ def test_the_review_page_sends_waiting_answers_after_signing_in_again(page_of):
     expect(page.locator("main")).to_contain_text("1 of 2 answered")
 
 
+@pytest.mark.any_database
 def test_a_practice_answer_is_put_back(page_of):
     batch = make_batch("verification")
     set_practice(batch.study, True, None, None)
@@ -102,6 +103,7 @@ def page(page_of, pi):
     return page_of(with_password(pi))
 
 
+@pytest.mark.any_database
 def test_what_was_typed_is_filled_in_again(page, pi):
     page.goto("/people/")
     page.locator("[name=names]").fill("Zoë & co\nBo")
@@ -115,6 +117,7 @@ def test_what_was_typed_is_filled_in_again(page, pi):
     assert PASSWORD not in page.evaluate("JSON.stringify(sessionStorage)")
 
 
+@pytest.mark.any_database
 def test_a_form_with_a_live_preview_stays_and_is_sent_after_a_sign_in_elsewhere(page, pi):
     run = make_run()
     page.goto(f"/studies/new/?run={run.pk}")

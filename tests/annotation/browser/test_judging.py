@@ -148,6 +148,7 @@ def test_an_independent_annotator_is_never_sent_what_the_model_said(page_of, tra
     }
 
 
+@pytest.mark.any_database
 def test_a_held_key_and_a_double_click_each_answer_once(page, batch):
     for _ in range(4):
         page.keyboard.down("1")
@@ -157,6 +158,7 @@ def test_a_held_key_and_a_double_click_each_answer_once(page, batch):
     assert answers(batch) == [True, False]
 
 
+@pytest.mark.any_database
 def test_answers_outlast_a_dropped_connection_and_a_reload(page, batch, line):
     line.is_down = True
     press(page, "1", "2", "1")
@@ -252,6 +254,7 @@ def test_an_answer_waits_while_someone_else_uses_the_browser(page, batch, client
     assert answers(batch) == [False]
 
 
+@pytest.mark.any_database
 def test_a_closed_tab_loses_neither_unsaved_answers_nor_a_note_on_a_skipped_item(page, batch, line):
     line.is_down = True
     press(page, "m", "?", "Enter", "ArrowRight", "1", "2")
@@ -264,12 +267,14 @@ def test_a_closed_tab_loses_neither_unsaved_answers_nor_a_note_on_a_skipped_item
     expect(open_screen(later, batch).locator("#comment")).to_have_value("?")
 
 
+@pytest.mark.any_database
 def test_space_after_a_click_does_not_answer_the_next_item(page):
     page.get_by_role("button", name="Incorrect").click()
     press(page, "Space", "Enter")
     expect(page.locator("#number")).to_have_text("Item 2")
 
 
+@pytest.mark.any_database
 def test_enter_alone_does_not_hand_in_flagged_items(page):
     press(page, "f", *"111111")
     saved(page, 6)
@@ -280,12 +285,14 @@ def test_enter_alone_does_not_hand_in_flagged_items(page):
     expect(page.get_by_role("button", name="Hand in")).not_to_be_focused()
 
 
+@pytest.mark.any_database
 def test_a_phone_shows_the_current_tab_of_a_study(page_of, batch, pi):
     page = page_of(pi, viewport={"width": 375, "height": 667})
     page.goto(f"{batch.study.get_absolute_url()}settings/")
     expect(page.locator(".tabs [aria-current]")).to_be_in_viewport(ratio=0.99)
 
 
+@pytest.mark.any_database
 def test_a_batch_is_not_handed_in_while_a_change_is_unsaved(page, batch, line):
     press(page, *"111111")
     saved(page, 6)
@@ -301,6 +308,7 @@ def test_a_batch_is_not_handed_in_while_a_change_is_unsaved(page, batch, line):
     expect(page.get_by_role("cell", name="Incorrect")).to_be_visible()
 
 
+@pytest.mark.any_database
 def test_a_batch_cannot_be_handed_in_before_the_page_knows_what_is_unsaved(page_of, batch):
     for seat in batch.assignments.all():
         judge(seat, True)
@@ -310,6 +318,7 @@ def test_a_batch_cannot_be_handed_in_before_the_page_knows_what_is_unsaved(page_
     expect(page.get_by_role("button", name="Hand in")).to_be_disabled()
 
 
+@pytest.mark.any_database
 def test_long_reasoning_scrolls_markup_stays_text_and_the_buttons_stay_put(page_of, batch):
     markup = "<img src=x onerror=alert(1)></script>"
     Item.objects.filter(assignments__position=1).update(
@@ -326,6 +335,7 @@ def test_long_reasoning_scrolls_markup_stays_text_and_the_buttons_stay_put(page_
     assert page.evaluate("document.documentElement.scrollHeight") == 768
 
 
+@pytest.mark.any_database
 @pytest.mark.parametrize(("width", "height"), [(375, 667), (683, 330)], ids=["phone", "zoomed"])
 def test_a_small_screen_shows_the_sentence_before_its_context(page_of, batch, width, height):
     Item.objects.update(inputs={"context": "Much came before. " * 60, "target": "It holds."})
@@ -337,6 +347,7 @@ def test_a_small_screen_shows_the_sentence_before_its_context(page_of, batch, wi
         expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
 
 
+@pytest.mark.any_database
 def test_the_screen_sends_little_script(page_of, batch):
     page, scripts = page_of(batch.participant.account), []
     page.on("response", lambda r: r.request.resource_type == "script" and scripts.append(r))

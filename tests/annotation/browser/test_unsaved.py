@@ -104,6 +104,7 @@ def test_an_outbox_of_the_first_release_is_delivered(page, batch):
     assert batch.assignments.get(is_flagged=True).key == second
 
 
+@pytest.mark.any_database
 def test_an_edited_text_is_unsaved_until_enter_and_holds_up_handing_in(page_of, transactional_db):
     batch = batch_of_kind("text", size=2)
     page = open_screen(page_of(batch.participant.account), batch)
@@ -130,6 +131,7 @@ def test_an_edited_text_is_unsaved_until_enter_and_holds_up_handing_in(page_of, 
     assert answers(batch) == ["First.", "Second, edited."]
 
 
+@pytest.mark.any_database
 def test_edited_fragments_are_unsaved_until_discarded(page_of, transactional_db):
     batch = make_batch()
     page = open_screen(page_of(batch.participant.account), batch)
@@ -145,6 +147,7 @@ def test_edited_fragments_are_unsaved_until_discarded(page_of, transactional_db)
     assert answers(batch) == [WHOLE]
 
 
+@pytest.mark.any_database
 def test_enter_alone_never_hands_in(page_of, transactional_db):
     batch = batch_of_kind("text", size=1)
     page = open_screen(page_of(batch.participant.account), batch)
@@ -200,6 +203,7 @@ def test_someone_who_was_replaced_is_told_what_was_not_saved(page, batch, line):
     assert page.evaluate("localStorage.length") == 0
 
 
+@pytest.mark.any_database
 def test_unsaved_work_is_not_shown_to_the_next_person(page, line, client_of, settings):
     line.is_down = True
     press(page, "1")
@@ -224,6 +228,7 @@ def test_cannot_judge_keeps_a_comment_and_so_does_answering_after_all(page):
     ]
 
 
+@pytest.mark.any_database
 def test_the_paper_comes_back_with_the_connection(page_of, transactional_db, line):
     make_study(make_run(scheme="zoning"), design="papers", size=1, seats=1, verification="vera")
     batch = batch_of("vera", "zone")

@@ -66,6 +66,7 @@ def test_a_sentence_shows_its_path_votes_judgements_and_ruling(pi_client, pi):
     assert "Only a method." in text
 
 
+@pytest.mark.any_database
 def test_the_keyboard_moves_from_claim_to_claim(page_of, pi):
     run = make_run(make_corpus(papers=1))
     first, second, *_ = run.results.exclude(label="").order_by("sentence_id")
