@@ -125,12 +125,16 @@ class _PageText:
                 continue
             left, bottom, right, top = self._text.get_charbox(other)
             is_over = left - 0.3 < x < right + 0.3 and bottom - height < y < 2 * top - bottom
-            if is_over and 0 < height < 0.7 * (top - bottom):
+            if is_over and 0 < height < 0.7 * (top - bottom) and self._is_painted(other):
                 self._letters[other] = _MAY_BE_ACCENTS[self._letters[place]] + self._letters[other]
                 self._letters[place] = ""
                 if other < place - 1 and self._letters[place - 1] == " ":
                     self._letters[place - 1] = ""
                 return
+
+    def _is_painted(self, place: int) -> bool:
+        drawn = ctypes.c_void_p(_object_of(self._handle, place))
+        return _render_mode_of(drawn) not in _UNPAINTED
 
     def runs(self) -> Iterator[tuple[list[int], _Type]]:
         """The places of the letters that were drawn together."""

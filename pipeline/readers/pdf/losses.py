@@ -81,7 +81,8 @@ def prose_kept_and_lost(
     lost: Counter[int] = Counter()
     name, caption = "", None
     for block in blocks:
-        name = names.get((block.page, block.lines[0].baseline), name)
+        if (place := (block.page, block.lines[0].baseline)) in names:
+            name, caption = names[place], None
         if is_caption(block, body):
             caption = block
         elif (block.page, block.lines[-1].left, block.lines[-1].baseline) in kept:

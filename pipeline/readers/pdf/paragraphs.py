@@ -8,6 +8,8 @@ from pipeline.text.mending import is_unfinished
 
 _LIST_ITEM = re.compile(r"[•▪●◦∙] ?")
 _BREAK = re.compile(r"\b([a-z]++)-\n([a-z]+)")
+# Authors write these with a hyphen and without.
+_PREFIXES = {"anti", "auto", "inter", "intra", "micro", "multi", "non", "post", "pre", "sub"}
 _OPEN_HYPHEN = re.compile(r"(?<=\w)- (?!(?:and|or|to|vs|versus)\b)(?=\w)")
 _RUNS_ON = re.compile(r"\w[—–]$|https?://\S*[/_-]$|https?:$")
 
@@ -27,7 +29,8 @@ def breaks_words(blocks: list[Block]) -> bool:
     """A word processor seldom does, so that a hyphen at a line's end is the word's own."""
     text = "\n".join(line.text for block in blocks for line in block.lines).lower()
     lines, words, breaks = text.count("\n"), set(re.findall(r"\w+", text)), _BREAK.findall(text)
-    return lines < 100 or len(breaks) > 0.04 * lines or any(a + b in words for a, b in breaks)
+    is_proved = any(head + tail in words and head not in _PREFIXES for head, tail in breaks)
+    return lines < 100 or len(breaks) > 0.04 * lines or is_proved
 
 
 def with_hyphens_kept(text: str) -> str:
