@@ -15,13 +15,13 @@ from annotation.models import (
     Study,
     Worker,
 )
-from annotation.models.assignments import PREVIEW
 from annotation.studies.seats import counted_seats, held_seats
 
 
 def participation_of(study: Study) -> layout.ParticipationFacts:
     judged = counted_seats(study).filter(is_answered=True)
-    people = study.participants.filter(pk__in=judged.values("batch__participant"))
+    everyone = study.participants.real()
+    people = everyone.filter(pk__in=judged.values("batch__participant"))
     given = Judgement.objects.filter(assignment__in=judged, is_current=True)
     # An attempt outlasts its items, and answers show a go that was left unfinished.
     attempts = list(PracticeAttempt.objects.filter(participant__in=people))
@@ -33,9 +33,8 @@ def participation_of(study: Study) -> layout.ParticipationFacts:
         practised[attempt.participant_id].add(attempt.module)
         if attempt.pass_mark and attempt.is_passed:
             passed[attempt.participant_id].add(attempt.module)
-    drop_outs = study.participants.filter(seats_given_up__gt=0, exclusion_reason="")
-    set_aside = SetAsideJudgement.objects.filter(participant__study=study, was_current=True)
-    set_aside = set_aside.exclude(participant__number=PREVIEW)
+    drop_outs = everyone.filter(seats_given_up__gt=0, exclusion_reason="")
+    set_aside = SetAsideJudgement.objects.filter(participant__in=everyone, was_current=True)
     return layout.ParticipationFacts(
         annotators=people.count(),
         consented=people.exclude(acceptances=None).count(),
@@ -53,7 +52,7 @@ def participation_of(study: Study) -> layout.ParticipationFacts:
 
 
 def _crowd(study: Study) -> layout.CrowdFacts | None:
-    workers = Worker.objects.filter(crowd__study=study).exclude(participant__number=PREVIEW)
+    workers = Worker.objects.filter(participant__in=study.participants.real())
     if not (stops := Counter(workers.values_list("stop", flat=True))):
         return None
     unfinished = Batch.objects.filter(

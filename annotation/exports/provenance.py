@@ -16,7 +16,6 @@ from annotation.exports.participation import participation_of
 from annotation.exports.publication import publication_of
 from annotation.exports.sheets import Sheet
 from annotation.models import Study
-from annotation.models.assignments import PREVIEW
 from annotation.stats.study import ESTIMATOR
 from annotation.stats.tables import StudyTables
 from annotation.studies.redacting import renamed
@@ -71,7 +70,7 @@ def _study(
     study: Study, tables: StudyTables, papers: int, people: layout.ParticipationFacts
 ) -> layout.StudyFacts:
     answered = {judgement.item for judgement in tables.judgements}
-    accepted = study.consent_texts.filter(acceptances__participant__number__gt=PREVIEW)
+    accepted = study.consent_texts.filter(acceptances__participant__in=study.participants.real())
     return layout.StudyFacts(
         name=study.name,
         corpus=study.corpus.name,

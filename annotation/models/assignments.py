@@ -1,4 +1,5 @@
 import secrets
+from typing import Self
 
 from django.db import models
 from django.urls import reverse
@@ -8,6 +9,12 @@ from nlpgen_site.models import Account
 
 PREVIEW = 0
 """The number of a PI who is trying a crowd's share. Real participants count from 1."""
+
+
+class Participants(models.QuerySet["Participant"]):
+    def real(self) -> Self:
+        """Without a PI's preview, which no count, list or figure may show."""
+        return self.exclude(number=PREVIEW)
 
 
 class Participant(models.Model):
@@ -27,6 +34,8 @@ class Participant(models.Model):
     active_at = models.DateTimeField(null=True)
     """When they opened the page that they are reading. None on the judging screen."""
     began_at = models.DateTimeField(null=True)
+
+    objects = Participants.as_manager()
 
     class Meta:
         constraints = [

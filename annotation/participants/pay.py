@@ -41,10 +41,11 @@ def amount_for(participant: Participant) -> Decimal | None:
 
 def payments(study: Study) -> list[Payment]:
     """For everyone and every answer, even those that enter no figure: the work was done."""
-    people = study.participants.select_related("account").order_by("number").in_bulk()
+    real = study.participants.real()
+    people = real.select_related("account").order_by("number").in_bulk()
     whose = "assignment__batch__participant"
-    current = Judgement.objects.filter(assignment__batch__participant__study=study, is_current=True)
-    set_aside = SetAsideJudgement.objects.filter(participant__study=study, was_current=True)
+    current = Judgement.objects.filter(assignment__batch__participant__in=real, is_current=True)
+    set_aside = SetAsideJudgement.objects.filter(participant__in=real, was_current=True)
     answers, untimed = Counter[int](), Counter[int]()
     for person, source, count in (
         *current.values_list(whose, "source").annotate(Count("pk")),
@@ -53,11 +54,7 @@ def payments(study: Study) -> list[Payment]:
         answers[person] += count
         was_timed = source == Judgement.Source.BROWSER if source else people[person].active_ms
         untimed[person] += 0 if was_timed else count
-    return [
-        Payment(person, answers[pk], untimed[pk])
-        for pk, person in people.items()
-        if not person.is_preview
-    ]
+    return [Payment(person, answers[pk], untimed[pk]) for pk, person in people.items()]
 
 
 def payment_rows(study: Study) -> Iterator[tuple[object, ...]]:

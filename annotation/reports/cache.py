@@ -8,7 +8,6 @@ from django.db.models import Count, Max, Q, Sum, TextField
 from django.db.models.functions import Cast
 
 from annotation.models import Batch, Judgement, Ruling, Study
-from annotation.models.assignments import PREVIEW
 from annotation.reports.loading import tables_of
 from annotation.stats.study import StudyFigures
 
@@ -63,8 +62,7 @@ class PersonProgress:
 
 def progress_of(study: Study) -> list[PersonProgress]:
     people: dict[str, PersonProgress] = {}
-    batches = Batch.objects.filter(participant__study=study).order_by("-protocol")
-    batches = batches.exclude(participant__number=PREVIEW)
+    batches = Batch.objects.filter(participant__in=study.participants.real()).order_by("-protocol")
     for name, excluded, has_left, protocol, answered, size, handed_in_at in batches.values_list(
         "participant__account__username",
         "participant__exclusion_reason",

@@ -23,7 +23,7 @@ from pipeline.schemes.signature import decode
 
 def tables_of(study: Study, pseudonymous: bool = False) -> StudyTables:
     """Annotators go by their account names, or by their pseudonyms."""
-    people = list(study.participants.select_related("account"))
+    people = list(study.participants.real().select_related("account"))
     names = {p.pk: p.pseudonym if pseudonymous else p.account.username for p in people}
     # Few distinct values occur, and decoding every one would take a third of the time.
     read = cache(lambda text: None if text is None else orjson.loads(text))

@@ -7,8 +7,7 @@ from typing import TypeVar
 from django.core.cache import cache
 from django.db.models import Sum
 
-from annotation.models import Batch, Study
-from annotation.models.assignments import PREVIEW
+from annotation.models import Batch, Participant, Study
 from annotation.reports.cache import current_figures, version_of
 from annotation.reports.corrected_shares import CorrectedShares
 from annotation.reports.wording import marks
@@ -24,7 +23,9 @@ Kept = TypeVar("Kept")
 
 
 def run_audit(run: Run, name: str) -> Audit | None:
-    batches = Batch.objects.filter(participant__study__run=run).exclude(participant__number=PREVIEW)
+    batches = Batch.objects.filter(
+        participant__in=Participant.objects.real().filter(study__run=run)
+    )
     judged = dict(batches.values_list("participant__study").annotate(Sum("answered")))
     studies = sorted(
         Study.objects.filter(run=run),

@@ -12,7 +12,6 @@ from annotation.models import (
     SetAsideJudgement,
     Study,
 )
-from annotation.models.assignments import PREVIEW
 from annotation.studies.previews import end_preview
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
@@ -56,7 +55,7 @@ def reopen_study(study: Study, by: Account | None) -> None:
 
 
 def has_judgements(study: Study) -> bool:
-    people = study.participants.exclude(number=PREVIEW)
+    people = study.participants.real()
     return (
         Judgement.objects.filter(assignment__batch__participant__in=people).exists()
         or SetAsideJudgement.objects.filter(participant__in=people).exists()

@@ -6,7 +6,6 @@ from django.db.models import Count, Q, Sum
 from django.urls import reverse
 
 from annotation.models import Batch, Crowd, Protocol, Study
-from annotation.models.assignments import PREVIEW
 from annotation.studies.progress import seats_by_protocol
 from annotation.studies.seats import working
 from nlpgen_site.nouns import PAPERS
@@ -120,8 +119,8 @@ def _progress(study: Study) -> _Progress:
         return _Progress(is_assigned=True, is_judged=True, is_concluded=True)
     expected = working(study).exclude(worker__is_past_deadline=True)
     is_open = Q(participant__in=expected, handed_in_at=None)
-    batches = Batch.objects.filter(participant__study=study, size__gt=0)
-    counts = batches.exclude(participant__number=PREVIEW).aggregate(
+    batches = Batch.objects.filter(participant__in=study.participants.real(), size__gt=0)
+    counts = batches.aggregate(
         all=Count("pk"),
         blind=Count("pk", filter=Q(protocol=Protocol.INDEPENDENT)),
         open=Count("pk", filter=is_open),

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from django.db.models import Case, Count, Q, QuerySet, Sum, When
 
 from annotation.models import Participant, Protocol, Study
-from annotation.models.assignments import PREVIEW
 from annotation.studies.seats import counted_seats
 
 
@@ -22,7 +21,7 @@ class Seats:
 
 
 def studies_with_progress() -> QuerySet[Study]:
-    is_real = Q(participants__number__gt=PREVIEW)
+    is_real = Q(participants__in=Participant.objects.real())
     # Nothing more is expected of a worker whose time is up.
     expected = Case(
         When(participants__worker__is_past_deadline=True, then="participants__batches__answered"),
@@ -41,7 +40,7 @@ def studies_with_progress() -> QuerySet[Study]:
 
 def people_with_progress(study: Study) -> QuerySet[Participant]:
     return (
-        study.participants.exclude(number=PREVIEW)
+        study.participants.real()
         .select_related("account")
         .annotate(
             assigned=Sum("batches__size", default=0),

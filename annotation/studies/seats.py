@@ -13,7 +13,6 @@ from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, Coalesce
 
 from annotation.models import Assignment, Batch, Item, Participant, Protocol, Study
-from annotation.models.assignments import PREVIEW
 from annotation.studies.newcomers import is_new
 from nlpgen_site.accounts.people import refuse_if_crowd
 from nlpgen_site.errors import Refusal
@@ -24,7 +23,7 @@ from pipeline.pending import pending_or_now
 
 def working(study: Study) -> QuerySet[Participant]:
     """The participants who may be given more work."""
-    return study.participants.filter(has_left=False, exclusion_reason="").exclude(number=PREVIEW)
+    return study.participants.real().filter(has_left=False, exclusion_reason="")
 
 
 def excluded(study: Study) -> QuerySet[Participant]:

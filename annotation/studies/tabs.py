@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from annotation.models import Batch, Protocol, Study
 from pipeline.schemes.module import Kind
 
@@ -24,19 +26,23 @@ class Link:
     is_current: bool
 
 
+def _batches(study: Study) -> QuerySet[Batch]:
+    return Batch.objects.filter(participant__in=study.participants.real())
+
+
 def _has_blind_check(study: Study) -> bool:
-    blind = Batch.objects.filter(participant__study=study, protocol=Protocol.INDEPENDENT)
+    blind = _batches(study).filter(protocol=Protocol.INDEPENDENT)
     return study.run_id is not None and blind.exists()
 
 
 def _has_both_protocols(study: Study) -> bool:
-    protocols = Batch.objects.filter(participant__study=study).values("protocol").distinct()
+    protocols = _batches(study).values("protocol").distinct()
     return protocols.count() == len(Protocol)
 
 
 def _has_kappas(study: Study) -> bool:
     kinds = {study.scheme.module(name).kind for name in study.modules}
-    repeats = Batch.objects.filter(participant__study=study, round__gt=1)
+    repeats = _batches(study).filter(round__gt=1)
     return bool(kinds & {Kind.CHOICE, Kind.ORDINAL}) or (Kind.YES_NO in kinds and repeats.exists())
 
 

@@ -8,7 +8,6 @@ from decimal import Decimal
 from django.db.models import Avg, Count
 
 from annotation.models import Batch, Judgement, Study
-from annotation.models.assignments import PREVIEW
 from annotation.studies.assigning import Roster, assign_by_name, people_in, plan_assignment
 from annotation.studies.seats import usual_seats
 from nlpgen_site.accounts.links import first_links
@@ -37,7 +36,7 @@ class Effort:
 
 def effort_for(study: Study, items: Mapping[str, int]) -> Effort:
     """Of so many more items in each module, at the study's own pace if it has one."""
-    batches = Batch.objects.filter(participant__study=study).exclude(participant__number=PREVIEW)
+    batches = Batch.objects.filter(participant__in=study.participants.real())
     judgements = sum(
         count * (sum(usual_seats(study, module).values()) or study.seats)
         for module, count in items.items()

@@ -113,7 +113,7 @@ def export_workbooks(
 def _chosen(study: Study, annotators: Collection[str]) -> list[Batch]:
     if study.closed_at:
         raise Refusal(f"The study “{study}” is closed, so no workbook could be read back.")
-    people = list(study.participants.values_list("account__username", flat=True))
+    people = list(study.participants.real().values_list("account__username", flat=True))
     if not people:
         raise Refusal(f"“{study}” has no annotators yet. Assign some first.")
     if unknown := sorted(set(annotators).difference(people)):

@@ -6,7 +6,6 @@ from django.db import models, transaction
 from django.db.models import QuerySet
 
 from annotation.models import Batch, Crowd, Participant, Worker
-from annotation.models.assignments import PREVIEW
 from annotation.participants.replacing import release
 from annotation.studies.closing import hold_participant
 from annotation.studies.lapsing import lapse
@@ -24,7 +23,7 @@ class Status(models.TextChoices):
 
 
 def joined_by(crowd: Crowd) -> QuerySet[Worker]:
-    return Worker.objects.filter(crowd=crowd, participant__number__gt=PREVIEW)
+    return Worker.objects.filter(crowd=crowd, participant__in=crowd.study.participants.real())
 
 
 def status_of(worker: Worker, batches: Collection[Batch]) -> Status:

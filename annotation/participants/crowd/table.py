@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from annotation.models import Batch, Judgement, PracticeAttempt, Study, Worker
-from annotation.models.assignments import PREVIEW
 from annotation.participants.crowd.progress import Status, status_of
 from annotation.participants.record import Tally, tallies_by
 from annotation.reports.cache import current_figures
@@ -64,7 +63,7 @@ ORDERS: dict[str, Callable[[Row], float | str | None]] = {
 def workers_of(study: Study) -> list[Row]:
     """In the order of joining, with their status alone."""
     lapse_overdue(study)
-    workers = Worker.objects.filter(crowd__study=study).exclude(participant__number=PREVIEW)
+    workers = Worker.objects.filter(participant__in=study.participants.real())
     batches = defaultdict(list)
     for batch in Batch.objects.filter(participant__in=workers.values("pk")):
         batches[batch.participant_id].append(batch)

@@ -109,7 +109,7 @@ def export_tab(
         "unanswered": Assignment.objects.filter(
             batch__in=working, is_answered=False, is_lapsed=False
         ).count(),
-        "has_annotators": study.participants.exists(),
+        "has_annotators": study.participants.real().exists(),
         "ready": sorted(ready.items()),
         "ready_count": ready.total(),
         "cautions": cautions_about(sendable),

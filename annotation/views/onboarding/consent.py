@@ -1,6 +1,6 @@
 from django import forms
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -31,6 +31,9 @@ def consent(request: HttpRequest, pk: int) -> HttpResponse:
             text = publish_consent(study, form.cleaned_data["text"], account_of(request))
             messages.success(request, f"Published {text}. Everyone must accept it to go on.")
             return redirect("study_training", pk)
-    versions = study.consent_texts.annotate(accepted=Count("acceptances")).order_by("-version")
+    accepted = Count(
+        "acceptances", filter=Q(acceptances__participant__in=study.participants.real())
+    )
+    versions = study.consent_texts.annotate(accepted=accepted).order_by("-version")
     context = {"study": study, "form": form, "versions": versions}
     return render(request, "onboarding/consent.html", context)

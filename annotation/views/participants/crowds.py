@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 from annotation.models import Crowd, Participant, Study
 from annotation.participants.crowd import links, paying
 from annotation.participants.crowd.joining import begin_preview
-from annotation.participants.crowd.progress import Status
+from annotation.participants.crowd.progress import Status, joined_by
 from annotation.participants.crowd.table import Row, in_order, table_of, workers_of
 from annotation.participants.excluding import exclude_all
 from annotation.views.forms import cleaned, lines, posted
@@ -92,7 +92,7 @@ class ExcludeForm(forms.Form):
 
     def __init__(self, data: Any, study: Study) -> None:
         super().__init__(data)
-        people = study.participants.select_related("study", "account").order_by("pk")
+        people = study.participants.real().select_related("study", "account").order_by("pk")
         self.fields["people"].queryset = people  # type: ignore[attr-defined]
 
 
@@ -135,7 +135,7 @@ def setup(request: HttpRequest, pk: int, protocol: str) -> HttpResponse:
         with refusals_on(form):
             saved = links.set_up(study, protocol, account_of(request), **form.chosen())
             later = " Those who have joined keep their shares and time limits."
-            messages.success(request, f"Saved.{later * saved.workers.exists()}")
+            messages.success(request, f"Saved.{later * joined_by(saved).exists()}")
             return redirect(saved)
     context = {**_tabs(study), "protocol": protocol, "crowd": crowd, "form": form}
     if crowd:

@@ -35,7 +35,7 @@ class SelectionForm(forms.Form):
         super().__init__(given)
         modules = [by[INDEPENDENT].module for by in figures.modules_and_composites.values()]
         answers = {str(option.value): option.name for m in modules for option in m.options}
-        people = list(study.participants.values_list("account__username", flat=True))
+        people = list(study.participants.real().values_list("account__username", flat=True))
         choices = {
             "module": [(module.name, module.title) for module in modules],
             "answer": answers.items(),

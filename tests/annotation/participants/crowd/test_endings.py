@@ -22,6 +22,7 @@ from annotation.studies.closing import close_study, has_judgements
 from annotation.studies.lapsing import lapse_overdue
 from annotation.studies.next_steps import steps_of
 from annotation.studies.progress import studies_with_progress
+from annotation.studies.tabs import tabs_at
 from tests.crowds import answer, finish, joined, opened, run_out_of_time, worker_of
 from tests.factories import judge, make_study
 
@@ -100,7 +101,11 @@ def test_an_export_replaces_an_id_in_a_ruling_note(study, pi, exported):
     assert "A1 misread it" in exported(study, "--comments")["audited.csv"]
 
 
-def test_a_preview_that_is_left_open_shows_nowhere(study, exported):
+@pytest.mark.parametrize("protocol", ["verification", "independent"])
+def test_a_preview_that_is_left_open_shows_nowhere(study, exported, pi_client, protocol):
+    def page(path):
+        return pi_client.get(study.get_absolute_url() + path).context
+
     def seen():
         files, [listed] = exported(study), studies_with_progress().filter(pk=study.pk)
         return {
@@ -108,6 +113,10 @@ def test_a_preview_that_is_left_open_shows_nowhere(study, exported):
             "facts": json.loads(files["provenance.json"]) | {"exported_at": None},
             "list": (listed.people, listed.assigned, listed.answered),
             "steps": steps_of(study),
+            "tabs": tabs_at(study, f"{study.get_absolute_url()}figures/", ""),
+            "accepted": page("training/")["versions"][0].accepted,
+            "has_annotators": page("export/")["has_annotators"],
+            "payments": page("settings/")["payments"],
             "audit": run_audit(study.run, "").studies,
             "tuning": tuning_of(study, study.run, ["is_vague"]),
             "has_judgements": has_judgements(study),
@@ -116,7 +125,7 @@ def test_a_preview_that_is_left_open_shows_nowhere(study, exported):
     make_study(study.run, "later", modules=["is_vague"])
     consent = publish_consent(study, "May we?", None)
     study.run.settings["learnt_from"] = f"the study “{study}”"
-    crowd = set_up(study, "verification", None, items=4)
+    crowd = set_up(study, protocol, None, items=4)
     before = seen()
     person = begin_preview(crowd).participant
     person.acceptances.create(consent=consent)
