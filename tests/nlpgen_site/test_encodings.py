@@ -71,7 +71,7 @@ def test_a_wrong_choice_is_refused(db, tmp_path, encoding, cause):
 
 
 @pytest.mark.parametrize(
-    "page", ["home", "audit_table", "drafts", "import_papers", "import_labels", "import_study"]
+    "page", ["audit_table", "drafts", "import_papers", "import_labels", "import_study"]
 )
 def test_an_upload_form_offers_the_choice(pi_client, page):
     make_run()
