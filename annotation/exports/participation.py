@@ -3,19 +3,17 @@
 from collections import Counter, defaultdict
 
 from django.db.models import Count, Sum
-from django.utils import timezone
 
 from annotation.exports import layout
 from annotation.models import (
-    Batch,
     Judgement,
     PracticeAnswer,
     PracticeAttempt,
     SetAsideJudgement,
     Study,
-    Worker,
 )
 from annotation.studies.seats import counted_seats, held_seats
+from annotation.studies.worker_status import Status, batches_by_worker, status_of
 
 
 def participation_of(study: Study) -> layout.ParticipationFacts:
@@ -52,21 +50,16 @@ def participation_of(study: Study) -> layout.ParticipationFacts:
 
 
 def _crowd(study: Study) -> layout.CrowdFacts | None:
-    workers = Worker.objects.filter(participant__in=study.participants.real())
-    if not (stops := Counter(workers.values_list("stop", flat=True))):
+    if not (workers := batches_by_worker(study)):
         return None
-    unfinished = Batch.objects.filter(
-        participant__study=study, participant__has_left=False, handed_in_at=None
-    )
-    timed_out = workers.filter(
-        deadline__lte=study.closed_at or timezone.now(), pk__in=unfinished.values("participant")
-    )
-    seats = held_seats(study).filter(batch__participant__in=workers.values("pk"))
+    statuses = Counter(status_of(worker, batches) for worker, batches in workers.items())
+    people = study.participants.real().filter(worker__isnull=False)
+    seats = held_seats(study).filter(batch__participant__in=people)
     return layout.CrowdFacts(
-        joined=stops.total(),
-        declined=stops[Worker.Stop.DECLINED],
-        failed_practice=stops[Worker.Stop.FAILED],
-        timed_out=timed_out.count(),
+        joined=len(workers),
+        declined=statuses[Status.DECLINED],
+        failed_practice=statuses[Status.FAILED],
+        timed_out=statuses[Status.TIMED_OUT],
         uncounted=seats.filter(is_lapsed=True, is_answered=True).count(),
-        from_prolific=workers.filter(is_from_prolific=True).count(),
+        from_prolific=sum(worker.is_from_prolific for worker in workers),
     )

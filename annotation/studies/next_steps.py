@@ -6,6 +6,7 @@ from django.db.models import Count, Q, Sum
 from django.urls import reverse
 
 from annotation.models import Batch, Crowd, Protocol, Study
+from annotation.studies.lapsing import lapse_overdue
 from annotation.studies.progress import seats_by_protocol
 from annotation.studies.seats import working
 from nlpgen_site.nouns import PAPERS
@@ -117,6 +118,7 @@ def next_step(steps: list[Step]) -> Step:
 def _progress(study: Study) -> _Progress:
     if study.closed_at:
         return _Progress(is_assigned=True, is_judged=True, is_concluded=True)
+    lapse_overdue(study)
     expected = working(study).exclude(worker__is_past_deadline=True)
     is_open = Q(participant__in=expected, handed_in_at=None)
     batches = Batch.objects.filter(participant__in=study.participants.real(), size__gt=0)

@@ -3,7 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Case, Count, Q, QuerySet, Sum, When
+from django.db.models import Case, Count, Q, QuerySet, Sum, Value, When
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from annotation.models import Participant, Protocol, Study
 from annotation.studies.seats import counted_seats
@@ -23,8 +25,9 @@ class Seats:
 def studies_with_progress() -> QuerySet[Study]:
     is_real = Q(participants__in=Participant.objects.real())
     # Nothing more is expected of a worker whose time is up.
+    is_overdue = Q(participants__worker__deadline__lte=Coalesce("closed_at", Value(timezone.now())))
     expected = Case(
-        When(participants__worker__is_past_deadline=True, then="participants__batches__answered"),
+        When(is_overdue, then="participants__batches__answered"),
         default="participants__batches__size",
     )
     return (

@@ -9,10 +9,10 @@ from django.db import transaction
 from django.db.models import F
 
 from annotation.models import Crowd, Worker
-from annotation.participants.crowd.progress import Status
 from annotation.participants.crowd.table import Row, workers_of
 from annotation.participants.pay import amount_for
 from annotation.studies.closing import hold
+from annotation.studies.worker_status import Status
 from nlpgen_site import audit
 from nlpgen_site.errors import Refusal
 from nlpgen_site.models import Account

@@ -1,43 +1,18 @@
-"""Where a worker stands, and the two ways in which a share ends early."""
+"""Who has joined, each ending's code, and the two ways in which a share ends early."""
 
-from collections.abc import Collection
-
-from django.db import models, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.models import Batch, Crowd, Participant, Worker
+from annotation.models import Crowd, Participant, Worker
 from annotation.participants.replacing import release
 from annotation.studies.closing import hold_participant
 from annotation.studies.lapsing import lapse
+from annotation.studies.worker_status import Status
 from nlpgen_site import audit
-
-
-class Status(models.TextChoices):
-    WORKING = "working", "Working"
-    TIMED_OUT = "timed_out", "Timed out"
-    COMPLETED = "completed", "Completed"
-    DECLINED = "declined", "Declined consent"
-    FAILED = "failed", "Failed practice"
-    REMOVED = "removed", "Left"
-    CUT_SHORT = "cut_short", "Study closed"
 
 
 def joined_by(crowd: Crowd) -> QuerySet[Worker]:
     return Worker.objects.filter(crowd=crowd, participant__in=crowd.study.participants.real())
-
-
-def status_of(worker: Worker, batches: Collection[Batch]) -> Status:
-    if worker.stop:
-        return Status(worker.stop)
-    person = worker.participant
-    # Handing someone's work on leaves them only the batches that they had finished.
-    if batches and all(batch.handed_in_at for batch in batches) and not person.seats_given_up:
-        return Status.COMPLETED
-    if person.has_left:
-        return Status.REMOVED
-    if closed_at := person.study.closed_at:
-        return Status.TIMED_OUT if worker.deadline <= closed_at else Status.CUT_SHORT
-    return Status.TIMED_OUT if worker.is_past_deadline else Status.WORKING
 
 
 def code_for(crowd: Crowd, status: Status) -> str:

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from annotation.models import Batch, Judgement, PracticeAttempt, Study, Worker
-from annotation.participants.crowd.progress import Status, status_of
+from annotation.models import Judgement, PracticeAttempt, Study, Worker
 from annotation.participants.record import Tally, tallies_by
 from annotation.reports.cache import current_figures
 from annotation.stats.annotators import agreements_with_others
 from annotation.stats.figure import Figure, share, undefined
 from annotation.studies.lapsing import lapse_overdue
 from annotation.studies.seats import held_seats
+from annotation.studies.worker_status import Status, batches_by_worker, status_of
 
 NO_FIGURE = undefined("There is nothing to count yet.")
 
@@ -63,18 +63,12 @@ ORDERS: dict[str, Callable[[Row], float | str | None]] = {
 def workers_of(study: Study) -> list[Row]:
     """In the order of joining, with their status alone."""
     lapse_overdue(study)
-    workers = Worker.objects.filter(participant__in=study.participants.real())
-    batches = defaultdict(list)
-    for batch in Batch.objects.filter(participant__in=workers.values("pk")):
-        batches[batch.participant_id].append(batch)
     rows = []
-    for worker in workers.select_related("participant__account").prefetch_related("crowd"):
-        worker.participant.study = study
-        own = batches[worker.pk]
+    for worker, own in batches_by_worker(study).items():
         status = status_of(worker, own)
         is_late = any(batch.handed_in_at and batch.handed_in_at > worker.deadline for batch in own)
         rows.append(Row(worker, status, is_late and status == Status.COMPLETED))
-    return sorted(rows, key=lambda row: row.worker.participant.number)
+    return rows
 
 
 def table_of(study: Study) -> list[Row]:

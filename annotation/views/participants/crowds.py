@@ -16,9 +16,10 @@ from django.views.decorators.http import require_POST
 from annotation.models import Crowd, Participant, Study
 from annotation.participants.crowd import links, paying
 from annotation.participants.crowd.joining import begin_preview
-from annotation.participants.crowd.progress import Status, joined_by
+from annotation.participants.crowd.progress import joined_by
 from annotation.participants.crowd.table import Row, in_order, table_of, workers_of
 from annotation.participants.excluding import exclude_all
+from annotation.studies.worker_status import Status
 from annotation.views.forms import cleaned, lines, posted
 from annotation.views.participants.workers import sign_in_as
 from annotation.views.studies.demo import keep_way_back

@@ -15,8 +15,9 @@ from annotation.judging.overview import next_batch, work_of
 from annotation.models import Crowd, Worker
 from annotation.participants.crowd import joining
 from annotation.participants.crowd.joining import Barrier, TurnedAway, Visitor
-from annotation.participants.crowd.progress import Status, code_for, decline, status_of
+from annotation.participants.crowd.progress import code_for, decline
 from annotation.studies.lapsing import lapse_overdue
+from annotation.studies.worker_status import Status, status_of
 from annotation.views.studies.demo import VISITING_PI
 from nlpgen_site.access import PROVEN, account_of, crowd_too, public
 from nlpgen_site.accounts.links import absolute_url
@@ -147,5 +148,4 @@ def _own(request: HttpRequest, pk: int) -> Worker:
     workers = Worker.objects.select_related("participant__study", "crowd__study")
     worker = get_object_or_404(workers, pk=pk, participant__account=account)
     lapse_overdue(worker.crowd.study)
-    worker.refresh_from_db(fields=["is_past_deadline"])
     return worker

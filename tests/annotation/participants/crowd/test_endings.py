@@ -7,6 +7,7 @@ from zipfile import ZipFile
 import pytest
 
 from annotation.adjudication.rulings import rule
+from annotation.exports.participation import participation_of
 from annotation.models import Participant
 from annotation.onboarding.consent import publish_consent
 from annotation.participants.crowd.joining import begin_preview
@@ -148,3 +149,13 @@ def test_a_study_is_done_when_its_seats_are_judged_whoever_timed_out(db):
     assert steps_of(study)[1].is_done
     [listed] = studies_with_progress()
     assert (listed.people, listed.answered, listed.assigned) == (3, 4, 4)
+
+
+def test_time_runs_out_though_nobody_has_opened_the_crowd_s_page(db):
+    study = make_study(size=4, seats=1, modules=["is_vague"])
+    crowd = opened(study, items=4)
+    joined(crowd, "gone")
+    run_out_of_time(worker_of(crowd, "gone"))
+    assert studies_with_progress().get().assigned == 0
+    assert participation_of(study).crowd.timed_out == 1
+    assert steps_of(study)[1].about == "The figures update as people join and judge."
