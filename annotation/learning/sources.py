@@ -23,4 +23,5 @@ def _source_of_study(study: Study) -> Source:
         if found.answer is not None:
             answers[sentence_of[found.item.id]][found.item.module] = found.answer
     kind = "simulated" if study.is_simulated else "audited"
-    return Source(f"the study “{study}” ({kind} answers)", study.scheme_version, dict(answers))
+    description = f"the study “{study}” ({kind} answers)"
+    return Source(description, study.scheme_version, dict(answers), study.name)

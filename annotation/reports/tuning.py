@@ -1,6 +1,5 @@
 """Whether a run had the chance to learn from the very answers that score it."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
@@ -10,6 +9,7 @@ from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
 from annotation.models import Assignment, Item, Judgement, ScoredRun, Study
 from annotation.stats.tuning import Tuning
 from pipeline.bulk import listed
+from pipeline.engines.trained.catalogue import study_learnt
 from pipeline.models import Run, SchemeVersion
 from pipeline.schemes.loading import builtin, builtin_names
 from pipeline.schemes.module import SURROUNDINGS, Module
@@ -18,14 +18,13 @@ from pipeline.text.squash import squash
 QUOTE, SHORTEST_QUOTE = 30, 15
 """In letters: so long a stretch of a text is a quotation, and so is all of a short one."""
 Prompt = tuple[str, str]
-_TEACHER = re.compile(r"study “(.*)”")
 
 
 def tuning_of(study: Study, run: Run, names: Sequence[str]) -> dict[str, Tuning]:
     """By module."""
     tuned, leaked = Counter[str](), Counter[str]()
-    if teacher := _TEACHER.search(run.settings.get("learnt_from", "")):
-        taught = Q(assignment__item__study__name=teacher[1], assignment__item__is_catch=False)
+    if teacher := study_learnt(run):
+        taught = Q(assignment__item__study__name=teacher, assignment__item__is_catch=False)
         leaked = _judged_too(study, taught)
     elif run.engine not in (Run.Engine.RULES, Run.Engine.TRAINED):
         by_rules = run.settings.get("rule_modules", ())

@@ -18,6 +18,8 @@ class TrainedModel(models.Model):
     method = models.CharField(max_length=20, choices=Method)
     source = models.TextField()
     """What it learnt from, in words, as that may since have been deleted."""
+    study = models.CharField(max_length=LONGEST_NAME, blank=True, default="")
+    """The name of the study whose answers it learnt, if any."""
     examples = models.JSONField()
     """By module, how many examples of each option it saw, in the scheme's order."""
     arrays = models.BinaryField()

@@ -22,6 +22,8 @@ class Source:
     scheme_version: SchemeVersion
     answers: Mapping[int, Answers]
     """By sentence id."""
+    study: str = ""
+    """The name of the one whose answers these are, if any."""
 
 
 def source_of_run(run: Run) -> Source:

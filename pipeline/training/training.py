@@ -30,6 +30,7 @@ def train(
         scheme=source.scheme_version.scheme,
         method=TrainedModel.Method(method),
         source=source.description,
+        study=source.study,
         modules=learnt,
     )
     return keep_model(name, file, source.scheme_version, by, "Trained")

@@ -1,6 +1,7 @@
 """Keeping, using and deleting stored models. Nothing here loads a numerical library."""
 
 import hashlib
+import re
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -15,7 +16,9 @@ from pipeline.models import Run, SchemeVersion, TrainedModel
 from pipeline.scheme_store import store
 from pipeline.schemes.loading import validated
 
-DIGEST = "model_digest"
+DIGEST, STUDY = "model_digest", "learnt_from_study"
+_STUDY_IN_WORDS = re.compile(r"the study “(.*)” \((?:audited|simulated) answers\)")
+"""All that the first release's models and runs, and their files, say of their study."""
 
 
 def free_name(name: str) -> str:
@@ -40,6 +43,7 @@ def keep_model(
                 scheme_version=version,
                 method=file.method,
                 source=file.source,
+                study=file.study,
                 examples={module: learnt.examples for module, learnt in file.modules.items()},
                 arrays=content,
                 digest=hashlib.sha256(content).hexdigest(),
@@ -80,8 +84,15 @@ def run_settings(model: TrainedModel) -> dict[str, Any]:
         DIGEST: model.digest,
         "method": model.method,
         "learnt_from": model.source,
+        STUDY: model.study,
         "rule_modules": model.rule_modules,
     }
+
+
+def study_learnt(run: Run) -> str:
+    """The name of the study whose answers its model was trained on, if any."""
+    in_words = _STUDY_IN_WORDS.fullmatch(run.settings.get("learnt_from", ""))
+    return run.settings.get(STUDY) or (in_words[1] if in_words else "")
 
 
 def model_of(run: Run) -> TrainedModel:

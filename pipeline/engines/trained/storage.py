@@ -7,10 +7,12 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, model_validator
 
 from nlpgen_site.errors import Refusal
+from nlpgen_site.names import LONGEST_NAME
 from pipeline.models import TrainedModel
 from pipeline.schemes.scheme import Scheme
 
 LARGEST_MEGABYTES = 100
+_NO_NUL = r"^[^\x00]*$"
 Weight = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
@@ -47,7 +49,11 @@ class ModelFile(BaseModel):
     format: Literal[1]
     scheme: Scheme
     method: TrainedModel.Method
-    source: str = Field(max_length=1000, pattern=r"^[^\x00]*$")
+    source: str = Field(max_length=1000, pattern=_NO_NUL)
+    study: str = Field(
+        "", max_length=LONGEST_NAME, pattern=_NO_NUL, exclude_if=lambda name: not name
+    )
+    """Left out if empty, so that an older file keeps its bytes."""
     modules: dict[str, Learnt] = Field(min_length=1)
 
     @model_validator(mode="after")
@@ -63,7 +69,7 @@ class ModelFile(BaseModel):
 
 
 def packed(file: ModelFile) -> bytes:
-    """The same model always gives the same bytes."""
+    """The same model always gives the same bytes, by which its runs know it."""
     return gzip.compress(file.model_dump_json().encode(), compresslevel=5, mtime=0)
 
 

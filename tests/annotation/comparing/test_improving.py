@@ -244,9 +244,15 @@ def test_a_model_trained_on_an_earlier_study_leaks_into_one_that_shares_texts(ju
     run = judged.study.run
     again = make_study(run, "again", independent="bo", design="random", size=900, seats=1)
     simulate(again)
-    run.engine, run.settings = "trained", {"learnt_from": "the audited answers of study “posts”"}
+    run.engine = "trained"
 
-    assert tuning_of(again, run, ["label"])["label"] == Tuning(leaked=80)
+    for settings, leaked in (
+        ({"learnt_from_study": "posts"}, 80),
+        ({"learnt_from": "the study “posts” (audited answers)"}, 80),  # The first release's.
+        ({"learnt_from": "the run “like study “posts” (rule baseline)"}, 0),
+    ):
+        run.settings = settings
+        assert tuning_of(again, run, ["label"])["label"] == Tuning(leaked=leaked)
 
 
 def test_a_built_in_prompt_is_not_tuned_by_being_stored_late(db):

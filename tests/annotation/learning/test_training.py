@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
 from nlpgen_site.progress import silent
+from pipeline.engines.trained.catalogue import import_model, run_settings
 from pipeline.engines.trained.features import ALL_KINDS, CUE_WEIGHT
 from pipeline.engines.trained.guesses import guesses_around
 from pipeline.models import Run, TrainedModel
@@ -79,6 +80,11 @@ def test_a_study_teaches_its_audited_answers_not_the_run_s(nlpgen, zoned):
     said = list(study.items.values_list("assignments__judgements__value", flat=True))
     assert model.examples["zone"] == [said.count(zone) for zone in model.scheme.label_names]
     assert "simulated" in model.source
+    assert run_settings(import_model("copy", model.arrays, None))["learnt_from_study"] == study.name
+
+
+def test_a_model_of_no_study_is_written_as_the_first_release_wrote_it(model):
+    assert b'"study":' not in gzip.decompress(model.arrays)
 
 
 def test_the_rules_answer_what_cannot_be_learnt(nlpgen):

@@ -125,7 +125,7 @@ def test_a_preview_that_is_left_open_shows_nowhere(study, exported, pi_client, p
 
     make_study(study.run, "later", modules=["is_vague"])
     consent = publish_consent(study, "May we?", None)
-    study.run.settings["learnt_from"] = f"the study “{study}”"
+    study.run.settings["learnt_from_study"] = study.name
     crowd = set_up(study, protocol, None, items=4)
     before = seen()
     person = begin_preview(crowd).participant
