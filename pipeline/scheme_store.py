@@ -56,6 +56,14 @@ def store(scheme: Scheme) -> SchemeVersion:
         return SchemeVersion.objects.get_or_create(digest=digest, defaults=new)[0]
 
 
+@transaction.atomic
+def store_aside(scheme: Scheme) -> SchemeVersion:
+    """As `store`, but the current version stays so. With none chosen, the newest would be."""
+    if (current := _chosen(scheme.name)) and not current.chosen_at:
+        SchemeVersion.objects.filter(pk=current.pk).update(chosen_at=current.created_at)
+    return store(scheme)
+
+
 def check_own_name(scheme: Scheme) -> None:
     if scheme.name in builtin_names() and scheme != builtin(scheme.name):
         raise Refusal(

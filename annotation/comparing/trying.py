@@ -14,9 +14,10 @@ from nlpgen_site.names import LONGEST_NAME
 from pipeline.bulk import listed
 from pipeline.corpora.selection import sentences_taken
 from pipeline.engines.options import ModelOptions
+from pipeline.imports.tables.question import unused
 from pipeline.models import Run, SchemeVersion
 from pipeline.runs.creating import create_run, free_name
-from pipeline.scheme_store import current_version, scheme_names, store
+from pipeline.scheme_store import store_aside
 from pipeline.schemes.copies import true_summary
 from pipeline.schemes.loading import builtin_names, validated
 from pipeline.schemes.module import Module
@@ -73,8 +74,7 @@ def confirm_afresh(study: Study, run: Run, module: str, by: Account | None = Non
     )
     stem = f"{run.name[: LONGEST_NAME - 20]} confirmed"
     taken = set(Study.objects.values_list("name", flat=True))
-    names = (f"{stem} {number}" if number > 1 else stem for number in range(1, len(taken) + 2))
-    return draw_sample(next(name for name in names if name not in taken), run, plan, by)
+    return draw_sample(unused(stem, taken), run, plan, by)
 
 
 def prompt_diff(before: Module, after: Module) -> Iterator[tuple[str, str]]:
@@ -99,7 +99,4 @@ def _reworded(base: SchemeVersion, module: str, wording: dict[str, str]) -> Sche
     if base.name in builtin_names():
         declared["name"] = f"{base.name}-edited"
     scheme = validated(declared)
-    # Where no version was ever chosen, as after importing a run, the newest would be current.
-    if scheme.name in scheme_names() and not (current := current_version(scheme.name)).chosen_at:
-        SchemeVersion.objects.filter(pk=current.pk).update(chosen_at=current.created_at)
-    return store(scheme.model_copy(update={"summary": true_summary(scheme)}))
+    return store_aside(scheme.model_copy(update={"summary": true_summary(scheme)}))
