@@ -39,12 +39,14 @@ class _Progress:
 
 
 def latest_work() -> tuple[Corpus | None, Run | None, Study | None]:
-    """The newest corpus that is not the demo, its newest run, and that run's study."""
+    """The newest corpus that is not the demo, its newest study, and that one's run or else the
+    newest."""
     corpus = Corpus.objects.filter(is_demo=False, is_archived=False).order_by("pk").last()
-    runs = Run.objects.filter(corpus=corpus, is_archived=False, is_trial=False).order_by("pk")
-    run = runs.last() if corpus else None
-    study = Study.objects.filter(corpus=corpus, run=run).order_by("pk").last() if corpus else None
-    return corpus, run, study
+    if corpus is None:
+        return None, None, None
+    if study := corpus.studies.order_by("pk").last():
+        return corpus, study.run, study
+    return corpus, corpus.runs.filter(is_archived=False, is_trial=False).order_by("pk").last(), None
 
 
 def steps_for_the_lab() -> list[Step]:

@@ -61,3 +61,5 @@ def test_the_home_page_points_to_the_next_step(pi_client):
     assert next_action() == "Open the dashboard"
     simulate(study)
     assert next_action() == "Assign annotators"
+    make_run(run.corpus, name="a second model")
+    assert "No study yet" not in pi_client.get("/").text
