@@ -25,7 +25,7 @@ def demo_corpus() -> Corpus | None:
 
 
 def simulated_study() -> Study | None:
-    return Study.objects.filter(corpus__is_demo=True, is_simulated=True).order_by("pk").first()
+    return Study.objects.filter(corpus__is_demo=True, name=SIMULATED_STUDY).first()
 
 
 def demo_conclusion() -> SavedConclusion | None:

@@ -16,7 +16,7 @@ SHOWN_AGREEMENT = 0.95
 BLIND_AGREEMENT = (0.88, 0.9, 0.9, 0.95, 0.72, 0.86)
 """By a module's place in the scheme: as with real people, some questions are harder."""
 SLIPS = 0.04
-"""How often a simulated annotator misreads a bus comment."""
+"""How often a simulated annotator misreads a bus comment or a catch trial."""
 
 
 def write_examples(folder: Path) -> None:
@@ -35,7 +35,14 @@ def judge_examples(study: Study) -> None:
     given = Judgement.objects.filter(assignment__in=seats)
     if given.exclude(source=Judgement.Source.SIMULATED).exists():
         raise Refusal(f"People have judged in “{study}”, so it takes no simulated judgements.")
-    simulate_judgements(study, _about_papers(study) or _about_comments(study))
+    on_the_sample = _about_papers(study) or _about_comments(study)
+
+    def agreement(protocol: str, item: Item) -> float:
+        if item.is_catch:
+            return SLIPS if item.known_answer is None else 1 - SLIPS
+        return on_the_sample(protocol, item)
+
+    simulate_judgements(study, agreement)
 
 
 def _about_papers(study: Study) -> Agreement | None:

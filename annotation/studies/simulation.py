@@ -12,7 +12,7 @@ from annotation.studies.judgements import Entry, Verdict, record_judgements
 from pipeline.schemes.module import Answer, Kind, Module
 
 Agreement = Callable[[str, Item], float]
-"""The chance of siding with the model, given the protocol and the item."""
+"""The chance of siding with the model, or passing an attention check, given the protocol and the item."""
 
 
 @transaction.atomic
@@ -39,7 +39,8 @@ def _verdict(
     module: Module, protocol: str, item: Item, agrees: bool, chance: random.Random
 ) -> Verdict:
     # With no model, each item has a made-up truth of its own for people to agree on.
-    truth = item.answer if item.answer is not None else _any(module, item, random.Random(item.pk))
+    known = item.known_answer if item.answer is None else item.answer
+    truth = _any(module, item, random.Random(item.pk)) if known is None else known
     other = _any(module, item, chance, but=truth)
     if protocol == Protocol.INDEPENDENT:
         return Verdict(truth if agrees else other)

@@ -1,11 +1,14 @@
 import pytest
 from django.core.management import CommandError
 
-from annotation.demo.comments import ROWS_A_PERIOD, comments
+from annotation.demo.comments import ROWS_A_PERIOD, comments, write_comments
 from annotation.models import Judgement, Study
+from annotation.onboarding.catch_trials import catches_by_trial
+from annotation.onboarding.written_trials import write_trial
+from annotation.studies.assigning import assign
 from nlpgen_site.models import Account
 from pipeline.models import Corpus, Run, SchemeVersion, Sentence
-from tests.factories import make_study
+from tests.factories import accounts, make_study
 
 
 @pytest.mark.any_database
@@ -55,3 +58,19 @@ def test_only_the_example_files_get_simulated_judgements(nlpgen, tmp_path):
     nlpgen("demo", "--files", tmp_path)
     with pytest.raises(CommandError, match="exists already"):
         nlpgen("demo", "--files", tmp_path)
+
+
+@pytest.mark.any_database
+def test_simulated_people_meet_written_trials_with_care(nlpgen, tmp_path):
+    table = write_comments(tmp_path / "c.csv")
+    nlpgen("import_table", table, "--name", "t", "--text", "comment", "--label", "model")
+    study = make_study(Run.objects.get(), size=2, seats=1, design="random")
+    module = study.scheme.module(study.modules[0])
+    for protocol in ("verification", "independent"):
+        typed = {"shown_comment": f"On time for {protocol}.", "answer": "Yes"}
+        write_trial(study, module, protocol, typed, None)
+    Study.objects.update(uses_catch_trials=True)
+    assign(study, "verification", accounts("vera"))
+    assign(study, "independent", accounts("ina"))
+    nlpgen("demo", "--judge", study)
+    assert list(catches_by_trial(study).values()) == [[True], [True]]
