@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from annotation.models import Item, Judgement, Protocol
 from annotation.stats.tables import ItemKey
-from annotation.studies.cells import CANNOT_JUDGE, _is_option, typed_answer
+from annotation.studies.cells import CANNOT_JUDGE, names_an_option, typed_answer
 from annotation.studies.judgements import Verdict, checked_verdict
 from annotation.studies.sides import mirrored
 from nlpgen_site.errors import Refusal
@@ -90,7 +90,7 @@ def verdict_in(given: Given, module: Module, item: Item) -> Verdict:
 
 
 def _value(given: Given, module: Module, item: Item) -> Answer | None:
-    is_option = given.protocol == Protocol.INDEPENDENT and _is_option(module, given.value)
+    is_option = given.protocol == Protocol.INDEPENDENT and names_an_option(module, given.value)
     if column_key(given.value) == column_key(CANNOT_JUDGE) and not is_option:
         return None
     if given.protocol == Protocol.INDEPENDENT:

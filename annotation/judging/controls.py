@@ -27,15 +27,18 @@ def controls(module: Module, protocol: str, scheme: Scheme | None = None) -> dic
     taken = {key for option in (*options, *tags) for key in option["keys"]}
     tools = {**_TOOLS, "comment": _SPARE_COMMENT_KEY} if tags and "m" in taken else _TOOLS
     verdicts = "fragment-verdicts" if dimensions else "buttons"
-    needs_correction = is_verifying and module.kind is not Kind.YES_NO and len(options) > 2
     return {
         "widget": verdicts if buttons else module.kind.value,
         "buttons": buttons,
-        "corrections": options if needs_correction else [],
+        "corrections": options if needs_correction(module, protocol) else [],
         "dimensions": dimensions,
         # A key that the scheme gives to an answer is not also a tool's.
         "tools": {tool: key for tool, key in tools.items() if key not in taken},
     }
+
+
+def needs_correction(module: Module, protocol: str) -> bool:
+    return protocol == Protocol.VERIFICATION and len(module.options) > 2
 
 
 def _options(module: Module, sides: Mapping[Any, str]) -> list[dict[str, Any]]:

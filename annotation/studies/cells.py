@@ -44,8 +44,8 @@ def typed_answer(module: Module, text: str, sentence: str) -> Answer:
 
 def _unlike_options(module: Module, cannot_judge: str) -> str:
     """A scheme may have an answer of the same name."""
-    return f"({cannot_judge})" if _is_option(module, cannot_judge) else cannot_judge
+    return f"({cannot_judge})" if names_an_option(module, cannot_judge) else cannot_judge
 
 
-def _is_option(module: Module, cell: str) -> bool:
+def names_an_option(module: Module, cell: str) -> bool:
     return cell.casefold() in (option.name.casefold() for option in module.options)

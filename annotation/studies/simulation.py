@@ -12,7 +12,7 @@ from annotation.studies.judgements import Entry, Verdict, record_judgements
 from pipeline.schemes.module import Answer, Kind, Module
 
 Agreement = Callable[[str, Item], float]
-"""The chance of siding with the model, or passing an attention check, given the protocol and the item."""
+"""Given the protocol and the item, the chance of siding with the model or a known answer."""
 
 
 @transaction.atomic

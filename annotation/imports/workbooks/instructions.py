@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 
 from annotation.imports.workbooks.columns import ANSWER, COMMENT, CORRECTION, ID
+from annotation.judging.controls import needs_correction
 from annotation.models import Batch, Protocol
 from annotation.studies.cells import CORRECT, INCORRECT, value_in_words
 from annotation.studies.fragment_notation import written
@@ -14,10 +15,6 @@ from pipeline.schemes.module import Kind, Module
 Line = tuple[str, bool]
 """Its text, and whether it is a heading."""
 ITEMS_SHEET = "Items"
-
-
-def needs_correction(module: Module, protocol: str) -> bool:
-    return protocol == Protocol.VERIFICATION and len(module.options) > 2
 
 
 def instruction_lines(batch: Batch, module: Module) -> Iterator[Line]:

@@ -13,11 +13,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from annotation.imports.workbooks import columns
-from annotation.imports.workbooks.instructions import (
-    ITEMS_SHEET,
-    instruction_lines,
-    needs_correction,
-)
+from annotation.imports.workbooks.instructions import ITEMS_SHEET, instruction_lines
+from annotation.judging.controls import needs_correction
 from annotation.judging.next_items import paper_around
 from annotation.models import Assignment, Batch, Judgement, Protocol, Study
 from annotation.studies.cells import answer_in_words, value_in_words

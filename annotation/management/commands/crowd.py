@@ -4,10 +4,13 @@ from typing import Any
 from annotation.models import Study
 from annotation.participants.crowd.links import places_to_buy
 from annotation.participants.crowd.table import Row, table_of
+from annotation.reports.terminal import columns
 from nlpgen_site import command
 from nlpgen_site.accounts.links import absolute_url
 from nlpgen_site.lookup import named
 from nlpgen_site.templatetags.formats import figure, percent
+
+HEADER = ("Id", "Status", "Seats", "Answered", "Pace (s)", "Agreement", "Practice", "Caught")
 
 
 class Command(command.Command):
@@ -38,13 +41,7 @@ class Command(command.Command):
             how = "" if links else " Open a link with “nlpgen open_crowd”."
             self.stdout.write(f"Nobody has joined.{how}")
             return
-        table = [
-            ("Id", "Status", "Seats", "Answered", "Pace (s)", "Agreement", "Practice", "Caught"),
-            *map(_as_cells, rows),
-        ]
-        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        for cells in table:
-            self.stdout.write("  ".join(map(str.ljust, cells, widths)).rstrip())
+        self.stdout.write(columns("", HEADER, list(map(_as_cells, rows))))
 
 
 def _as_data(row: Row) -> dict[str, Any]:

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -16,6 +16,7 @@ from annotation.judging.next_items import shown_inputs
 from annotation.models import Study
 from annotation.stats.study import StudyFigures
 from annotation.views.comparing.forms import TryForm
+from annotation.views.forms import module_of
 from annotation.views.reports.pages import with_figures
 from nlpgen_site.access import account_of
 from nlpgen_site.forms import refusals_on
@@ -29,8 +30,7 @@ OUTCOMES = ("broken", "fixed", "still_wrong", "still_right")
 
 @with_figures
 def errors(request: HttpRequest, study: Study, figures: StudyFigures, name: str) -> HttpResponse:
-    if name not in study.modules:
-        raise Http404
+    module = module_of(study, name)
     tries = study.scored_runs.filter(tried_module=name, run__isnull=False).select_related("run")
     like = next((t.run for t in tries if str(t.run_id) == request.GET.get("like")), study.run)
     base = like.scheme_version if like else study.scheme_version
@@ -39,7 +39,6 @@ def errors(request: HttpRequest, study: Study, figures: StudyFigures, name: str)
         with refusals_on(form):
             asked = (base, name, form.wording(), *form.options_and_key(name), account_of(request))
             return redirect("module_try", study.pk, name, try_prompt(study, figures, *asked).pk)
-    module = study.scheme.module(name)
     kinds = confusions(study, figures, module)
     kind = next(
         (k for k in kinds if k.title == request.GET.get("kind")), kinds[0] if kinds else None

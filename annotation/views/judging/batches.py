@@ -20,6 +20,7 @@ from annotation.judging.overview import (
 )
 from annotation.judging.practice import practice_of
 from annotation.models import Worker
+from annotation.onboarding.consent import latest_consent
 from annotation.studies.batches import hand_in
 from nlpgen_site.access import View, account_of, crowd_too
 
@@ -81,7 +82,7 @@ def consent(request: HttpRequest, pk: int) -> HttpResponse:
         accept_consent(batch.participant, request.POST.get("version", ""))
         return redirect(batch)
     due = consent_due(batch.participant)
-    text = due or batch.study.consent_texts.order_by("version").last()
+    text = due or latest_consent(batch.study)
     if text is None:
         return redirect(batch)
     return render(request, "judging/consent.html", {"batch": batch, "text": text, "is_due": due})

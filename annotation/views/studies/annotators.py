@@ -8,6 +8,7 @@ from annotation.studies.lapsing import lapse_overdue
 from annotation.studies.progress import people_with_progress, seats_by_protocol
 from annotation.studies.seats import excluded
 from annotation.studies.workload import SECONDS_AN_ITEM, assign_and_invite, preview_workload
+from annotation.views.forms import posted
 from annotation.views.studies.forms import AssignForm
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.accounts.links import LIFETIME, absolute_url
@@ -22,7 +23,7 @@ PEOPLE_A_PAGE = 100
 def annotators(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
     lapse_overdue(study)
-    form = AssignForm(study, request.POST if request.method == "POST" else None)
+    form = AssignForm(study, posted(request))
     if request.GET.get("protocol") == Protocol.INDEPENDENT:
         form.initial["protocol"] = Protocol.INDEPENDENT.value
     workload = None

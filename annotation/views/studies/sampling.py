@@ -12,6 +12,7 @@ from annotation.stats.estimates.planning import ASSUMED_ACCURACY, band_in_words
 from annotation.studies.sampling import Unlabelled, draw_sample, expected_margins, preview_sample
 from annotation.studies.strata import DrawnStratum
 from annotation.studies.workload import SECONDS_AN_ITEM, Effort
+from annotation.views.forms import posted
 from annotation.views.studies.forms import SampleForm, UnlabelledForm
 from nlpgen_site.access import account_of, pi_only
 from nlpgen_site.forms import refusals_on
@@ -31,7 +32,7 @@ def new_study(request: HttpRequest) -> HttpResponse:
             "form": UnlabelledForm() if Corpus.objects.filter(is_archived=False).exists() else None,
         }
         return render(request, "studies/choose.html", choices)
-    form = SampleForm(source, request.POST if request.method == "POST" else None)
+    form = SampleForm(source, posted(request))
     taken = set(Study.objects.values_list("name", flat=True))
     form.initial["name"] = request.GET.get("name") or unused(source.corpus.name, taken)
     context: dict[str, Any] = {
