@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pipeline.readers.outline import split_number
-from pipeline.readers.pdf.blocks import Block, is_prose, is_sentences
+from pipeline.readers.pdf.blocks import Block, is_prose, is_running_text, is_sentences
 from pipeline.readers.pdf.body import Body
 from pipeline.readers.pdf.paragraphs import paragraph_starts
 from pipeline.readers.pdf.run_ins import with_run_ins_apart
@@ -34,7 +34,7 @@ def with_abstract_marked(blocks: list[Block], body: Body) -> list[Block]:
             break
         elif not whole.is_heading and _goes_on(whole, first, abstract, body):
             abstract += with_run_ins_apart(_without_keywords(whole), _is_label)
-        elif first and _is_running_text(whole, body):
+        elif first and len(whole.lines) > 1 and is_running_text(whole, body):
             rest = blocks[place:]
             break
     abstract, overrun = _within_reason(abstract, rest, body, is_closed)
@@ -85,10 +85,6 @@ def _goes_on(block: Block, first: Block | None, abstract: list[Block], body: Bod
         return True
     is_same_measure = len(block.lines) < 2 or abs(block.width - first.width) < 0.1 * first.width
     return is_prose(block, own) and (is_same_measure or len(first.lines) < 2)
-
-
-def _is_running_text(block: Block, body: Body) -> bool:
-    return abs(block.size - body.size) < 0.6 and len(block.lines) > 1 and is_prose(block, body)
 
 
 def _without_keywords(block: Block) -> Block:

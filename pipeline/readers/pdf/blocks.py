@@ -179,3 +179,16 @@ def is_sentences(block: Block) -> bool:
     """As against names, addresses and references, where most words have capitals."""
     words = [word for word in block.text.split() if WORD.search(word)]
     return sum(word.islower() for word in words) > 0.6 * len(words)
+
+
+def is_running_text(block: Block, body: Body) -> bool:
+    if abs(block.size - body.size) >= 0.6 or not is_prose(block, body):
+        return False
+    # A box or a caption in another face may come close to the text's size.
+    is_same_setting = abs(block.size - body.size) < 0.2 and block.width > 0.8 * body.width
+    return is_same_setting or has_body_font(block, body)
+
+
+def is_small_print(block: Block, small: Body) -> bool:
+    is_alike = abs(block.size - small.size) < 0.3 and has_body_font(block, small)
+    return is_alike and is_prose(block, small)

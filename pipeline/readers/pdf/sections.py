@@ -1,16 +1,20 @@
 """Sorts a PDF's blocks under their headings, and keeps only the prose."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from pipeline.readers.outline import is_main_heading, is_reference_heading, split_number
-from pipeline.readers.pdf.blocks import Block, has_body_font, is_caption, is_prose
+from pipeline.readers.pdf.blocks import (
+    Block,
+    is_caption,
+    is_running_text,
+    is_small_print,
+)
 from pipeline.readers.pdf.body import Body
 from pipeline.readers.pdf.fonts import is_bold
-from pipeline.readers.pdf.headings import is_strong
 from pipeline.readers.pdf.lines import Line
 from pipeline.readers.pdf.run_ins import after_lead, with_run_ins_apart
+from pipeline.readers.pdf.true_headings import chapter_of, heading_places, is_in_order
 from pipeline.readers.pdf.wording import (
     IMPRINT,
     is_back_matter,
@@ -21,7 +25,6 @@ from pipeline.readers.pdf.wording import (
 )
 from pipeline.text.mending import is_unfinished
 
-_APPENDIX = re.compile(r"[A-H]\.? [A-Z]|Appendi|APPENDI")
 _FIRST_REFERENCE = re.compile(r"(?:\[1\]|1\.?) ?(?:[A-Z]\. ?[A-Z-]|[A-Z][\w’'-]+,? [A-Z]{1,3}[.,])")
 
 
@@ -42,18 +45,18 @@ def sections_of(blocks: list[Block], body: Body) -> list[tuple[str, list[Block]]
 def sections_in(blocks: list[Block], body: Body) -> list[Section]:
     """Each heading with its prose. Footnotes and tables go, being smaller than the text."""
     blocks = _with_references_last(blocks, body)
-    headings = _heading_places(blocks, body)
+    headings = heading_places(blocks, body)
     sections = [Section(None)]
     chapter: Block | None = None
     small = None
     for place, block in enumerate(blocks):
         section = sections[-1]
-        is_running = _is_running_text(block, body) or (small and _is_small_print(block, small))
+        is_running = is_running_text(block, body) or (small and is_small_print(block, small))
         if block.is_in_abstract and not block.is_heading:
             section.prose.append(block)
-        elif place in headings and _is_in_order(block, section, chapter, body):
+        elif place in headings and is_in_order(block, section.name, chapter, body):
             sections.append(Section(block))
-            chapter = block if _chapter_of(block.text) else chapter
+            chapter = block if chapter_of(block.text) else chapter
             if is_section_heading(block.text) or is_reference_heading(block.text):
                 small = body.small if is_methods_heading(block.text) else None
         elif is_running and place > len(blocks) / 2 and _opens_references(block):
@@ -82,120 +85,16 @@ def _with_references_last(blocks: list[Block], body: Body) -> list[Block]:
                 and block.lines[-1].baseline < heading.lines[0].baseline
                 and block.size > later[0].size + 0.3
             ]
-            if any(_is_running_text(block, body) for block in above):
+            if any(is_running_text(block, body) for block in above):
                 moved = set(map(id, above))
                 return [*blocks[:place], *above, heading, *(b for b in later if id(b) not in moved)]
     return blocks
-
-
-def _is_running_text(block: Block, body: Body) -> bool:
-    if abs(block.size - body.size) >= 0.6 or not is_prose(block, body):
-        return False
-    # A box or a caption in another face may come close to the text's size.
-    is_same_setting = abs(block.size - body.size) < 0.2 and block.width > 0.8 * body.width
-    return is_same_setting or has_body_font(block, body)
-
-
-def _is_small_print(block: Block, small: Body) -> bool:
-    is_alike = abs(block.size - small.size) < 0.3 and has_body_font(block, small)
-    return is_alike and is_prose(block, small)
 
 
 def _opens_references(block: Block) -> bool:
     """Some journals print no heading over them."""
     has_second = any(re.match(r"(?:\[2\]|2\.?) ?[A-Z]", line.text) for line in block.lines[1:])
     return bool(_FIRST_REFERENCE.match(block.text)) and (has_second or block.text[0] == "[")
-
-
-def _heading_places(blocks: list[Block], body: Body) -> set[int]:
-    """Bold words also head tables and label figures, but no prose follows them there."""
-    places: set[int] = set()
-    for place in reversed(range(len(blocks))):
-        block = blocks[place]
-        if not block.is_heading:
-            continue
-        following = blocks[place + 1] if place + 1 < len(blocks) else None
-        is_plain = block.is_in_abstract or block.text == "Abstract" or split_number(block.text)[0]
-        if is_plain or (following and _heads(block, following, place + 1 in places, body)):
-            places.add(place)
-    # Italics alone make a heading only where the paper has others like it.
-    styles = Counter((blocks[place].font, blocks[place].size) for place in places)
-    sure = {(blocks[n].font, blocks[n].size) for n in places if is_section_heading(blocks[n].text)}
-    places -= {
-        n
-        for n in places
-        if _is_faint(blocks[n], body) and styles[blocks[n].font, blocks[n].size] < 2
-    }
-    # A float, or the end of a column, may part a heading from its text.
-    return places | {
-        place
-        for place, block in enumerate(blocks)
-        if block.is_heading
-        and (block.font, block.size) in sure
-        and (is_known_heading(block.text) and not block.lines[0].widest_gap)
-    }
-
-
-def _is_faint(heading: Block, body: Body) -> bool:
-    line, text = heading.lines[0], heading.text
-    is_named = line.bookmark or is_known_heading(text) or split_number(text)[0]
-    return not (is_named or heading.is_in_abstract or is_strong(line, body) or text.isupper())
-
-
-def _heads(block: Block, following: Block, is_over_heading: bool, body: Body) -> bool:
-    text, first = block.text, block.lines[0]
-    if is_known_heading(text) and (block.size > body.size + 0.5 or is_reference_heading(text)):
-        return True
-    if first.bookmark and block.size > body.size - 0.6:
-        return True
-    if following.column is block.column:
-        if following.lines[0].baseline - block.lines[-1].baseline > 3 * max(
-            body.leading, block.size
-        ):
-            return False
-    elif (
-        block.lines[-1] != block.column.lines[-1]
-        or not is_strong(first, body)
-        or (block.font != following.font and abs(first.left - block.column.left) > 2)
-    ):
-        return False
-    if is_over_heading:
-        return is_known_heading(text) or (following.size <= block.size and text[-1] != ".")
-    if is_back_matter(text) and len(following.lines) > 1:
-        return True
-    opens_paragraph = len(following.lines) > 1 and following.text[0].isupper()
-    if _is_faint(block, body) and not (_is_aligned(block) and opens_paragraph):
-        return False
-    is_small = body.small and _is_small_print(following, body.small)
-    return bool(is_small) or _is_running_text(following, body)
-
-
-def _is_aligned(heading: Block) -> bool:
-    line, column = heading.lines[0], heading.column
-    before, after = line.left - column.left, column.right - line.right
-    return before < 1.5 * line.size or abs(before - after) < line.size
-
-
-def _chapter_of(heading: str) -> int:
-    first = split_number(heading)[0].partition(".")[0]
-    return int(first) if first.isdigit() else 0
-
-
-def _is_in_order(heading: Block, section: Section, chapter: Block | None, body: Body) -> bool:
-    text = heading.text
-    if is_reference_heading(section.name):
-        return bool(is_known_heading(text) or _APPENDIX.match(text))
-    if is_known_heading(text) or heading.lines[0].bookmark or heading.size > body.size + 0.5:
-        return True
-    number = _chapter_of(text)
-    if not number:
-        return True
-    # Out of sequence, or set like the text, this is an item of a list or a row of a table.
-    last, is_subsection = _chapter_of(chapter.text) if chapter else 0, "." in split_number(text)[0]
-    if heading.font == body.font and not text.isupper() and not is_subsection:
-        return False
-    is_large_enough = heading.size > body.nearest(heading.size).size - 1.1
-    return is_large_enough and (last - is_subsection < number <= last + 2 or not last)
 
 
 def _drop_figure_text(contents: list[Block], caption: Block) -> None:

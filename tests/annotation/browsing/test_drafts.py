@@ -8,6 +8,7 @@ from pipeline.readers.extraction import extract
 from pipeline.runs.dispatch import take_turn, waiting_runs
 from tests.factories import make_run
 from tests.model_server import ModelServer, plausible
+from tests.pdfs import FIRST, LEFT, SECOND, lines, pdf
 
 TEXT = "Larger models outperform smaller models. We thank the reviewers."
 
@@ -58,6 +59,12 @@ def test_what_cannot_be_checked_says_why(check):
     assert TEXT in refused.text
     assert not Draft.objects.exists()
     assert "content is not a PDF" in check(file=SimpleUploadedFile("a.pdf", b"Words.")).text
+
+
+def test_a_pdf_is_checked_or_refused_in_words(check):
+    content = pdf(lines(LEFT, 200, FIRST + SECOND))
+    assert "the PDF is damaged" in check(file=SimpleUploadedFile("a.pdf", content[:80])).text
+    assert "5 of 5 sentences checked" in check(file=SimpleUploadedFile("a.pdf", content)).text
 
 
 def test_a_trained_model_brings_its_own_scheme(check, nlpgen):
