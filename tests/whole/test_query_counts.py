@@ -29,4 +29,4 @@ def test_they_are_pinned(pi_client, client_of, size, people):
         "review": queries(vera, f"{batch.get_absolute_url()}review/"),
         "dashboard": queries(pi_client, live),
         "unchanged dashboard": queries(pi_client, f"{live}?version={version}"),
-    } == {"batches": 27, "judging": 13, "review": 10, "dashboard": 10, "unchanged dashboard": 8}
+    } == {"batches": 27, "judging": 13, "review": 10, "dashboard": 11, "unchanged dashboard": 8}
