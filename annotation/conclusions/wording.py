@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from annotation.stats.conclusions.concluding import Conclusion
 from annotation.stats.estimates.results import Row
-from annotation.stats.figure import is_outside
+from annotation.stats.figure import is_outside, misleads
 from nlpgen_site.plurals import counted
 from nlpgen_site.templatetags.formats import figure
 
@@ -102,13 +102,13 @@ def _of_levels(found: Conclusion, rows: Sequence[Row], part: str) -> str:
         return f"{found.query.by} {row['group']}" if is_bare else str(row["group"])
 
     what = "the win rate" if part == "win_rates" else outcome_name(found)
-    astray = [row for row in rows if _is_outside(row)]
+    astray = [row for row in rows if _misleads(row, part)]
     if rows[0]["group"] is None:
         row = rows[0]
         said = f"allowing for the model’s errors, {what} is {shown(row['estimate'])}"
         within = f"95% interval {shown(row['low'])} to {shown(row['high'])}"
         said += f" ({'people judged every row' if _is_exact(row) else within})"
-        agreed = "which is close" if _is_exact(row) else "which is within that"
+        agreed = "which is close" if _is_exact(row) or _is_outside(row) else "which is within that"
         verdict = "and would have misled" if astray else agreed
         return f"{said}; the model alone says {shown(row['model'])}, {verdict}"
     low, high = (pick(rows, key=lambda row: row["estimate"]) for pick in (min, max))
@@ -122,6 +122,7 @@ def _of_levels(found: Conclusion, rows: Sequence[Row], part: str) -> str:
     said = f"allowing for the model’s errors, {what} is {span}"
     if not astray:
         agreed = "close" if any(map(_is_exact, rows)) else "within the intervals"
+        agreed += ", or close" * (agreed != "close" and any(map(_is_outside, rows)))
         return f"{said}; the model’s own figures are {agreed}"
     return f"{said}; the model alone would have misled about {_listed(list(map(named, astray)))}"
 
@@ -145,8 +146,8 @@ def _of_change(found: Conclusion, row: Row, part: str) -> str:
     finding = finding if _is_clear(row) else f"the audit cannot tell whether {doubt}"
     if row["model"] is None:
         return f"{finding} ({size})"
-    verdict = "which is within that"
-    if _is_outside(row):
+    verdict = "which is close" if _is_outside(row) else "which is within that"
+    if _misleads(row, part):
         verdict = "and would have misled"
     elif _is_unconfirmed(row):
         verdict = "and would have called it clear"
@@ -170,9 +171,9 @@ def _of_regression(found: Conclusion, rows: Sequence[Row]) -> str:
         else f"no term is clearly related to {what}"
     )
     said = f"allowing for the model’s errors, {said}"
-    if astray := [row["term"] for row in rows if _is_outside(row)]:
+    if astray := [row["term"] for row in rows if _misleads(row, "coefficients")]:
         said += f"; the model alone would have misled about {_listed(astray)}"
-    if claimed := [row["term"] for row in rows if _is_unconfirmed(row) and not _is_outside(row)]:
+    if claimed := [r["term"] for r in rows if _is_unconfirmed(r) and r["term"] not in astray]:
         said += f"; the model alone finds a link with {_listed(claimed)}, which is not confirmed"
     return said
 
@@ -203,6 +204,13 @@ def _is_exact(row: Row) -> bool:
 
 def _is_outside(row: Row) -> bool:
     return row["model"] is not None and is_outside(row["model"], row["low"], row["high"])
+
+
+def _misleads(row: Row, part: str) -> bool:
+    # A mean's zero is arbitrary, so its size is one step of the scale.
+    size = abs(row["estimate"]) if part in _OF_PART else 1 if part == "means" else None
+    interval = row["low"], row["high"]
+    return row["model"] is not None and misleads(row["model"], row["estimate"], interval, size)
 
 
 def _is_unconfirmed(row: Row) -> bool:

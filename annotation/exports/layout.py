@@ -90,6 +90,10 @@ class StudyFacts(BaseModel):
     closed_at: datetime | None
 
     @property
+    def is_random_by_word(self) -> bool:
+        return self.design == "random" and self.seed is None
+
+    @property
     def nouns(self) -> Nouns:
         return TEXTS if self.loose_texts else PAPERS
 

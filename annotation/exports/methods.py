@@ -111,7 +111,7 @@ def _sample(facts: Provenance, figures: StudyFigures) -> Iterator[str]:
     }.get(study.design, "drawn elsewhere")
     if study.design == "balanced" and not _has_categories(figures):
         how = "drawn at random"
-    if study.design == "random" and study.seed is None:
+    if study.is_random_by_word:
         how = "drawn elsewhere, at random by the researcher’s own statement"
     seed = "" if study.seed is None else f", with seed {study.seed}"
     yield (

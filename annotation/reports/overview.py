@@ -29,29 +29,35 @@ class Words(NamedTuple):
     badge: str
     tone: str
     sentence: str
+    """With the accuracy in place of {share}."""
 
 
 WORDS = {
     Verdict.GOOD: Words(
-        "Good", "success", f"Yes. People who answer blind agree with over {BAR} of them."
+        "Good", "success", "Yes. People who answer blind agree with {share} of them."
     ),
     Verdict.UNEVEN: Words(
         "Good, with a weak answer",
         "accent",
-        f"Mostly. People agree with over {BAR} of them, but not for every answer.",
+        "Mostly. People agree with {share} of them, but the model is weaker on some answer.",
+    ),
+    Verdict.CONTESTED: Words(
+        "Good, but people differ",
+        "accent",
+        "Mostly. The majority agrees with {share} of them, but agreement among people is weak.",
     ),
     Verdict.UNCONFIRMED: Words(
         "Good, but unconfirmed",
         "accent",
-        f"Perhaps. People agree with over {BAR} of them, but this check may flatter the model.",
+        "Perhaps. People agree with {share} of them, but this check may flatter the model.",
     ),
     Verdict.UNSURE: Words(
         "Cannot tell",
         "",
-        f"This sample cannot tell whether people would agree with {BAR} of them.",
+        f"People agree with {{share}} of them, but this sample cannot tell if that is above {BAR}.",
     ),
     Verdict.POOR: Words(
-        "Too often wrong", "error", f"Not as they are. People agree with under {BAR} of them."
+        "Too often wrong", "error", "Not as they are. People agree with only {share} of them."
     ),
     Verdict.RELIABLE: Words("Reliable", "success", "Yes. People agree well with each other."),
     Verdict.FAIR: Words(
@@ -119,7 +125,9 @@ class Overview:
             yield self.tally[0][0].sentence
             return
         if len(self.tally) == 1:
-            yield self.tally[0][0].sentence
+            shares = sorted(trust.accuracy.value or 0 for trust in self.trusts)
+            ends = dict.fromkeys(f"{share:.1%}" for share in (shares[0], shares[-1]))
+            yield self.tally[0][0].sentence.format(share=" to ".join(ends))
         elif any(words.tone in ("success", "accent") for words, _ in self.tally):
             yield "It depends on the question."
         else:
@@ -129,7 +137,7 @@ class Overview:
         if self.may_not_be_random:
             yield "The sample may not be random."
         elif self.correctable and not self.share_doubts:
-            yield "You can publish corrected shares."
+            yield "The corrected shares can be published."
 
     @cached_property
     def may_not_be_random(self) -> bool:
@@ -194,13 +202,22 @@ class Overview:
                 "interesting, the figures for the corpus are off, and no interval shows it.",
             )
         elif self.is_random_by_word:
-            yield "Random by your word", "The figures rely on the judged rows being a random draw."
+            yield (
+                "Random by the PI’s word",
+                "The figures rely on the judged rows being a random draw.",
+            )
         if self.verified:
             yield (
                 f"Verification may flatter the model{self._on(self.verified)}",
                 "People tend to accept an answer that they are shown, and "
                 f"{'too few have' if INDEPENDENT in self.figures.protocols else 'nobody has'} "
                 "answered blind.",
+            )
+        scales = [t for t in self.trusts if t.found.level == "ordinal"]
+        if scales and self.figures.tables.has_model:
+            yield (
+                f"A near miss counts as wrong{self._on(scales)}",
+                "People agree with the model only where they give the very same step of the scale.",
             )
         yield from self._about_people()
 

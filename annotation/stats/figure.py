@@ -9,6 +9,8 @@ TAILS = (0.025, 0.975)
 SEED = 42
 CLOSE = 0.01
 """With every row judged there is no interval, and the least gap would count as misleading."""
+MATERIAL = 0.1
+"""Of a figure's size. A large sample shows up gaps that would change nobody's mind."""
 
 Interval = tuple[float, float]
 
@@ -42,6 +44,12 @@ def share(outcomes: Iterable[bool | None], reason: str) -> Figure:
 def is_outside(value: float, low: float, high: float) -> bool:
     slack = CLOSE if high - low < 1e-12 else 1e-9
     return not low - slack <= value <= high + slack
+
+
+def misleads(model: float, value: float, interval: Interval, size: float | None = None) -> bool:
+    """Whether the model's figure is both surely and materially out. A share needs no `size`."""
+    size = min(value, 1 - value) if size is None else size
+    return is_outside(model, *interval) and abs(model - value) > MATERIAL * size
 
 
 def wilson(value: float, n: float) -> Interval:

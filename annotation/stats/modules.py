@@ -15,7 +15,7 @@ from annotation.stats.corpus import corpus_accuracy, corrected_share
 from annotation.stats.estimates.correction import FEWEST_JUDGED
 from annotation.stats.estimates.labels import MISSING
 from annotation.stats.estimates.scores import Scores, scores
-from annotation.stats.figure import Figure, Interval, is_outside, share, undefined
+from annotation.stats.figure import Figure, Interval, misleads, share, undefined
 from annotation.stats.panels import Panel
 from annotation.stats.weights import Weights, corpus_share
 from pipeline.schemes.answers import comparable
@@ -37,8 +37,7 @@ class Share:
 
     @property
     def is_off(self) -> bool:
-        low, high = self.corrected.interval or (0, 1)
-        return is_outside(self.model, low, high)
+        return misleads(self.model, self.corrected.value or 0, self.corrected.interval or (0, 1))
 
 
 @dataclass

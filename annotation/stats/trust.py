@@ -25,6 +25,7 @@ MAY_FLATTER = ("leaked", "tuned", "few_papers", "not_drawn_from", "imported")
 class Verdict(Enum):
     GOOD = auto()
     UNEVEN = auto()
+    CONTESTED = auto()
     UNCONFIRMED = auto()
     UNSURE = auto()
     POOR = auto()
@@ -75,13 +76,20 @@ def trust_in(figures: StudyFigures, cautions: list[Caution]) -> list[Trust]:
                 verdict = Verdict.UNCONFIRMED
             elif _weakness(found):
                 verdict = Verdict.UNEVEN
+            elif agrees_weakly(found):
+                verdict = Verdict.CONTESTED
         trusts.append(Trust(found, verdict, accuracy))
     return trusts
 
 
 def agrees_weakly(found: ModuleFigures) -> bool:
+    """By α itself, as a reader would judge it. That is enough for a doubt, not for a verdict."""
     alpha = found.alpha
-    return alpha.n >= FEW_ITEMS and alpha.interval is not None and alpha.interval[1] < WEAK_ALPHA
+    return alpha.n >= FEW_ITEMS and alpha.value is not None and alpha.value < WEAK_ALPHA
+
+
+def _is_surely_weak(found: ModuleFigures) -> bool:
+    return agrees_weakly(found) and (found.alpha.interval or (0, 1))[1] < WEAK_ALPHA
 
 
 def _evidence(by_protocol: ByProtocol) -> ModuleFigures:
@@ -104,7 +112,7 @@ def _of_model(found: ModuleFigures, accuracy: Figure) -> Verdict:
         return Verdict.TOO_FEW
     if not found.module.is_categorical and found.protocol == INDEPENDENT:
         return Verdict.WRITTEN
-    if agrees_weakly(found) and (found.alpha.value or 0) < LOW_ALPHA:
+    if _is_surely_weak(found) and (found.alpha.value or 0) < LOW_ALPHA:
         return Verdict.DISPUTED
     low, high = accuracy.interval
     if has_many_undecided(found):
@@ -125,7 +133,7 @@ def _of_people(found: ModuleFigures) -> Verdict:
         return Verdict.TOO_FEW
     if not found.module.is_categorical:
         return Verdict.WRITTEN
-    if agrees_weakly(found):
+    if _is_surely_weak(found):
         return Verdict.WEAK
     low = found.alpha.interval[0] if found.alpha.interval else 0
     if low >= WEAK_ALPHA:

@@ -31,7 +31,8 @@ def page(
 ) -> str:
     drawn = charts_of(figures, conclusions, "svg")
     charts = {name: CHART + b64encode(svg).decode() for name, svg in drawn.items()}
-    is_judged, overview = bool(facts.rows[layout.JUDGEMENTS]), Overview(figures)
+    is_judged = bool(facts.rows[layout.JUDGEMENTS])
+    overview = Overview(figures, facts.study.is_random_by_word)
     # For one question, two of the tables can be the same.
     tables = {(t.caption, *t.header, *map(tuple, t.rows)): t for t in study_tables(facts, figures)}
     context = {

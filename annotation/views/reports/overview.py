@@ -36,7 +36,7 @@ def _remedies(study: Study, found: Overview) -> Iterator[tuple[str, str]]:
         yield "Draw a random sample of this run", f"{reverse('new_study')}?run={study.run_id}"
     if is_open and found.verified and INDEPENDENT not in found.figures.protocols:
         yield "Have other people answer blind", f"{at('study_annotators')}?protocol={INDEPENDENT}"
-    if found.having(Verdict.DISPUTED, Verdict.UNDECIDED, Verdict.WEAK):
+    if found.having(Verdict.DISPUTED, Verdict.CONTESTED, Verdict.UNDECIDED, Verdict.WEAK):
         yield "Read where people disagree, and sharpen the instructions", at("adjudication")
     if is_open and found.having(Verdict.ALONE):
         yield "Have a second person judge the same items", at("study_annotators")

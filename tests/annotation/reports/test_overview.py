@@ -36,7 +36,8 @@ def test_its_share_is_the_one_that_conclusions_gives(scheme, module, design, pi_
     [link] = html.fromstring(pi_client.get(url).text).xpath("//*[@id='shares']//a/@href")
     found = re.findall(r"\d+\.\d%", pi_client.get(link).context["shown"].sentence)
     assert found[:4] == [*corrected, model]
-    assert "Not as they are" in words(pi_client, url, "answer")
+    accuracy = re.search(r"[\d.]+%", words(pi_client, url, "single"))[0]
+    assert f"as they are. People agree with only {accuracy}" in words(pi_client, url, "answer")
     assert "These judgements are simulated" in words(pi_client, url, "answer")
     assert "One person judges each item" in words(pi_client, url, "doubts")
 
@@ -48,7 +49,7 @@ def test_it_says_what_may_flatter_the_model(pi_client):
     shown = words(pi_client, study.get_absolute_url(), "live")
     for said in ("Perhaps.", "may not be random", "nobody has answered blind", "with care"):
         assert said in shown
-    assert "You can publish" not in shown
+    assert "can be published" not in shown
 
 
 @pytest.mark.parametrize("scheme", ["nlpgenx", "zoning", "five-dimensions"])

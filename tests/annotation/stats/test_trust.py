@@ -1,6 +1,7 @@
 import pytest
 
 from annotation.stats.cautions import cautions
+from annotation.stats.figure import misleads
 from annotation.stats.tables import StratumRow
 from annotation.stats.trust import Verdict, trust_in
 from tests.annotation.stats.cases import Case, one_question
@@ -32,6 +33,7 @@ RIGHT = (True, "yyy", 50), (False, "nnn", 50)
         (Verdict.POOR, [*RIGHT, (True, "nnn", 42)]),
         # The majority is always with the model, but hardly more than by chance.
         (Verdict.DISPUTED, [(True, "yyn", 50), (False, "nny", 50)]),
+        (Verdict.CONTESTED, [*RIGHT, (True, "yyn", 25), (False, "nny", 25)]),
         (Verdict.EARLY, [*RIGHT, (True, "yn.", 20)]),
         (Verdict.UNDECIDED, [*RIGHT, (True, "yn?", 20)]),
         (Verdict.POOR, [*RIGHT, (True, "nnn", 100), (True, "yn?", 30)]),
@@ -61,6 +63,20 @@ def test_a_high_accuracy_does_not_hide_a_rare_answer_that_is_mostly_wrong():
     assert found.weakness.score.value == pytest.approx(0.2)
     share = found.found.furthest_share
     assert (share.model, share.corrected.value) == pytest.approx((0.01, 0.002))
+
+
+@pytest.mark.parametrize(
+    ("model", "corrected", "interval", "is_off"),
+    [
+        (0.42, 0.44, (0.426, 0.481), False),
+        (0.35, 0.44, (0.426, 0.481), True),
+        (0.35, 0.44, (0.3, 0.6), False),
+        (0.01, 0.002, (0.001, 0.004), True),
+        (0.99, 0.998, (0.996, 0.999), True),
+    ],
+)
+def test_a_share_misleads_if_it_is_surely_and_materially_out(model, corrected, interval, is_off):
+    assert misleads(model, corrected, interval) is is_off
 
 
 def test_a_small_corpus_that_is_judged_whole_needs_no_more():
