@@ -5,8 +5,6 @@ came from a stand-in server, and its judgements are simulated.
 """
 
 import os
-import subprocess
-import sys
 from contextlib import closing
 from pathlib import Path
 from uuid import uuid4
@@ -15,10 +13,10 @@ from zipfile import ZipFile
 import psycopg
 import pytest
 
+from tests.kept.opening import assert_holds, restored
 from tests.papers import read_rows
 
 KEPT = Path(__file__).parent / "postgresql-1"
-MANAGE = Path(__file__).parents[2] / "manage.py"
 SERVER = os.environ.get("DATABASE_URL", "")
 
 pytestmark = [
@@ -37,13 +35,7 @@ def empty_database():
 
 
 def test_it_is_migrated_and_its_waiting_work_is_done(empty_database, tmp_path):
-    variables = {
-        "NLPGEN_HOME": str(tmp_path / "home"),
-        "DATABASE_URL": empty_database,
-        "DJANGO_SETTINGS_MODULE": "nlpgen_site.settings",
-    }
-    for arguments in (["restore", KEPT / "backup.zip"], ["sweep", "--once"]):
-        subprocess.run([sys.executable, MANAGE, *arguments], env=os.environ | variables, check=True)
+    restored(KEPT, tmp_path, empty_database)("sweep", "--once")
 
     with closing(psycopg.connect(empty_database)) as database:
         jobs = database.execute("SELECT state, outcome FROM nlpgen_site_job ORDER BY id").fetchall()
@@ -53,5 +45,4 @@ def test_it_is_migrated_and_its_waiting_work_is_done(empty_database, tmp_path):
 
     ZipFile(tmp_path / "home" / jobs[0][1]["file"]).extractall(tmp_path / "now")
     for table in ("judgements.csv", "items.csv", "audited.csv"):
-        then, now = read_rows(KEPT / table), read_rows(tmp_path / "now" / table)
-        assert [{name: row[name] for name in then[0]} for row in now] == then
+        assert_holds(read_rows(tmp_path / "now" / table), read_rows(KEPT / table))
