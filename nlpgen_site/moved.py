@@ -129,6 +129,12 @@ NAMES = {
     "annotation.studies.dealing:Panel": "annotation.studies.dealing:SeatGroup",
     "annotation.studies.dealing:panels_of": "annotation.studies.dealing:seat_groups",
     "annotation.studies.judgements:subject_text": "nlpgen_site.moved_adapters:judged_text",
+    "annotation.exports.comparing:compare_document": (
+        "annotation.exports.comparing_texts:compare_document"
+    ),
+    "annotation.exports.comparing:compare_numbers": (
+        "annotation.exports.comparing_texts:compare_numbers"
+    ),
     "annotation.views.imports.forms:ExportForm": "annotation.views.exports.exporting:ExportForm",
     "annotation.views.imports.forms:UploadForm": "annotation.views.forms:UploadForm",
     "pipeline.analysis.cache:analysis_job": "pipeline.analysis.jobs:analysis_job",

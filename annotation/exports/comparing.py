@@ -1,28 +1,26 @@
-"""Sets what an audited set says against what its tables give."""
+"""Sets the values in an audited set's JSON files against what its tables give."""
 
 import hashlib
-import html
 import json
 import math
-import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.metadata import version
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from django.template.loader import get_template
-from pylatexenc.latex2text import LatexNodes2Text
 
 from annotation.exports import layout
 from nlpgen_site.plurals import counted
-from pipeline.readers.tables.cells import shortened
 
 TOLERANCE = 1e-9
+ROUNDING = 1e-6
+"""How far another library's arithmetic may move a fitted value."""
 _WORDING = ("warnings", "undefined", "sentence", "marks", "notes", "note")
-_NUMBER = re.compile(r"−?\d(?:[\d,.]*\d)?")
-_INTERVAL = re.compile(r"\\?\[[^],]*, [^]]*\]|(?:interval |\()−?[\d.]+%? to −?[\d.]+%?")
+_LIBRARIES = ("nlpgen", "django", "krippendorff", "numpy", "pylatexenc", "scipy")
 PAGE_TEMPLATES = (
     *("exports/report.html", "exports/report.css", "exports/chart.html", "exports/sentences.html"),
     *("exports/trust.html", "reports/bar.html", "conclusions/three_ways.html", "parts/table.html"),
@@ -40,13 +38,19 @@ class Findings:
     """What could not be checked, and what a reader must know of the study."""
     corrected: list[str] = field(default_factory=list)
     """Figures that follow from the tables by an earlier estimator, but not by the present one."""
+    unconfirmed: list[str] = field(default_factory=list)
+    """Figures that other code may honestly have given, and that this code does not."""
+    reworded: list[str] = field(default_factory=list)
+    """The same for words and markup."""
+    format: int = layout.FORMAT
 
 
+@cache
 def statistics_version() -> str:
-    """Changes with the code behind the figures and their wording, and with NumPy's seeded draws."""
-    digest = hashlib.sha256(f"{version('nlpgen')} {version('numpy')}".encode())
-    for package in ("stats", "reports", "conclusions", "comparing", "exports", "templatetags"):
-        for source in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
+    """Changes with anything that could change a figure or a word: any source, and the libraries."""
+    digest = hashlib.sha256(repr([sys.version_info[:2], *map(version, _LIBRARIES)]).encode())
+    for package in ("annotation", "nlpgen_site", "pipeline"):
+        for source in sorted((Path(__file__).parents[2] / package).rglob("*.py")):
             digest.update(source.read_text(encoding="utf-8").encode())
     for name in PAGE_TEMPLATES:
         digest.update(get_template(name).template.source.encode())  # type: ignore[attr-defined]
@@ -75,41 +79,51 @@ def compare_conclusions(stored: dict, fresh: dict, is_same_code: bool, findings:
     compare_values(layout.CONCLUSIONS, said, found, is_same_code, findings)
 
 
-def _is_interval(place: Place) -> bool:
-    return "intervals" in place or place[-1].rpartition("_")[2] in ("low", "high")
-
-
 def compare_values(
     file: str, stored: dict, fresh: dict, is_same_code: bool, findings: Findings
 ) -> None:
-    unchecked = () if is_same_code else _WORDING
-    recomputed = dict(_leaves(json.loads(json.dumps(fresh)), unchecked))
-    written = dict(_leaves(stored, unchecked))
+    recomputed, written = dict(_leaves(json.loads(json.dumps(fresh)))), dict(_leaves(stored))
     if is_same_code and (lacking := [place for place in recomputed if place not in written]):
         findings.differences.append(
             f"{file} lacks {counted(len(lacking), 'value')}, from {'.'.join(lacking[0])}."
         )
-    unconfirmed = []
     for place, said in written.items():
-        name, found = ".".join(place), recomputed.get(place)
-        difference = f"{name} is {_shown(said)} in {file}, "
-        difference += f"but the tables give {_shown(found)}."
+        found = recomputed.get(place)
         if _same(said, found):
             findings.figures += not isinstance(said, str)
-        elif is_same_code or (place in recomputed and not _is_interval(place)):
+            continue
+        difference = f"{'.'.join(place)} is {_shown(said)} in {file}, "
+        difference += f"but the tables give {_shown(found)}."
+        if is_same_code or not _may_differ(place, written, recomputed):
             findings.differences.append(difference)
         else:
-            unconfirmed.append(difference)
-    if unconfirmed:
-        findings.notes.append(
-            f"Not confirmed: {len(unconfirmed):,} values, which are intervals or figures that this "
-            "release lacks. The export was made with other statistical code; to confirm them, use "
-            f"the versions in {layout.PROVENANCE}. The first: {unconfirmed[0]}"
-        )
+            (findings.reworded if _is_wording(place, said) else findings.unconfirmed).append(
+                difference
+            )
+
+
+def _may_differ(place: Place, written: dict[Place, Any], recomputed: dict[Place, Any]) -> bool:
+    """Under other code. A threshold decides whether there is a figure, but never what it is."""
+    said, found = written[place], recomputed.get(place)
+    if "alt_test" in place:
+        epsilon = (*place[: place.index("alt_test") + 1], "epsilon")
+        if written.get(epsilon) != recomputed.get(epsilon):
+            return True
+    is_interval = "intervals" in place or place[-1].rpartition("_")[2] in ("low", "high")
+    if is_interval or said is None or found is None:
+        return True
+    return _is_wording(place, said) or _same(said, found, ROUNDING)
+
+
+def _is_wording(place: Place, value: Any) -> bool:
+    return isinstance(value, str) and not set(_WORDING).isdisjoint(place)
 
 
 def list_corrections(as_made: dict, present: dict, findings: Findings) -> None:
-    then, now = (dict(_leaves(figures, _WORDING)) for figures in (as_made, present))
+    then, now = (
+        {place: value for place, value in _leaves(figures) if not _is_wording(place, value)}
+        for figures in (as_made, present)
+    )
     changed = [place for place, said in then.items() if not _same(said, now.get(place))]
     for place in changed:
         if not {"n", "intervals", "paths"} & set(place[2:]):
@@ -131,74 +145,21 @@ def list_corrections(as_made: dict, present: dict, findings: Findings) -> None:
         )
 
 
-def compare_document(name: str, stored: str, fresh: str, findings: Findings) -> None:
-    """The same code writes the same words, so the first line that differs is a fault."""
-    lines = zip_longest(stored.splitlines(), fresh.splitlines(), fillvalue="")
-    for number, (line, right) in enumerate(lines, 1):
-        if line != right:
-            findings.differences.append(_changed(name, number, line, right))
-            return
-
-
-def compare_numbers(name: str, stored: str, fresh: str, findings: Findings) -> None:
-    """Another release may word a line differently, which is told but is no fault."""
-    stored, fresh = (_INTERVAL.sub("", _as_printed(name, text)) for text in (stored, fresh))
-    lines = set(fresh.splitlines())
-    by_wording = {_NUMBER.sub("#", line): line for line in fresh.splitlines()}
-    unmatched = []
-    for number, line in enumerate(stored.splitlines(), 1):
-        if line in lines or not _NUMBER.search(line):
-            continue
-        if right := by_wording.get(_NUMBER.sub("#", line)):
-            findings.differences.append(_changed(name, number, line, right))
-        else:
-            unmatched.append(str(number))
-    if unmatched:
-        findings.notes.append(
-            f"The numbers in {name} were not checked on line {', '.join(unmatched[:10])}"
-            f"{' and more' * (len(unmatched) > 10)}, which this release words differently."
-        )
-
-
-def without_tags(line: str) -> str:
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", line)).split())
-
-
-def _as_printed(name: str, text: str) -> str:
-    """Releases spell the same character differently in LaTeX."""
-    if not name.endswith(".tex"):
-        return text
-    lines = map(LatexNodes2Text().latex_to_text, text.splitlines())
-    printed = "\n".join(" ".join(line.split()) for line in lines)
-    return printed.translate(str.maketrans("'`-", "’‘−"))
-
-
-def _changed(name: str, number: int, line: str, right: str) -> str:
-    if name == layout.PAGE and (words := without_tags(line)) != without_tags(right):
-        line, right = words, without_tags(right)
-    if _NUMBER.sub("#", line) != _NUMBER.sub("#", right):
-        return f"{name}, line {number}, has {shortened(line)} in place of {shortened(right)}."
-    pairs = zip(_NUMBER.findall(line), _NUMBER.findall(right), strict=False)
-    said, found = next(((a, b) for a, b in pairs if a != b), ("a figure", "another"))
-    return f"{name}, line {number}, has {said} where the tables give {found}: {shortened(line)}"
-
-
-def _leaves(value: Any, skipped: tuple[str, ...], place: Place = ()) -> Iterator[tuple[Place, Any]]:
+def _leaves(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
     if not isinstance(value, dict | list):
         yield place, value
         return
     for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-        if key not in skipped:
-            yield from _leaves(inner, skipped, (*place, str(key)))
+        yield from _leaves(inner, (*place, str(key)))
 
 
-def _same(said: Any, found: Any) -> bool:
+def _same(said: Any, found: Any, tolerance: float = TOLERANCE) -> bool:
     if isinstance(said, int | float) and isinstance(found, int | float):
-        return math.isclose(said, found, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+        return math.isclose(said, found, rel_tol=tolerance, abs_tol=tolerance)
     return bool(said == found)
 
 
 def _shown(value: Any, digits: int = 10) -> str:
     if value is None:
         return "none"
-    return f"{value:.{digits}g}" if isinstance(value, float) else str(value)[:80]
+    return f"{value:.{digits}g}" if isinstance(value, float) else str(value)[:300]

@@ -20,7 +20,7 @@ from annotation.stats.conclusions.population import (
     with_bands,
 )
 from annotation.stats.estimates.labels import MISSING, Column
-from annotation.stats.study import ESTIMATOR, StudyFigures
+from annotation.stats.study import StudyFigures
 from annotation.stats.tables import StudyTables
 from nlpgen_site.errors import Refusal
 from pipeline.schemes.signature import decode
@@ -35,7 +35,9 @@ def figures_and_conclusions(
     if not facts.conclusions and not banded_modules(tables):
         return StudyFigures(tables, estimator=facts.estimator), []
     population = _population(tables, facts, rows)
-    figures, found = StudyFigures(with_bands(tables, population), estimator=ESTIMATOR), []
+    # Estimator 1 had neither bands nor conclusions.
+    estimator = max(facts.estimator, 2)
+    figures, found = StudyFigures(with_bands(tables, population), estimator=estimator), []
     for number, saved in enumerate(facts.conclusions, 1):
         try:
             conclusion = conclude(figures, population, facts.study.reference, saved.query)

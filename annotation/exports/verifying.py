@@ -12,13 +12,12 @@ from annotation.exports.archive import Files, hash_differences, manifest_of, ope
 from annotation.exports.comparing import (
     Findings,
     compare_conclusions,
-    compare_document,
-    compare_numbers,
     compare_report,
     compare_values,
     list_corrections,
     statistics_version,
 )
+from annotation.exports.comparing_texts import compare_document, compare_numbers
 from annotation.exports.conclusions import conclusions_data, figures_and_conclusions
 from annotation.exports.documents import comparison_files, documents
 from annotation.exports.improved import comparison_of
@@ -28,6 +27,7 @@ from annotation.reports.wording import marks
 from annotation.stats.report import report
 from annotation.stats.study import ESTIMATOR, StudyFigures
 from nlpgen_site.errors import Refusal
+from nlpgen_site.plurals import counted
 from nlpgen_site.progress import Progress, silent
 from pipeline.schemes.scheme import Scheme
 
@@ -36,7 +36,7 @@ def verify_export(path: Path, progress: Progress = silent) -> Findings:
     """It goes on past a changed file, to tell which figures the change bears on."""
     with opened(path) as files:
         manifest = manifest_of(files)
-        findings = Findings(files=len(manifest.sha256))
+        findings = Findings(files=len(manifest.sha256), format=manifest.format)
         findings.differences += hash_differences(files, manifest, progress)
         try:
             _check_contents(files, manifest, findings, progress)
@@ -48,6 +48,11 @@ def verify_export(path: Path, progress: Progress = silent) -> Findings:
                 f"No figures follow from {layout.PROVENANCE} and the tables: {error}."
             )
     findings.differences = list(dict.fromkeys(findings.differences))
+    if manifest.format == 1 and (figures := findings.unconfirmed):
+        findings.notes.append(
+            f"Not confirmed: figures in {counted(len(figures), 'place')}, which --format json "
+            f"lists. The first: {figures[0]}"
+        )
     return findings
 
 
@@ -67,7 +72,9 @@ def _check_contents(
     )
     is_same_code = facts.versions.get("statistics") == statistics_version()
     findings.notes += filter(None, [marks(figures)])
-    if not is_same_code:
+    if manifest.format > 1:
+        findings.notes.append("The workbook and the PDF charts are checked by their hashes alone.")
+    elif not is_same_code:
         findings.notes.append("It was written by other code, so its wording is not compared.")
     if (then := facts.versions.get("nlpgen")) != (now := version("nlpgen")):
         findings.notes.append(f"It was exported by NLPGen {then}, and checked by {now}.")
@@ -97,6 +104,11 @@ def _check_contents(
                 compare_document(name, files.text(name), text, findings)
             elif name in files.names:
                 compare_numbers(name, files.text(name), text, findings)
+    findings.unconfirmed += [
+        f"{name} is not a file that this release writes for the study."
+        for name in files.names
+        if name.startswith("tables/") and name not in texts
+    ]
     if manifest.format > 1 or facts.publication or files.names.keys() & set(layout.PACK):
         # It draws charts, and matplotlib is slow to import.
         from annotation.exports.reviewing.checking import check_pack

@@ -16,7 +16,6 @@ from annotation.exports.reviewing.items import (
 )
 from annotation.stats.study import StudyFigures
 from nlpgen_site.plurals import counted
-from pipeline.engines.llm.asking import ATTEMPTS
 
 Run = layout.RunFacts
 
@@ -171,8 +170,7 @@ def _system_prompt(run: Run) -> Answer:
 def _processing(run: Run) -> Answer:
     recorded = [
         "A program read the answer from each reply.",
-        f"Any unreadable reply was asked for again, in up to {ATTEMPTS} tries, and a pass that "
-        "still had no answer did not vote.",
+        "Any unreadable reply was asked for again, and a pass with no answer did not vote.",
     ]
     if run.settings.get("passes", 1) > 1:
         recorded.append("The commonest answer won, and a tie went to the earliest pass.")

@@ -4,13 +4,15 @@ import base64
 import hashlib
 import json
 import re
+import sys
 
 import pytest
 from django.core.management import CommandError
 from django.test.signals import template_rendered
 from lxml import html
 
-from annotation.exports.comparing import PAGE_TEMPLATES
+from annotation.exports.comparing import PAGE_TEMPLATES, Findings
+from annotation.exports.comparing_texts import compare_numbers
 from annotation.models import SavedConclusion, Study
 from annotation.reports.loading import tables_of
 from annotation.reports.overview import Overview
@@ -86,8 +88,8 @@ def test_the_page_stands_alone_and_its_charts_are_checked(study, export, check, 
     assert "A chart in report.html is not the one" in check(found, edit)
     monkeypatch.setattr("annotation.exports.reviewing.checking.charts_version", lambda: "later")
     said = check(found, edit)
-    assert said.startswith("Verified")
-    assert "Not confirmed: the charts in report.html" in said
+    assert said.startswith("Verified only in part")
+    assert "The charts in report.html differ" in said
 
 
 def test_an_edit_is_caught_under_fresh_hashes_by_any_release(study, export, check, monkeypatch):
@@ -123,9 +125,60 @@ def test_other_wording_fails_only_under_the_same_code(study, export, check, monk
     assert "fails the check" in said
     monkeypatch.setattr("annotation.exports.verifying.statistics_version", lambda: "later")
     said = check(found, *edits)
-    assert said.startswith("Verified")
-    assert re.search(r"Not confirmed: checklist.md, line \d+, .*There was none", said)
-    assert re.search(r"Not confirmed: report.html, line \d+, .*Who were the judges", said)
+    assert said.startswith("Verified only in part")
+    for _, _, new in edits:
+        assert new in said
+
+
+def test_a_claim_to_other_code_hides_no_edited_figure(study, export, check):
+    SavedConclusion.objects.create(study=study, name="all", query={"module": "about_outcome"})
+    found = export(study)
+    claim = "provenance.json", '"statistics": "', '"statistics": "other'
+    assert "Not confirmed" not in check(found, claim)
+    edits = (
+        ("report.html", r">1\.000<", ">0.901 or so<"),
+        ("report.html", r"\[0\.\d\d, ", "[0.902, "),
+        ("report.html", "</style>", '</style><style>b::after {content: "0.903"}</style>'),
+        ("README.md", r"\[0\.\d\d, ", "[0.904, "),
+        ("tables/table7.tex", r"1\.000", r"0.905*"),
+        ("conclusions.json", '"sentence": "', '"sentence": "0.906 '),
+        ("report.json", r'("accuracy": \[\s+)[\d.]+', r"\g<1>0.907"),
+    )
+    said = check(found, claim, *edits)
+    assert said.startswith("Verified only in part")
+    assert [n for n in range(901, 908) if f"0.{n}" not in said] == []
+
+
+def test_other_thresholds_and_draws_fail_no_honest_set(export, check, monkeypatch, db):
+    study = make_study(independent="a b c", size=32, modules=["about_outcome", "is_vague"])
+    simulate(study, agreement=0.9)
+    SavedConclusion.objects.create(study=study, name="all", query={"module": "about_outcome"})
+    found = export(study)
+    monkeypatch.setattr("annotation.exports.verifying.statistics_version", lambda: "later")
+    later = {"FEW_ITEMS": 45, "HIGH_ACCURACY": 0.8, "BAR": "80%", "WEAK_ALPHA": 0.9}
+    later |= {"FEWEST_JUDGED": 40, "EPSILON": 0.1, "SEED": 7, "MOST_NAMED": 1}
+    for name, module in list(sys.modules.items()):
+        for constant in later.keys() & vars(module).keys() if name.startswith("annotation") else ():
+            monkeypatch.setattr(module, constant, later[constant])
+    monkeypatch.setattr("annotation.management.commands.verify_export.MOST_LISTED", 1000)
+    said = check(found)
+    assert said.startswith("Verified only in part"), said
+    assert re.search(r"report.html, line \d+, has 90, which", said)
+
+
+@pytest.mark.parametrize(
+    ("fresh", "fails"),
+    [
+        ("| M | n | α |\n| --- |\n| a | 30 | 0.558 |", True),
+        ("| M | n | α |\n| --- |\n| a | 30 | 0.56 |", False),
+        ("| M | n | κ |\n| --- |\n| a | 30 | 0.558 |", False),
+    ],
+)
+def test_other_decimals_and_columns_are_listed_but_no_fault(fresh, fails):
+    found = Findings()
+    compare_numbers("README.md", "| M | n | α |\n| --- |\n| a | 30 | 0.557 |", fresh, found)
+    [said] = found.differences if fails else found.unconfirmed
+    assert "line 3, has 0.557" in said
 
 
 def test_every_template_of_the_page_counts_as_its_code(study, export):
