@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 
 from annotation.stats.cells import Cells
 from annotation.stats.modules import ModuleFigures
@@ -79,6 +79,10 @@ def cautions(figures: StudyFigures) -> list[Caution]:
                 for kind, text in _of_module(measured, figures.tables.nouns.sentence)
             ]
     return sorted(found, key=lambda c: (list(TITLES).index(c.kind), c.module, c.text))
+
+
+def by_kind(cautions: list[Caution]) -> list[list[Caution]]:
+    return [list(alike) for _, alike in groupby(cautions, lambda caution: caution.kind)]
 
 
 def corpus_cautions(figures: StudyFigures) -> list[Caution]:

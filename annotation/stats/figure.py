@@ -52,6 +52,13 @@ def misleads(model: float, value: float, interval: Interval, size: float | None 
     return is_outside(model, *interval) and abs(model - value) > MATERIAL * size
 
 
+def critical_t(freedom: float) -> float:
+    # scipy.stats would take most of a second to import.
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, TAILS[1]))
+
+
 def wilson(value: float, n: float) -> Interval:
     centre = (value + Z**2 / (2 * n)) / (1 + Z**2 / n)
     margin = Z * math.sqrt(value * (1 - value) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)

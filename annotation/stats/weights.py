@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from annotation.stats.figure import TAILS, Figure, Z, holding, undefined
+from annotation.stats.figure import TAILS, Figure, Z, critical_t, holding, undefined
 
 FEWEST_ITEMS = 2
 MOST_UNKNOWN = 0.5
@@ -90,15 +90,12 @@ class Weights:
         """Where whole papers were drawn, from each judged item's part in an estimate's error."""
         if self.papers is None or not (left := 1 - self.judged.sum() / self.total):
             return 0.0
-        # scipy.stats would take most of a second to import.
-        from scipy.special import stdtrit
-
         if (count := self.papers.max() + 1) < 2:
             return math.inf
         # As if each paper were left out in turn, which a paper that weighs much moves far.
         share = np.bincount(self.papers, self.weight[self.of_items]) / self.total
         moves = np.bincount(self.papers, errors) / (1 - share)
-        return float(stdtrit(count - 1, TAILS[1]) * math.sqrt(left * (moves**2).sum()))
+        return critical_t(count - 1) * math.sqrt(left * (moves**2).sum())
 
     def _host(self, cell: Cell, counts: Counter[Cell]) -> Cell:
         if cell not in self.thin:

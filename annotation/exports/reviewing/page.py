@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from itertools import groupby
 
 from django.template.loader import render_to_string
 
@@ -17,6 +16,7 @@ from annotation.exports.methods import methods_of
 from annotation.exports.reviewing.items import how_given
 from annotation.reports.overview import BAR, WORDS, Overview
 from annotation.reports.wording import marks
+from annotation.stats.cautions import by_kind
 from annotation.stats.study import StudyFigures
 
 CHART = "data:image/svg+xml;base64,"
@@ -55,7 +55,7 @@ def page(
         ],
         "tables": list(tables.values()) if is_judged else [],
         "comparison": comparison and comparison_table(comparison, marks(figures)),
-        "cautions": [list(alike) for _, alike in groupby(overview.cautions, lambda c: c.kind)],
+        "cautions": by_kind(overview.cautions),
         "files": [(name, size, about_table(name, figures)) for name, size in facts.rows.items()],
     }
     return render_to_string("exports/report.html", context)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.stats.estimates.labels import MISSING, Labels
-from annotation.stats.figure import TAILS, Figure, Interval, Z
+from annotation.stats.figure import Figure, Interval, Z, critical_t
 
 FEWEST_JUDGED = 5
 FEW_JUDGED = 30
@@ -120,13 +120,6 @@ class Correction:
         )
         left = 1 - len(labels.judged) / len(labels.people)
         return critical_t(count - 1) * math.sqrt(left * (moves**2).sum())
-
-
-def critical_t(freedom: float) -> float:
-    # scipy.stats would take most of a second to import.
-    from scipy.special import stdtrit
-
-    return float(stdtrit(freedom, TAILS[1]))
 
 
 def too_few(judged: int, where: str = "", fewest: int = FEWEST_JUDGED) -> str:

@@ -12,14 +12,13 @@ from annotation.stats.estimates.correction import (
     FEWEST_JUDGED,
     Correction,
     Estimate,
-    critical_t,
     too_few,
 )
 from annotation.stats.estimates.fitting import Fit, NoFit, diverged, fit
 from annotation.stats.estimates.labels import MISSING, Column, Labels
 from annotation.stats.estimates.predicting import with_predictors
 from annotation.stats.estimates.terms import Terms, terms_of
-from annotation.stats.figure import Figure, Z, undefined
+from annotation.stats.figure import Figure, Z, critical_t, undefined
 from annotation.stats.weights import FEWEST_ITEMS
 
 WIDEST_LOG_ODDS = 10

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.stats.estimates.correction import Correction, Estimate, critical_t, too_few
+from annotation.stats.estimates.correction import Correction, Estimate, too_few
 from annotation.stats.estimates.labels import MISSING, Column, Labels
 from annotation.stats.estimates.predicting import with_predictors
 from annotation.stats.estimates.terms import terms_of
-from annotation.stats.figure import Figure, undefined, wilson
+from annotation.stats.figure import Figure, critical_t, undefined, wilson
 from annotation.stats.weights import corpus_share
 
 MOST_FITTED = 12

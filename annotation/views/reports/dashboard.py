@@ -4,14 +4,14 @@ from django.urls import reverse
 
 from annotation.models import Study
 from annotation.reports.cache import progress_of
-from annotation.stats.cautions import cautions
+from annotation.stats.cautions import by_kind, cautions
 from annotation.stats.modules import ModuleFigures
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import VERIFICATION
 from annotation.templatetags.reports import items_url
 from annotation.views.reports.labels import label_table
 from annotation.views.reports.modules import module_tables
-from annotation.views.reports.pages import by_kind, live_page, live_update
+from annotation.views.reports.pages import live_page, live_update
 
 
 def _context(study: Study, figures: StudyFigures) -> dict[str, Any]:

@@ -7,10 +7,11 @@ from django.urls import reverse
 
 from annotation.models import Study
 from annotation.reports.overview import BAR, SAID_HERE, WORDS, Overview
+from annotation.stats.cautions import by_kind
 from annotation.stats.study import StudyFigures
 from annotation.stats.tables import INDEPENDENT
 from annotation.stats.trust import Verdict
-from annotation.views.reports.pages import by_kind, live_page, live_update
+from annotation.views.reports.pages import live_page, live_update
 
 
 def _context(study: Study, figures: StudyFigures) -> dict[str, Any]:

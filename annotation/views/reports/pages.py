@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from itertools import groupby
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -11,7 +10,6 @@ from django.views.decorators.cache import never_cache
 
 from annotation.models import Study
 from annotation.reports.cache import current_figures, version_of
-from annotation.stats.cautions import Caution
 from annotation.stats.study import StudyFigures
 from nlpgen_site.access import View, pi_only
 
@@ -54,10 +52,6 @@ def live_update(template: str, context: Context) -> View:
         return render(request, template, _live(study, version, context) | {"is_update": True})
 
     return pi_only(never_cache(update))
-
-
-def by_kind(cautions: list[Caution]) -> list[list[Caution]]:
-    return [list(alike) for _, alike in groupby(cautions, lambda caution: caution.kind)]
 
 
 def _live(study: Study, version: str, context: Context) -> dict[str, Any]:
