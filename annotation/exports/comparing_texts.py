@@ -15,7 +15,7 @@ from pipeline.readers.tables.cells import shortened
 _NUMBER = re.compile(r"(?<!\w)−?\d(?:[\d,.]*\d)?")
 _INTERVAL = r"\[[^],]*, [^]]*\]|(?:interval |\()−?[\d.]+%? to −?[\d.]+%?"
 _THRESHOLD = (
-    r"(?:above|needs|fewer than|GUIDE-LLM) [\d.]*\d|\d+% (?:bootstrap )?interval"
+    r"(?:above|needs|fewer than|on under|GUIDE-LLM) [\d.]*\d|\d+% (?:bootstrap )?interval"
     r"|\d+ (?:items they need|papers that figures|of the \d+ questions|more)"
 )
 _MAY_CHANGE = re.compile(f"{_INTERVAL}|{_THRESHOLD}")
@@ -52,7 +52,7 @@ def compare_numbers(name: str, stored: str, fresh: str, findings: Findings) -> N
                 continue
             is_comparable = is_worded_alike and not has_other_columns and others[0] not in styles
             if is_comparable and _fixed(line) not in known and _is_edited(line, right):
-                findings.differences.append(_changed(name, place + 1, _fixed(line), _fixed(right)))
+                findings.differences.append(_changed(name, place + 1, line, right))
             elif strays := _numbers_beyond(line, right):
                 findings.unconfirmed.append(
                     f"{name}, line {place + 1}, has {', '.join(strays)}, which this release does "
@@ -135,6 +135,8 @@ def _changed(name: str, number: int, line: str, right: str) -> str:
         line, right = words, _without_tags(right)
     if _NUMBER.sub("#", line) != _NUMBER.sub("#", right):
         return f"{name}, line {number}, has {_from_difference(line, right)}."
-    pairs = zip(_NUMBER.findall(line), _NUMBER.findall(right), strict=False)
+    # An estimate is named before an interval.
+    numbers = (_NUMBER.findall(f"{_fixed(text)} {text}") for text in (line, right))
+    pairs = zip(*numbers, strict=False)
     said, found = next(((a, b) for a, b in pairs if a != b), ("a figure", "another"))
     return f"{name}, line {number}, has {said} where the tables give {found}: {shortened(line)}"

@@ -54,7 +54,8 @@ WORDS = {
     Verdict.UNSURE: Words(
         "Cannot tell",
         "",
-        f"People agree with {{share}} of them, but this sample cannot tell if that is above {BAR}.",
+        "It is not clear. People agree with about {share} of them, and this sample cannot tell "
+        f"whether the true figure is above {BAR}.",
     ),
     Verdict.POOR: Words(
         "Too often wrong", "error", "Not as they are. People agree with only {share} of them."

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from annotation.stats.estimates.correction import FEW_JUDGED, Correction
+from annotation.stats.estimates.correction import Correction
 from annotation.stats.estimates.fitting import NoFit, fit, logistic
 from annotation.stats.estimates.terms import Terms
 
+# These decide estimates, so exports verify only while they stay as they are.
 LEAST_GAIN = 0.05
+FEWEST_SQUARED_ERRORS = 7.5
 ITEMS_A_TERM = 20
 
 
@@ -19,7 +21,7 @@ def with_predictors(correction: Correction, terms: Terms) -> Correction:
     weight, observed = labels.weight[rows[judged]], correction.observed[rows[judged]]
     n, residual = len(judged), correction.residual[rows[judged]]
     # With few errors to go by, a fit would learn them by heart.
-    if not ITEMS_A_TERM * count <= n < len(rows) or (residual**2).sum() < FEW_JUDGED / 4:
+    if not ITEMS_A_TERM * count <= n < len(rows) or (residual**2).sum() < FEWEST_SQUARED_ERRORS:
         return correction
     score = correction.predicted[rows]
     if is_share:
