@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from pipeline.readers.document import Document
-from pipeline.readers.pdf.reading import keep_reader
+from pipeline.readers.pdf.reading import Reader, keep_reader
 from pipeline.readers.source import Source
 
 _MOST_READERS = 8
@@ -24,7 +24,10 @@ class _Started(Source):
 
 def read_ahead(sources: Iterable[Source]) -> Iterator[Source]:
     """The same sources, in order. Threads are enough, as each PDF is read by another process."""
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_READERS), initializer=keep_reader)
+    readers: list[Reader] = []
+    pool = ThreadPoolExecutor(
+        min(os.cpu_count() or 1, _MOST_READERS), initializer=lambda: readers.append(keep_reader())
+    )
     waiting: deque[Source] = deque()
     try:
         for source in sources:
@@ -37,3 +40,5 @@ def read_ahead(sources: Iterable[Source]) -> Iterator[Source]:
     finally:
         # Any still waiting were left by an import that stopped early.
         pool.shutdown(wait=False, cancel_futures=bool(waiting))
+        for reader in readers if waiting else ():
+            reader.close()

@@ -11,7 +11,7 @@ import subprocess
 import sys
 import threading
 import weakref
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from nlpgen_site.errors import Refusal
@@ -23,38 +23,30 @@ _thread = threading.local()
 
 
 def read_pdf(content: bytes, name: str) -> Document:
-    reader = getattr(_thread, "reader", None) or _Reader()
-    try:
+    kept: Reader | None = getattr(_thread, "reader", None)
+    if kept:
+        return kept.read(content, name)
+    with closing(Reader()) as reader:
         return reader.read(content, name)
-    finally:
-        if hasattr(_thread, "reader"):
-            _thread.reader = reader if reader.is_alive else None
-        else:
-            reader.end()
 
 
-def keep_reader() -> None:
+def keep_reader() -> "Reader":
     """This thread’s PDFs then share one process, which is slow to start, until the thread ends."""
-    _thread.reader = None
+    _thread.reader = reader = Reader()
+    return reader
 
 
-class _Reader:
+class Reader:
     def __init__(self) -> None:
-        paths = os.pathsep.join([str(_PACKAGES), *filter(None, sys.path)])
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "pipeline.readers.pdf.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": paths},
-        )
-        self.end = weakref.finalize(self, _end, self._process)
-
-    @property
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
+        self._process: subprocess.Popen[bytes] | None = None
+        self._is_closed = False
 
     def read(self, content: bytes, name: str) -> Document:
+        if not self._process or self._process.poll() is not None:
+            self._process = _start()
+            self._end = weakref.finalize(self, _end, self._process)
+        if self._is_closed:
+            self._process.kill()
         in_force = {key: value for key, value in vars(limits).items() if isinstance(value, int)}
         asking, answers = self._process.stdin, self._process.stdout
         assert asking and answers
@@ -63,11 +55,29 @@ class _Reader:
             asking.flush()
             answer: Document | Refusal = pickle.load(answers)
         except (BrokenPipeError, EOFError, pickle.UnpicklingError):
-            self.end()
+            self._end()
             raise Refusal(_cause_of(self._process.returncode)) from None
         if isinstance(answer, Refusal):
             raise answer
         return answer
+
+    def close(self) -> None:
+        """Another thread may call this, and the PDF that is being read is then refused."""
+        self._is_closed = True
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+
+def _start() -> subprocess.Popen[bytes]:
+    paths = os.pathsep.join([str(_PACKAGES), *filter(None, sys.path)])
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "pipeline.readers.pdf.worker", str(os.getpid())],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | {"PYTHONPATH": paths},
+    )
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
@@ -76,7 +86,9 @@ def _end(process: subprocess.Popen[bytes]) -> None:
 
 
 def _cause_of(status: int) -> str:
-    if status == -signal.SIGXCPU:
+    if -status in (signal.SIGXCPU, signal.SIGALRM):
         return f"reading the PDF took more than the limit of {limits.PDF_SECONDS} seconds"
+    if -status in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL):
+        return "reading the PDF was stopped from outside, perhaps for want of memory; try it again"
     most = limits.PDF_MEMORY // limits.MEGABYTE
     return f"the PDF is damaged, or needs more than the limit of {most:,} MB of memory"

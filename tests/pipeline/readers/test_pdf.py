@@ -1,4 +1,9 @@
+import os
+import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -6,7 +11,7 @@ from benchmarks.pdf_accuracy import compare
 from nlpgen_site.errors import Refusal
 from pipeline.readers import limits
 from pipeline.readers.pdf.lines import Glyph, line_pieces
-from pipeline.readers.pdf.reading import keep_reader, read_pdf
+from pipeline.readers.pdf.reading import Reader, keep_reader, read_pdf
 from pipeline.readers.read_ahead import read_ahead
 from pipeline.readers.sources import find_sources
 from tests.papers import document_in, sentences_in, write
@@ -106,6 +111,30 @@ def test_a_file_that_takes_too_long_is_refused(monkeypatch):
     page = lines(LEFT, 30, FIRST * 10)
     with pytest.raises(Refusal, match="limit of 0 seconds"):
         read_pdf(pdf(*[page] * 1_000), "owls")
+
+
+def test_a_reader_that_was_killed_while_idle_costs_no_file():
+    with closing(Reader()) as reader:
+        reader.read(two_columns(), "owls")
+        os.kill(reader._process.pid, signal.SIGTERM)
+        reader._process.wait()
+        assert reader.read(two_columns(), "owls").title == "How owls hunt"
+
+
+def test_an_import_that_stops_ends_its_readers(tmp_path):
+    long = write(tmp_path / "long.pdf", pdf(*[lines(LEFT, 30, FIRST * 10)] * 1_000))
+    with closing(read_ahead(find_sources([long]))) as sources:
+        source = next(sources)
+        while not source._reading.running():
+            pass
+    with pytest.raises(Refusal, match="was stopped"):
+        source.read()
+
+
+def test_a_reader_ends_without_its_parent():
+    command = [sys.executable, "-m", "pipeline.readers.pdf.worker", "0"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as orphan:
+        assert orphan.wait(timeout=60) == 1
 
 
 def test_files_that_are_read_ahead_keep_their_order_and_their_faults(tmp_path):
