@@ -6,7 +6,7 @@ from nlpgen_site.plurals import counted
 from pipeline.corpora.standalone import TABLE_FORMAT
 from pipeline.corpora.storing import KnownPaper
 from pipeline.models import Corpus, Paper
-from pipeline.readers.document import Document
+from pipeline.readers.document import ZONING_FORMAT, Document
 from pipeline.readers.layouts import paper_name
 from pipeline.text.sections import chosen_by_part
 
@@ -16,7 +16,8 @@ _ADVICE = "The stored paper is unchanged; for the new reading, import into a new
 class EarlierReadings:
     def __init__(self, corpus: Corpus) -> None:
         papers = Paper.objects.filter(corpus__name=corpus.name, infers_sections=False)
-        self._papers = papers.exclude(format=TABLE_FORMAT)
+        # Tables and the zoning corpus come with their sections, in every version.
+        self._papers = papers.exclude(format__in=(TABLE_FORMAT, ZONING_FORMAT))
         self._formats = dict(self._papers.values_list("name", "format"))
         self._exports: set[Path] = set()
 

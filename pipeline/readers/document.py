@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+ZONING_FORMAT = "zoning"
+
 
 @dataclass
 class Part:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nlpgen_site.errors import Refusal
-from pipeline.readers.document import Document, Part
+from pipeline.readers.document import ZONING_FORMAT, Document, Part
 from pipeline.readers.extraction import ExtractedSentence, Extraction
 from pipeline.readers.identifiers import year_in
 from pipeline.readers.markup import Element, parse_xml, text_of
@@ -52,7 +52,7 @@ def read_zoned_paper(path: Path) -> ZonedPaper:
 
     document = Document(
         path.stem,
-        "zoning",
+        ZONING_FORMAT,
         title=clean(text_of(paper.find("METADATA/TITLE"))),
         parts=parts,
         venue=text_of(paper.find("METADATA/APPEARED/CONFERENCE")),

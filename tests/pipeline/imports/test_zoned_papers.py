@@ -41,6 +41,13 @@ def test_importing_again_adds_nothing(nlpgen, folder):
     assert "Already there: 2" in load(nlpgen, folder)
 
 
+def test_a_zoning_paper_is_not_said_to_be_of_an_earlier_version(nlpgen, folder, tmp_path):
+    load(nlpgen, folder)
+    (other := tmp_path / "menus.txt").write_text("Menus can be dated.")
+    with pytest.raises(CommandError, match="give this one another name"):
+        nlpgen("import_papers", other, "--corpus", Corpus.objects.get().name)
+
+
 def test_a_dry_run_stores_nothing(nlpgen, folder):
     assert "would add 2" in load(nlpgen, folder, "--dry-run")
     assert not Corpus.objects.exists()
