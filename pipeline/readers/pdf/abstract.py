@@ -109,6 +109,7 @@ def _within_reason(
         split_number(following.text)[0] or place_in_abstract(following.text) == "opening"
     )
     is_set_apart = not abstract or abstract[0].font != body.font or abstract[0].size != body.size
+    is_set_apart = is_set_apart or all(block.width < 0.9 * body.width for block in abstract)
     is_bounded = is_opening or labels or is_set_apart or is_closed
     if is_bounded and length < _LONGEST:
         return abstract, []

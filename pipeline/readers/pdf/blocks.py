@@ -19,6 +19,7 @@ from pipeline.readers.pdf.wording import is_known_heading
 from pipeline.text.mending import is_unfinished
 
 _FORMULA_NUMBER = re.compile(r"\(\d{1,3}(?:\.\d+)?[a-z]?\)$")
+_PHRASE = re.compile(r"\b[a-z]{3,} [a-z]{2,}\b")
 _FLOAT_NAME = re.compile(
     r"(?i:(?:extended data |supplementa\w+ )?(?:f ?i ?g(?: ?u ?r ?e|\.)?|t ?a ?b ?l ?e|scheme|box))"
     r" ?(?:[A-Z]?\d{1,2}|[IVX]{1,4})(?:[.:]| ?[|–—-])?(?: [(“‘]?[A-Z\d]|$|—figure)"
@@ -77,7 +78,28 @@ def blocks_of(column: Column, page: int, body: Body) -> list[Block]:
             last.lines.append(line)
         else:
             blocks.append(Block(page, column, [line]))
-    return _with_false_headings_joined(blocks, body)
+    joined = _with_false_headings_joined(blocks, body)
+    return [_without_formulas(block, body) for block in joined]
+
+
+def _without_formulas(block: Block, body: Body) -> Block:
+    """A formula that is set close to a paragraph would make all of it look like a table."""
+    if block.is_heading or not any(_is_line_of_text(line, body) for line in block.lines):
+        return block
+    rest = [line for line in block.lines if not _is_displayed(line, block.column)]
+    is_table = sum(line.has_cells for line in rest) > len(rest) / 4
+    return block if is_table else replace(block, lines=rest)
+
+
+def _is_displayed(line: Line, column: Column) -> bool:
+    is_inset = line.left - column.left > 4 * line.size
+    is_apart = is_inset or (line.has_cells and not line.text[:3].isalpha())
+    return is_apart and not _PHRASE.search(line.text)
+
+
+def _is_line_of_text(line: Line, body: Body) -> bool:
+    is_full = line.width > 0.8 * body.width and line.widest_gap < 1
+    return is_full and line.font == body.font and len(_PHRASE.findall(line.text)) > 1
 
 
 def _with_false_headings_joined(blocks: list[Block], body: Body) -> list[Block]:
@@ -91,7 +113,7 @@ def _with_false_headings_joined(blocks: list[Block], body: Body) -> list[Block]:
             and not (last.lines[0].bookmark or block.lines[0].bookmark)
             and not (is_known_heading(last.text) or is_known_heading(block.text))
             and _is_next_line(last.lines[-1], block.lines[0], body.nearest(block.size), False)
-            and (len(last.lines) > 2 or len(last.lines[0].text) > 130 or block.text[0].islower())
+            and (_is_too_long_to_head(last, block) or block.text[0].islower())
             and last.lines[-1].width > 0.8 * block.width
             and last.font == block.font
             and (block.font != body.font or block.size != body.size)
@@ -100,6 +122,11 @@ def _with_false_headings_joined(blocks: list[Block], body: Body) -> list[Block]:
         else:
             joined.append(block)
     return [replace(b, is_heading=False) if b.is_heading and _is_passage(b) else b for b in joined]
+
+
+def _is_too_long_to_head(block: Block, following: Block) -> bool:
+    text = block.lines[0].text if following.is_heading else block.text
+    return len(block.lines) > 2 or len(text) > 130
 
 
 def _is_passage(block: Block) -> bool:
@@ -149,7 +176,7 @@ def is_prose(block: Block, body: Body) -> bool:
         return True
     if is_float(text):
         return False
-    if sum(line.widest_gap > 2.2 for line in block.lines) > len(block.lines) / 3:
+    if sum(line.has_cells for line in block.lines) > len(block.lines) / 3:
         return False
     letters = sum(map(len, WORD.findall(text)))
     if letters < 0.5 * len(text.replace(" ", "")) and ("=" in text or len(block.lines) == 1):
@@ -163,7 +190,7 @@ def is_prose(block: Block, body: Body) -> bool:
 def _is_paragraph_of_figures(block: Block, body: Body) -> bool:
     """Results can be more digits than letters. Unlike a table's, their lines are evenly filled."""
     full = [line for line in block.lines if line.width > 0.9 * body.width and line.widest_gap < 1]
-    has_words = len(re.findall(r"\b[a-z]{3,} [a-z]{2,}\b", block.text)) >= len(full) / 2
+    has_words = len(_PHRASE.findall(block.text)) >= len(full) / 2
     return len(full) >= max(1, len(block.lines) - 1) and has_words and block.font == body.font
 
 

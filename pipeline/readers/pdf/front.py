@@ -8,16 +8,16 @@ from pipeline.readers.pdf.abstract import with_abstract_marked
 from pipeline.readers.pdf.blocks import Block, is_caption, is_sentences
 from pipeline.readers.pdf.body import Body
 from pipeline.readers.pdf.lines import Line, Page
-from pipeline.readers.pdf.wording import KEYWORDS, is_section_heading, place_in_abstract
+from pipeline.readers.pdf.wording import KEYWORDS, WORD_COUNT, is_section_heading, place_in_abstract
 
 _ABSTRACT = re.compile(
-    r"(?:A ?b ?s ?t ?r ?a ?c ?t|A ?B ?S ?T ?R ?A ?C ?T)(?: ?[:.—–|-] ?| (?=[A-Z])|$)"
-    r"|abstract$"
+    r"(?:A ?b ?s ?t ?r ?a ?c ?t|A ?B ?S ?T ?R ?A ?C ?T)"
+    rf"(?:{WORD_COUNT})?(?: ?[:.—–|-] ?| (?=[A-Z])|$)|abstract$"
 )
 _SUMMARY = re.compile(r"(?:Summary|SUMMARY)(?: ?[:.—–|-] ?|$)")
 _NOTICE = re.compile(
     r"©|@|creative commons|copyright|open.access (?:article|archive)|all rights reserved"
-    r"|to cite this|correspond(?:ence|ing author)|contributed equally|terms (?:of use|and cond)",
+    r"|cite this|correspond(?:ence|ing author)|contributed equally|terms (?:of use|and cond)",
     re.I,
 )
 _SHORTEST_ABSTRACT = 150

@@ -32,8 +32,9 @@ def document_of(content: bytes, name: str) -> Document:
     for line in pdf.pages[0].lines if len(pdf.pages) > 1 else []:
         if found := _OWN_ID.search(line.text):
             note_identifiers(document, found[0])
+    printed = [line.text for page in pdf.pages[:3] for line in page.lines]
     blocks, body = blocks_in(pdf)
-    document.title = title_of(blocks, body, pdf.title)
+    document.title = title_of(blocks, body, pdf.title, printed)
     sections = sections_in(without_front_matter(blocks, body), body)
     document.parts = _parts_of(sections, document.title)
     document.warnings = [

@@ -62,6 +62,11 @@ class Line:
     def width(self) -> float:
         return self.right - self.left
 
+    @property
+    def has_cells(self) -> bool:
+        """As a table's row has, or a displayed formula."""
+        return self.widest_gap > 2.2
+
 
 @dataclass
 class Page:

@@ -21,7 +21,7 @@ _DAMAGED_NUMBER = re.compile(rf"\d{UNKNOWN_GLYPH}|{UNKNOWN_GLYPH}\d")
 _CITED_WORK = re.compile(r"\b(?:19|20)\d\d\b|\bdoi\b|\b[A-Z]\.")
 _FEWEST_NUMBERS = 5
 _MOST_UNREAD = 0.01  # For each word.
-_MOST_LEFT_OUT = 0.1
+_MOST_LEFT_OUT = 0.02
 _FEWEST_WORDS = 100
 
 
@@ -93,10 +93,7 @@ def prose_kept_and_lost(
 
 
 def _is_paragraph(block: Block, body: Body) -> bool:
-    if (
-        len(block.lines) < 3
-        or sum(line.widest_gap > 2.2 for line in block.lines) > len(block.lines) / 2
-    ):
+    if len(block.lines) < 3 or sum(line.has_cells for line in block.lines) > len(block.lines) / 2:
         return False
     is_references = len(_CITED_WORK.findall(block.text)) > 0.6 * len(block.lines)
     return block.width > 0.6 * body.width and is_sentences(block) and not is_references
@@ -109,9 +106,15 @@ def _is_accounted_for(block: Block, heading: str, caption: Block | None, body: B
         return True
     if caption and block.page - caption.page < 2:
         is_alike = abs(block.size - caption.size) < 0.6 and block.font != body.font
-        if is_alike or is_small or is_at_back:
+        if is_alike or is_at_back or (is_small and not _is_passage_of_text(block, body)):
             return True
     return is_small and block.column.lines[-1].baseline - block.lines[0].baseline < 12 * block.size
+
+
+def _is_passage_of_text(block: Block, body: Body) -> bool:
+    """Unlike a table or its notes, it runs on in the text's own font and measure."""
+    is_same_measure = abs(block.width - body.width) < 0.05 * body.width
+    return len(block.lines) >= 10 and block.font == body.font and is_same_measure
 
 
 def _pages(places: Iterable[int]) -> str:

@@ -79,6 +79,16 @@ class Nesting:
             style = style._replace(is_centred=self._top.is_centred)
         return style == self._top or style[:5] > self._top[:5]
 
+    def _parents_by_number(self, heading: Block, number: str) -> list[Block]:
+        numbers = [split_number(above.text)[0] for above in self._open]
+        if places := [n for n, above in enumerate(numbers) if number.startswith(f"{above}.")]:
+            return self._open[: places[-1] + 1]
+        if not self._top_number[:1].isdigit():
+            return self._open[:1]
+        # Some authors number their main sections 1.1, 2.1 and so on.
+        is_same_chapter = numbers[0].partition(".")[0] == number.partition(".")[0]
+        return self._open[:1] if is_same_chapter and not self._is_top(heading) else []
+
     def _parents_of(self, heading: Block) -> list[Block]:
         text, top = heading.text, self._open[:1]
         if heading.is_in_abstract:
@@ -87,9 +97,7 @@ class Nesting:
             return []
         number = split_number(text)[0]
         if "." in number:
-            return [h for h in self._open if number.startswith(f"{split_number(h.text)[0]}.")] or (
-                [] if self._top_number.isdigit() else top
-            )
+            return self._parents_by_number(heading, number)
         if number and self._top_number and number.isdigit() == self._top_number.isdigit():
             return []
         if is_reference_heading(text) or is_back_matter(text):

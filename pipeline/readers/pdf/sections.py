@@ -66,7 +66,7 @@ def sections_in(blocks: list[Block], body: Body) -> list[Section]:
         elif is_running and not (IMPRINT.match(block.text) and len(block.lines) < 3):
             if section.name == "Abstract" or (section.heading and section.heading.is_in_abstract):
                 sections.append(Section(None))  # An introduction without a heading.
-            sections[-1].prose.append(block)
+            sections[-1].prose.append(replace(block, is_heading=False))
         elif is_caption(block, body):
             _drop_figure_text(section.prose, block)
     return _with_run_in_headings(sections, body)

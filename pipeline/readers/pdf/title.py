@@ -1,15 +1,17 @@
 """The paper's title, among the large print of its first page."""
 
 import re
+from collections.abc import Sequence
 from itertools import takewhile
 
 from pipeline.readers.pdf.blocks import Block
 from pipeline.readers.pdf.body import Body
 from pipeline.readers.pdf.fonts import is_bold
-from pipeline.readers.pdf.headings import is_all_bold
+from pipeline.readers.pdf.headings import WORD, is_all_bold
 from pipeline.readers.pdf.letters import UNKNOWN_GLYPH
 from pipeline.readers.pdf.lines import Line
 from pipeline.readers.pdf.paragraphs import run_on, with_hyphens_kept
+from pipeline.readers.pdf.run_ins import after_lead
 from pipeline.readers.pdf.wording import is_known_heading, is_section_heading
 
 _NOTE_MARKS = re.compile(r"(?:[∗*⋆†‡§✩☆, ]|\^\S+|\[\d\])+$")
@@ -19,35 +21,64 @@ _MASTHEAD = re.compile(
     r"(?:article|paper|research|communication|report|access)s?(?: ?\||$)",
     re.I,
 )
+_VOLUME = re.compile(r",? (?:[Vv]ol\w*\.? )?\(?\d+\)?[,;:]? ?\(?\d")
 _LONGEST = 500
 
 
-def title_of(blocks: list[Block], body: Body, stated: str = "") -> str:
-    """`stated` is the title in the PDF's properties, which is as often a file's name."""
-    page = [line for block in blocks if block.page == blocks[0].page for line in block.lines]
-    groups = [group for group in _groups(page) if _may_be_title(group)]
+def title_of(blocks: list[Block], body: Body, stated: str = "", printed: Sequence[str] = ()) -> str:
+    """`stated` is the title in the PDF's properties, which is as often a file's name.
+
+    `printed` is the text of the first pages' lines, running heads included.
+    """
+    first = [block for block in blocks if block.page == blocks[0].page]
+    page = [_without_side_note(line) for block in first for line in block.lines]
+    groups = [g for g in _groups(page) if _may_be_title(g) and not _is_cited(g, printed)]
     large = [group for group in groups if group[0].size >= body.size + 1]
     if not large:
-        # A manuscript's title may be only bold.
+        # A manuscript's title may be only bold, or in capitals.
         above_text = list(takewhile(lambda line: not is_section_heading(line.text), page[:8]))
-        large = [
-            g for g in groups if is_all_bold(g[0]) and g[0] in above_text and len(_text(g)) > 25
-        ][:1]
+        long = [group for group in groups if group[0] in above_text and len(_text(group)) > 25]
+        bold = [group for group in long if is_all_bold(group[0])]
+        large = (bold or [group for group in long if _text(group).isupper()])[:1]
     confirmed = [g for g in groups if len(_text(g)) > 20 and _bare(_text(g)) == _bare(stated)]
     if not large and not confirmed:
         return ""
     largest = max(large or confirmed, key=lambda group: group[0].size)
+    is_short = _is_short(largest)
     # A journal's name is short, stands above the title, and may be a little larger.
     rivals = [
         group
         for group in large
-        if len(_text(largest).split()) <= 5 < len(_text(group).split())
+        if is_short
+        and not _is_short(group)
         and group[0].size > 0.88 * largest[0].size
         and group[0].baseline > largest[-1].baseline + 2.5 * largest[0].size
         and _text(group).count(",") < 2
     ]
-    confirmed = [g for g in confirmed if g[0].size > 0.6 * largest[0].size]
+    # A cover sheet prints the title small, under a label. The properties may name the volume.
+    confirmed = [
+        group
+        for group in confirmed
+        if group[0].size > 0.6 * largest[0].size
+        or (is_short and not _is_short(group) and not _MASTHEAD.match(_text(group)))
+    ]
     return _text([*confirmed, *rivals, largest][0])[:_LONGEST]
+
+
+def _without_side_note(line: Line) -> Line:
+    """A badge or a name in the margin may stand level with the title."""
+    is_beside = line.widest_gap and 0 < len(line.lead.split()) < 4
+    return (after_lead(line, line.lead) if is_beside else None) or line
+
+
+def _is_cited(group: list[Line], printed: Sequence[str]) -> bool:
+    """A journal's name is printed again before its volume and year."""
+    name = _text(group)
+    return any(text.startswith(name) and _VOLUME.match(text, len(name)) for text in printed)
+
+
+def _is_short(group: list[Line]) -> bool:
+    return len(WORD.findall(_text(group))) <= 5
 
 
 def _groups(lines: list[Line]) -> list[list[Line]]:

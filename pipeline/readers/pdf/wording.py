@@ -37,9 +37,12 @@ _LABEL = re.compile(
     ),
     re.I,
 )
+WORD_COUNT = r" ?\([^()]{0,12}\d[^()]{0,12}\)"
+"""Authors note it after a manuscript's headings."""
 KEYWORDS = re.compile(
-    r"(?:additional )?(?:key ?words?|index terms)(?: and phrases)?(?: ?[:.—–-]| (?-i:[A-Z])|$)"
-    r"|ccs concepts|pacs[ :]",
+    rf"(?:additional )?(?:key ?words?|index terms)(?: and phrases|{WORD_COUNT})?"
+    r"(?: ?[:.—–-]| (?-i:[A-Z])|$)|ccs concepts|categories and subject descriptors|pacs[ :]"
+    r"|(?-i:General Terms)",
     re.I,
 )
 IMPRINT = re.compile(

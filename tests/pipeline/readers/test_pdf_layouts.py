@@ -235,3 +235,73 @@ def test_references_across_the_foot_leave_both_columns_whole():
     page = [*OPENING, *lines(RIGHT, 110, SECOND + LAST), heading(LEFT, 260, "References")]
     document = read([*page, *lines(LEFT, 280, cited, 8), *lines(RIGHT, 280, cited, 8)])
     assert text(document) == " ".join(SECOND + SECOND + LAST)
+
+
+BODY = [heading(LEFT, 300, "Introduction"), *lines(LEFT, 320, SECOND * 3)]
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        [(LEFT, 20, 18, PLAIN, "Birds & Mice of the Field")],
+        [(LEFT, 15, 7, PLAIN, "Field Notes 12 (2001) 1-5"), (LEFT, 40, 24, PLAIN, "Field Notes")],
+        [(10, 70, 9, SANS, "OPEN")],
+    ],
+)
+def test_what_stands_above_or_beside_the_title_is_not_of_it(above):
+    assert read([*above, TITLE, *BODY]).title == TITLE[-1]
+
+
+def test_a_title_may_be_marked_only_by_capitals():
+    assert read([(LEFT, 70, 11, PLAIN, TITLE[-1].upper()), *BODY]).title == TITLE[-1].upper()
+
+
+def test_a_manuscript_under_a_cover_sheet():
+    cover = [(LEFT, 70, 20, SANS, "Author version"), (LEFT, 110, 10, SANS, TITLE[-1])]
+    page = [heading(LEFT, 60, "Abstract (250 words)"), *lines(LEFT, 80, LAST)]
+    page += [heading(LEFT, 130, "1.1 Introduction"), *lines(LEFT, 150, SECOND)]
+    page += [heading(LEFT, 220, "2.1 Results")]
+    for y, words in ((245, "2.1.1 Dives"), (345, "2.2 Rain")):
+        page += [(LEFT, y, 11, ITALIC, words), *lines(LEFT, y + 20, SECOND)]
+    document = read([*cover, *lines(LEFT, 200, FIRST, 10, SANS)], page, title=TITLE[-1])
+    assert (document.title, outline(document)) == (
+        TITLE[-1],
+        ["Abstract", "1.1 Introduction", "2.1 Results > 2.1.1 Dives", "2.1 Results > 2.2 Rain"],
+    )
+
+
+def test_an_inset_abstract_keeps_all_its_paragraphs():
+    page = [TITLE, heading(LEFT, 110, "Abstract"), *lines(90, 130, SECOND), *lines(90, 195, LAST)]
+    document = read([*page, heading(LEFT, 250, "Owls at night"), *lines(LEFT, 270, WIDE * 3)])
+    assert outline(document) == ["Abstract", "Owls at night"]
+
+
+def test_an_abstract_in_small_type_keeps_its_first_lines():
+    abstract = [*WIDE[:2], "2.5 times a night, " + SECOND[1].lower(), SECOND[2], SECOND[3]]
+    small = [(LEFT, 110 + 11 * n, 10, ITALIC, line) for n, line in enumerate(abstract)]
+    assert text(read([TITLE, *small, *BODY])).startswith(" ".join(abstract))
+
+
+def test_a_formula_does_not_take_its_paragraph_with_it():
+    formula = [(x, 156 + 9 * n, 11, ITALIC, "a + b") for n in range(3) for x in (120, 200)]
+    page = [*OPENING[:2], *lines(LEFT, 130, LAST), *formula, *lines(LEFT, 260, SECOND * 3)]
+    assert text(read(page)) == " ".join(LAST + SECOND * 3)
+
+
+def test_italics_among_the_references_do_not_end_them():
+    cited = [(LEFT, 270, 11, ITALIC, "Transactions of the Royal Society for Owls and Mice")]
+    references = [heading(LEFT, 200, "References"), *lines(LEFT, 220, LAST), *cited]
+    page = [*OPENING, *references, *lines(LEFT, 283, SECOND)]
+    assert outline(read(page)) == ["Introduction"]
+
+
+def test_small_print_that_is_left_out_is_reported_in_a_long_paper_with_figures():
+    small = [
+        f"BT 122 Tz /F0 9 Tf {LEFT} {700 - 11 * n} Td ({line}) Tj 100 Tz ET"
+        for n, line in enumerate(SECOND * 4)
+    ]
+    caption = (LEFT, 100, 9, PLAIN, "Figure 1: An owl.")
+    pages = [[*OPENING, *lines(LEFT, 182, SECOND * 8)], lines(LEFT, 150, FIRST * 6)]
+    pages.append([*lines(LEFT, 140, LAST * 18), *lines(RIGHT, 140, FIRST * 6)])
+    (warning,) = read(*pages, [caption, *small]).warnings
+    assert "(156 words, on page 4) was left out" in warning
