@@ -83,8 +83,8 @@ def compare_values(
     file: str, stored: dict, fresh: dict, is_same_code: bool, findings: Findings
 ) -> None:
     recomputed, written = dict(_leaves(json.loads(json.dumps(fresh)))), dict(_leaves(stored))
-    if is_same_code and (lacking := [place for place in recomputed if place not in written]):
-        findings.differences.append(
+    if lacking := [place for place in recomputed if place not in written]:
+        (findings.differences if is_same_code else findings.reworded).append(
             f"{file} lacks {counted(len(lacking), 'value')}, from {'.'.join(lacking[0])}."
         )
     for place, said in written.items():

@@ -85,8 +85,8 @@ def _aligned(theirs: list[str], ours: list[str]) -> Iterator[tuple[range, range,
     matched first, so that a row is not taken for its neighbour when one of them has gone."""
     one, other = [_fixed(line) for line in theirs], [_fixed(line) for line in ours]
     for _, a, b, c, d in SequenceMatcher(None, one, other, autojunk=False).get_opcodes():
-        words = ([_NUMBER.sub("#", line) for line in part] for part in (one[a:b], other[c:d]))
-        for step, e, f, g, h in SequenceMatcher(None, *words, autojunk=False).get_opcodes():
+        said, found = ([_NUMBER.sub("#", line) for line in part] for part in (one[a:b], other[c:d]))
+        for step, e, f, g, h in SequenceMatcher(None, said, found, autojunk=False).get_opcodes():
             places, others = range(a + e, a + f), range(c + g, c + h)
             if step == "equal":
                 yield from ((places[i : i + 1], others[i : i + 1], True) for i in range(f - e))

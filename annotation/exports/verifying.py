@@ -104,6 +104,8 @@ def _check_contents(
                 compare_document(name, files.text(name), text, findings)
             elif name in files.names:
                 compare_numbers(name, files.text(name), text, findings)
+            else:
+                findings.reworded.append(f"It lacks {name}, which this release would write.")
     findings.unconfirmed += [
         f"{name} is not a file that this release writes for the study."
         for name in files.names

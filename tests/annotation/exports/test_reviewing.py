@@ -144,7 +144,8 @@ def test_a_claim_to_other_code_hides_no_edited_figure(study, export, check):
         ("conclusions.json", '"sentence": "', '"sentence": "0.906 '),
         ("report.json", r'("accuracy": \[\s+)[\d.]+', r"\g<1>0.907"),
     )
-    said = check(found, claim, *edits)
+    said = check(found, claim, *edits, ("report.json", r'(?s)"warnings": .*', '"warnings": []}'))
+    assert re.search(r"report.json lacks \d+ values, from warnings", said)
     assert said.startswith("Verified only in part")
     assert [n for n in range(901, 908) if f"0.{n}" not in said] == []
 
