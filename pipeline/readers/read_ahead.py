@@ -36,9 +36,8 @@ def read_ahead(sources: Iterable[Source]) -> Iterator[Source]:
             if len(waiting) > _AHEAD:
                 yield waiting.popleft()
         yield from waiting
-        waiting.clear()
+        pool.shutdown()
     finally:
-        # Any still waiting were left by an import that stopped early.
-        pool.shutdown(wait=False, cancel_futures=bool(waiting))
-        for reader in readers if waiting else ():
+        pool.shutdown(wait=False, cancel_futures=True)
+        for reader in readers:
             reader.close()

@@ -31,7 +31,7 @@ def read_pdf(content: bytes, name: str) -> Document:
 
 
 def keep_reader() -> "Reader":
-    """This thread’s PDFs then share one process, which is slow to start, until the thread ends."""
+    """This thread’s PDFs then share one process, which is slow to start. The caller closes it."""
     _thread.reader = reader = Reader()
     return reader
 

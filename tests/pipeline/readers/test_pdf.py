@@ -10,6 +10,7 @@ import pytest
 from benchmarks.pdf_accuracy import compare
 from nlpgen_site.errors import Refusal
 from pipeline.readers import limits
+from pipeline.readers.pdf import reading
 from pipeline.readers.pdf.lines import Glyph, line_pieces
 from pipeline.readers.pdf.reading import Reader, keep_reader, read_pdf
 from pipeline.readers.read_ahead import read_ahead
@@ -137,7 +138,9 @@ def test_a_reader_ends_without_its_parent():
         assert orphan.wait(timeout=60) == 1
 
 
-def test_files_that_are_read_ahead_keep_their_order_and_their_faults(tmp_path):
+def test_files_that_are_read_ahead_keep_their_order_and_their_faults(tmp_path, monkeypatch):
+    started, start = [], reading._start
+    monkeypatch.setattr(reading, "_start", lambda: started.append(start()) or started[-1])
     files = {
         "a.pdf": two_columns(),
         "b.pdf": b"%PDF-1.4",
@@ -153,6 +156,7 @@ def test_files_that_are_read_ahead_keep_their_order_and_their_faults(tmp_path):
     ]
     with pytest.raises(Refusal, match="damaged"):
         b.read()
+    assert started and None not in [process.poll() for process in started]
 
 
 def test_real_papers_against_their_tei(shared):
