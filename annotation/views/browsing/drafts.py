@@ -60,6 +60,9 @@ def draft(request: HttpRequest, pk: int) -> HttpResponse:
     if not is_working and (paper := draft.corpus.papers.first()):
         context |= reading(request, run, paper)
         context |= {"failed": failed(run).count(), "checked": completed(run).count()}
+        # A missing section matters only to a check that goes by sections.
+        is_by_section = run.settings.get("sections")
+        context["warnings"] = paper.warnings if is_by_section else paper.reading_warnings or []
     context |= {
         "is_working": is_working,
         "refusal": job.note if job and job.state == Job.State.FAILED else "",

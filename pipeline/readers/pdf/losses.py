@@ -13,6 +13,7 @@ from pipeline.readers.pdf.letters import UNKNOWN_GLYPH
 from pipeline.readers.pdf.lines import Page
 from pipeline.readers.pdf.sections import Section
 from pipeline.readers.pdf.wording import is_back_matter
+from pipeline.text.mending import is_unfinished
 
 _DAMAGED_WORD = re.compile(
     rf"[a-z]{UNKNOWN_GLYPH}[a-z]|{UNKNOWN_GLYPH}[a-z]{{2,}}+(?!{UNKNOWN_GLYPH})"
@@ -105,7 +106,8 @@ def _is_accounted_for(block: Block, heading: str, caption: Block | None, body: B
     if block.size > body.size + 2.5 or (is_small and (is_at_back or is_back_matter(heading))):
         return True
     if caption and block.page - caption.page < 2:
-        is_alike = abs(block.size - caption.size) < 0.6 and block.font != body.font
+        is_its_rest = is_unfinished(caption.text) and block.text[0].islower()
+        is_alike = abs(block.size - caption.size) < 0.6 and (block.font != body.font or is_its_rest)
         if is_alike or is_at_back or (is_small and not _is_passage_of_text(block, body)):
             return True
     return is_small and block.column.lines[-1].baseline - block.lines[0].baseline < 12 * block.size

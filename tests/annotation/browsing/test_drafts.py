@@ -67,6 +67,13 @@ def test_a_pdf_is_checked_or_refused_in_words(check):
     assert "5 of 5 sentences checked" in check(file=SimpleUploadedFile("a.pdf", content)).text
 
 
+@pytest.mark.parametrize("is_whole", [False, True])
+def test_a_missing_section_is_named_if_the_check_goes_by_sections(check, is_whole):
+    file = SimpleUploadedFile("mine.md", f"# Mine\n\n## Introduction\n\n{TEXT}".encode())
+    page = check(file=file, every_sentence=is_whole)
+    assert ("No abstract, results or discussion section" in page.text) is not is_whole
+
+
 def test_a_trained_model_brings_its_own_scheme(check, nlpgen):
     make_run(scheme="zoning", name="zones")
     nlpgen("train", "--run=zones", "--model=zoner", "--method=naive-bayes")

@@ -277,7 +277,8 @@ def test_an_inset_abstract_keeps_all_its_paragraphs():
 
 
 def test_an_abstract_in_small_type_keeps_its_first_lines():
-    abstract = [*WIDE[:2], "2.5 times a night, " + SECOND[1].lower(), SECOND[2], SECOND[3]]
+    opening = [f"{FIRST[0]} {FIRST[1]} We", f"saw {FIRST[4][7:]} and found that they dive about"]
+    abstract = [*opening, f"2.5 times a night. {SECOND[1]}", *SECOND[2:], *LAST]
     small = [(LEFT, 110 + 11 * n, 10, ITALIC, line) for n, line in enumerate(abstract)]
     assert text(read([TITLE, *small, *BODY])).startswith(" ".join(abstract))
 
