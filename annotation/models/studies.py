@@ -83,6 +83,12 @@ class Study(models.Model):
         return self.scheme.combines(self.modules)
 
     @property
+    def suggested_protocol(self) -> str:
+        """An efficient sample is drawn for a conclusion, which verification would bias."""
+        is_blind = self.run_id is None or self.design == self.Design.EFFICIENT
+        return (Protocol.INDEPENDENT if is_blind else Protocol.VERIFICATION).value
+
+    @property
     def is_random_by_word(self) -> bool:
         """Its rows came with people's labels, and the PI stated that they were drawn at random."""
         return self.design == self.Design.RANDOM and self.seed is None

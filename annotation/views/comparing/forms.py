@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 from annotation.models import Study
 from pipeline.engines.options import MONEY, ModelOptions, as_asked, model_options
 from pipeline.models import Result, Run
+from pipeline.models.schemes import scheme_with
 from pipeline.runs.keys import kept_key
 from pipeline.runs.last_server import last_model_run, server_of
 from pipeline.schemes.module import Module
@@ -29,7 +30,12 @@ class CompareForm(forms.Form):
         usual = [*filter(None, [study.run_id]), *scored.values_list("run", flat=True)]
         is_chosen = "runs" in data or "against" in data
         super().__init__(data if is_chosen else {"runs": usual, "against": study.run_id})
-        offered = Q(pk__in=usual) | Q(is_archived=False, draft=None)
+        alike = [
+            digest
+            for digest in Run.objects.order_by().values_list("scheme_version", flat=True).distinct()
+            if set(scheme_with(digest).module_names) & set(study.modules)
+        ]
+        offered = Q(pk__in=usual) | Q(is_archived=False, draft=None, scheme_version__in=alike)
         fields: dict[str, Any] = self.fields
         fields["runs"].queryset = Run.objects.filter(offered).order_by("pk")
         fields["against"].queryset = fields["runs"].queryset

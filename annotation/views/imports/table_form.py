@@ -303,7 +303,7 @@ class TableForm(forms.Form):
         widest = max((question.models for question in self.questions), key=len, default=[])
         for place, column in enumerate(widest):
             self.fields[f"model{place}"] = forms.CharField(
-                label=f"Which model made {column.heading}?",
+                label=f"Which model made the column “{column.heading}”?",
                 max_length=200,
                 required=False,
                 help_text="Optional. It goes into the export’s methods text.",

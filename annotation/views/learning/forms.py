@@ -44,7 +44,7 @@ class ValidationForm(LearningForm):
     ablation = forms.BooleanField(
         label="Try each kind of feature alone, and left out",
         required=False,
-        help_text="This takes about ten times as long.",
+        help_text="This takes about eight times as long.",
     )
 
 

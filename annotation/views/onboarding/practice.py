@@ -26,7 +26,7 @@ from pipeline.tables import csv_response
 
 
 class RulesForm(forms.Form):
-    is_on = forms.BooleanField(label="Practise before each module", required=False)
+    is_on = forms.BooleanField(label="Practise before each question", required=False)
     pass_mark = forms.IntegerField(
         label="Pass mark (%)",
         required=False,

@@ -47,7 +47,9 @@ class CrowdForm(forms.Form):
         help_text="Shown before joining, above the questions. Markdown works.",
     )
     modules = forms.MultipleChoiceField(
-        widget=forms.CheckboxSelectMultiple, help_text="Linked modules go to the same people."
+        label="Questions",
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Linked modules go to the same people.",
     )
     items = forms.IntegerField(label="Items a person", initial=20)
     minutes = forms.IntegerField(

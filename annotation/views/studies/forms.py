@@ -90,13 +90,18 @@ class AssignForm(forms.Form):
     def __init__(self, study: Study, data: Any = None) -> None:
         super().__init__(data)
         self.study = study
-        protocols = [(Protocol.INDEPENDENT.value, "Independent: they answer blind")]
+        protocols = [
+            (
+                Protocol.INDEPENDENT.value,
+                "Independent: they answer blind, which is best for publishing",
+            )
+        ]
         if study.run_id:
             checking = "Verification: they see the model’s answer, and judge it"
             protocols.insert(0, (Protocol.VERIFICATION.value, checking))
         fields: dict[str, Any] = self.fields
         fields["protocol"].choices = protocols
-        fields["protocol"].initial = protocols[0][0]
+        fields["protocol"].initial = study.suggested_protocol
         fields["people"].queryset = (
             seatable(study).filter(is_demo=False).order_by("is_pi", "username")
         )

@@ -42,7 +42,9 @@ class RepeatForm(forms.Form):
         titles = [(m.name, m.title) for m in study.scheme.modules if m.name in self.modules]
         self.fields["person"] = forms.ModelChoiceField(people, label="Annotator", empty_label=None)
         self.fields["module"] = forms.ChoiceField(
-            choices=[("", "All that they have handed in"), *titles], required=False
+            label="Question",
+            choices=[("", "All that they have handed in"), *titles],
+            required=False,
         )
 
 

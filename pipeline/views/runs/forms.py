@@ -105,7 +105,7 @@ class EngineForm(ServerForm, OfferedPricesForm):
     every_sentence = forms.BooleanField(
         label="Label every section",
         required=False,
-        help_text="Otherwise only those in the scheme’s sections.",
+        help_text="For papers. Otherwise a run takes only the sections that its scheme names.",
     )
     engine = forms.ChoiceField(
         widget=forms.RadioSelect,
@@ -160,7 +160,8 @@ class EngineForm(ServerForm, OfferedPricesForm):
         if self._earlier and kept_key(self._earlier)[1]:
             reuse = f"Leave it empty to use the key that was given for {server['url']}."
             self.fields["key"].help_text = reuse
-        names = sorted(scheme_names(), key=lambda name: not name.startswith(DEFAULT_SCHEME))
+        first = self.initial["scheme"]
+        names = sorted(scheme_names(), key=lambda n: (n != first, not n.startswith(DEFAULT_SCHEME)))
         schemes = {name: current_version(name).scheme for name in names}
         self.fields["scheme"].choices = [  # type: ignore[attr-defined]
             (name, _described(name, true_summary(scheme) or scheme.title))

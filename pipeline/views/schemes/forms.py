@@ -100,7 +100,7 @@ class WordingForm(forms.Form):
                 self._add(option, "words", f"What “{named.name}” means", required=False)
                 for option, named in zip(module["options"], parsed.options, strict=True)
             ]
-            self.groups.append((f"Module {parsed.name}", fields))
+            self.groups.append((parsed.title, fields))
         if labels := declared["labels"]:
             fields = [self._add(one, "description", one["name"], required=False) for one in labels]
             self.groups.append(("What each label means", fields))

@@ -1,3 +1,5 @@
+import pytest
+
 from annotation.models import Assignment, Batch, Study
 from nlpgen_site.models import Account
 from tests.factories import make_run, make_study, simulate
@@ -63,3 +65,20 @@ def test_the_home_page_points_to_the_next_step(pi_client):
     assert next_action() == "Assign annotators"
     make_run(run.corpus, name="a second model")
     assert "No study yet" not in pi_client.get("/").text
+
+
+@pytest.mark.parametrize(
+    ("design", "protocol"), [("efficient", "independent"), ("balanced", "verification")]
+)
+def test_a_sample_for_a_conclusion_is_offered_blind_first(pi_client, design, protocol):
+    at = make_study(design=design, modules=["is_vague"]).get_absolute_url()
+    assert pi_client.get(f"{at}annotators/").context["form"]["protocol"].value() == protocol
+    assert f'primary" href="{at}crowd/links/{protocol}/"' in pi_client.get(f"{at}crowd/").text
+
+
+def test_only_runs_with_a_question_of_the_study_are_offered_for_comparing(pi_client):
+    study = make_study()
+    again = make_run(study.corpus, "again")
+    make_run(study.corpus, "zones", "zoning")
+    form = pi_client.get(f"{study.get_absolute_url()}figures/compare/").context["form"]
+    assert list(form.fields["runs"].queryset) == [study.run, again]
