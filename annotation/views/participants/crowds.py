@@ -49,7 +49,7 @@ class CrowdForm(forms.Form):
     modules = forms.MultipleChoiceField(
         label="Questions",
         widget=forms.CheckboxSelectMultiple,
-        help_text="Linked modules go to the same people.",
+        help_text="Linked ones go to the same people.",
     )
     items = forms.IntegerField(label="Items a person", initial=20)
     minutes = forms.IntegerField(

@@ -24,8 +24,6 @@ def annotators(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
     lapse_overdue(study)
     form = AssignForm(study, posted(request))
-    if request.GET.get("protocol") == Protocol.INDEPENDENT:
-        form.initial["protocol"] = Protocol.INDEPENDENT.value
     workload = None
     links: list[tuple[Account, str]] = []
     if form.is_valid():
@@ -44,6 +42,11 @@ def annotators(request: HttpRequest, pk: int) -> HttpResponse:
                 if not links:
                     return redirect("study_annotators", pk)
                 form = AssignForm(study)
+    seats = seats_by_protocol(study)
+    if request.GET.get("protocol") == Protocol.INDEPENDENT:
+        form.initial["protocol"] = Protocol.INDEPENDENT.value
+    elif unfilled := [under.protocol for under in seats if under.empty]:
+        form.initial["protocol"] = unfilled[0]
     people = people_with_progress(study).filter(account__is_crowd=False)
     page = Paginator(people, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     context = {
@@ -52,7 +55,7 @@ def annotators(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "people": page.object_list,
         "workers": people_with_progress(study).filter(account__is_crowd=True).count(),
-        "seats": seats_by_protocol(study),
+        "seats": seats,
         "has_excluded": excluded(study).exists(),
         "modules": [study.scheme.module(name) for name in study.modules],
         "workload": workload,

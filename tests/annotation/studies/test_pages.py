@@ -82,3 +82,9 @@ def test_only_runs_with_a_question_of_the_study_are_offered_for_comparing(pi_cli
     make_run(study.corpus, "zones", "zoning")
     form = pi_client.get(f"{study.get_absolute_url()}figures/compare/").context["form"]
     assert list(form.fields["runs"].queryset) == [study.run, again]
+
+
+def test_more_people_are_offered_the_protocol_that_has_empty_seats(pi_client):
+    study = make_study(independent="ana", seats=3, modules=["is_vague"])
+    form = pi_client.get(f"{study.get_absolute_url()}annotators/").context["form"]
+    assert form["protocol"].value() == "independent"
