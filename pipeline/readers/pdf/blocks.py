@@ -84,9 +84,11 @@ def blocks_of(column: Column, page: int, body: Body) -> list[Block]:
 
 def _without_formulas(block: Block, body: Body) -> Block:
     """A formula that is set close to a paragraph would make all of it look like a table."""
-    if block.is_heading or not any(_is_line_of_text(line, body) for line in block.lines):
-        return block
     rest = [line for line in block.lines if not _is_displayed(line, block.column)]
+    if block.is_heading or len(rest) == len(block.lines):
+        return block
+    if not any(_is_line_of_text(line, body) for line in rest):
+        return block
     is_table = sum(line.has_cells for line in rest) > len(rest) / 4
     return block if is_table else replace(block, lines=rest)
 
