@@ -63,9 +63,7 @@ class QueryForm(forms.Form):
         used = [*filter(None, [self._given.get("by")]), *self._given.getlist("predictors")]
         found = {column.name: column for column in columns.columns(used)}
         by = found.get(self._given.get("by", ""))
-        # Two groups need no choosing, unless a saved conclusion names their order.
-        fewest = 2 if by and self._given.get("group", "") in map(str, by.levels) else 3
-        groups = _same(by.levels) if by and fewest <= len(by.levels) <= MOST_GROUPS else []
+        groups = _same(by.levels) if by and 2 <= len(by.levels) <= MOST_GROUPS else []
         self._offer(
             "categorical", _same([n for n, c in found.items() if c.is_numeric and c.levels[2:]])
         )

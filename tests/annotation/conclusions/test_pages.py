@@ -125,3 +125,11 @@ def test_a_saved_difference_opens_the_way_round_that_it_was_saved(audit, pages_o
 
     assert opened["shown"].conclusion.parts["differences"][0]["groups"] == ["blog", "forum"]
     assert opened["saved_as"] == saved
+
+
+def test_either_of_two_groups_can_come_first(audit, pages_of):
+    pages = pages_of(audit.load().draw().judge().study)
+    asked = {"by": "site", "answer": "kind"}
+    assert 'name="other_group"' in pages.get("conclusions/", **asked).text
+    turned = pages.get("conclusions/", **asked, group="blog", other_group="forum")
+    assert "blog − forum" in turned.text
