@@ -6,6 +6,7 @@ from django.db.models import Count, Q, Sum
 from django.urls import reverse
 
 from annotation.models import Batch, Crowd, Protocol, Study
+from annotation.stats.cautions import FEW_ITEMS
 from annotation.studies.lapsing import lapse_overdue
 from annotation.studies.progress import seats_by_protocol
 from annotation.studies.seats import working
@@ -35,6 +36,7 @@ class _Progress:
     empty_seats: int = 0
     """Counted only once no batch is open, which keeps a busy study's pages quick."""
     is_blind: bool = False
+    is_small: bool = False
     is_concluded: bool = False
 
 
@@ -96,6 +98,14 @@ def steps_of(study: Study | None) -> list[Step]:
             (export,),
         ),
         Step(
+            "Add to the sample",
+            f"A verdict needs at least {FEW_ITEMS} judged items for a question.",
+            "Open the sample",
+            at("sample/"),
+            not can_correct or not found.is_small or found.is_concluded,
+            (("Draw conclusions anyway", at("conclusions/")), export),
+        ),
+        Step(
             "Draw your conclusions",
             "Get corrected figures, and save those that you will publish.",
             "Open conclusions",
@@ -141,8 +151,16 @@ def _progress(study: Study) -> _Progress:
         is_judged=recruiting.isdisjoint(empty),
         empty_seats=sum(empty.values()),
         is_blind=counts["blind"] > 0,
+        is_small=_is_small(study),
         is_concluded=study.conclusions.exists(),
     )
+
+
+def _is_small(study: Study) -> bool:
+    """No question has enough items for a verdict, and the run has more."""
+    sizes = study.items.filter(is_catch=False).values("module").annotate(size=Count("pk"))
+    most = max((row["size"] for row in sizes), default=0)
+    return most < FEW_ITEMS and study.run is not None and study.run.results.all()[most:].exists()
 
 
 def _awaited(found: _Progress) -> str:

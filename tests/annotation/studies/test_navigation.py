@@ -28,7 +28,7 @@ def test_the_next_step_follows_the_study(db):
     for protocol, names, then in (
         ("verification", "a", "Fill the empty seats"),
         ("verification", "b", "Have people answer blind"),
-        ("independent", "c d", "Draw your conclusions"),
+        ("independent", "c d", "Add to the sample"),
     ):
         assign(study, protocol, accounts(names))
         assert title() == "Wait for the judgements"
@@ -36,6 +36,10 @@ def test_the_next_step_follows_the_study(db):
         assert title() == then
     study.conclusions.create(name="Main", query={})
     assert title() == "Export the audited set"
+
+    study = make_study(study.run, "larger", size=30, seats=1, independent="e", modules=["is_vague"])
+    simulate(study)
+    assert title() == "Draw your conclusions"
 
 
 def test_a_closed_study_has_only_its_export_left(pi):
