@@ -74,7 +74,7 @@ def _population(tables: StudyTables, facts: layout.Provenance, rows: Rows) -> Po
             return column_of(SECTION, *encoded(sections))
         given = {next(iter(row.values())): row[name] for row in rows(layout.COVARIATES)}
         texts, codes = encoded([given.get(paper, "") for paper in paper_names])
-        return column_of(name, texts, np.append(codes, MISSING)[paper_codes])
+        return column_of(name, texts, np.append(codes, [MISSING])[paper_codes])
 
     return Population(
         signatures=Column("signature", *encoded(signatures)),

@@ -96,7 +96,7 @@ class RunColumns:
             # Sorted here, because databases collate names differently.
             by_name = np.array([pk for _, pk in sorted(papers.values_list("name", "pk"))], int)
             order = np.argsort(by_name)
-            of_rows = np.append(order, MISSING)[_places(by_name[order], self._rows.papers)]
+            of_rows = np.append(order, [MISSING])[_places(by_name[order], self._rows.papers)]
             return np.argsort(np.lexsort((self._rows.indexes, of_rows))).astype(np.int32)
 
         papers = self.run.corpus.papers
@@ -161,7 +161,7 @@ class RunColumns:
             ids, table = _json_table(
                 completed(self.run), "sentence_id", "confidence", [module], "float64"
             )
-            given = np.append(table[module].to_numpy(), np.nan)[_places(ids, self._rows.sentences)]
+            given = np.append(table[module].to_numpy(), [np.nan])[_places(ids, self._rows.sentences)]
             usual = usual_confidence(self.run)
             return given if usual is None else np.nan_to_num(given, nan=usual)
 
@@ -171,14 +171,14 @@ class RunColumns:
         found = dict(self.run.corpus.papers.order_by("pk").values_list("pk", name))
         texts, codes = encoded(list(found.values()))
         places = _places(np.array(list(found), int), self._rows.papers)
-        return column_of(name, texts, np.append(codes, MISSING)[places])
+        return column_of(name, texts, np.append(codes, [MISSING])[places])
 
     def _read_covariates(self, names: Sequence[str]) -> dict[str, Column]:
         ids, table = _json_table(self.run.corpus.papers.all(), "pk", "covariates", names, "string")
         places, found = _places(ids, self._rows.papers), {}
         for name in names:
             coded = table[name].combine_chunks().fill_null("").dictionary_encode()
-            codes = np.append(coded.indices.to_numpy(), MISSING)[places]
+            codes = np.append(coded.indices.to_numpy(), [MISSING])[places]
             found[name] = column_of(name, coded.dictionary.to_pylist(), codes)
         return found
 
@@ -225,4 +225,4 @@ def _chunks(rows: QuerySet[Any]) -> Iterator[Iterator[tuple[Any, ...]]]:
 
 def _places(known: NDArray, wanted: NDArray) -> NDArray:
     places = np.searchsorted(known, wanted)
-    return np.where(np.append(known, MISSING)[places] == wanted, places, MISSING)
+    return np.where(np.append(known, [MISSING])[places] == wanted, places, MISSING)

@@ -9,6 +9,7 @@ from annotation.studies.next_steps import latest_work, next_step, steps_for_the_
 from annotation.studies.progress import studies_with_progress
 from annotation.views.conclusions.forms import as_parameters
 from nlpgen_site.access import account_of, crowd_too, pi_only
+from pipeline.schemes.loading import DEFAULT_SCHEME
 
 
 @crowd_too
@@ -19,6 +20,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "unfinished": None if study else corpus,
         "next": next_step(steps_for_the_lab()),
+        "main_scheme": DEFAULT_SCHEME,
         "has_demo": demo_corpus() is not None,
         "simulated": simulated_study(),
         "demo_conclusion": _address_of(saved) if (saved := demo_conclusion()) else "",

@@ -31,7 +31,7 @@ def test_a_second_round_has_the_same_items_and_hides_the_first(pages, sync, clie
 
 def test_it_changes_no_figure_of_the_first_round(pages):
     def figures():
-        return pages.get("figures/modules/zone/").text.partition("<main")[2]
+        return pages.get("figures/modules/zone/").text.partition("</aside>")[2]
 
     before = figures()
     repeat(pages), pages.get("")

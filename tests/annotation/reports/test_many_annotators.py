@@ -23,7 +23,7 @@ def test_pages_show_a_part_and_say_so(pages):
     assert len(page) < 50_000
     assert found.shown_kappas[0].items() <= found.cohen_kappas.items()
 
-    assert "the first 20 of 120" in pages.get("").text
+    assert "the first 20 of 120" in pages.get("dashboard/").text
     for path in ("annotators/", "settings/"):
         rows = [html.fromstring(pages.get(path, page=n).text).xpath("//tbody/tr") for n in (1, 2)]
         assert list(map(len, rows)) == [100, 20]
