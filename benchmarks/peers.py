@@ -10,14 +10,14 @@ import argparse
 import statistics
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from benchmarks import paper_size, peer_tools
 from benchmarks.peer_tools import PEOPLE, Items, Turn
 from benchmarks.served import Judge, served, spread
 
-TURNS_EACH = 200
-MOST_SECONDS = 120
+ROUNDS = 10
+TURNS_A_ROUND = 20
 MODULE = "about_outcome"
 
 
@@ -48,19 +48,17 @@ def nlpgen() -> Iterator[list[Turn]]:
         yield [Judge(server.url, batch).answer for batch in Batch.objects.all()]
 
 
-def median_of(name: str, tool) -> float:
-    seconds = []
-    with tool as turns:
-        time.sleep(5)  # Lets whatever the tool does at its start die down.
-        deadline = time.monotonic() + MOST_SECONDS
-        for turn in turns * TURNS_EACH:
-            began = time.perf_counter()
-            turn()
-            seconds.append(time.perf_counter() - began)
-            if time.monotonic() > deadline:
-                break
-    print(f"{name}: {spread(seconds)}", flush=True)
-    return statistics.median(seconds)
+def seconds_of(tools: dict[str, list[Turn]]) -> dict[str, list[float]]:
+    """In rounds, since a shared machine's speed drifts from minute to minute."""
+    seconds: dict[str, list[float]] = {name: [] for name in tools}
+    time.sleep(5)  # Lets whatever the tools do at their start die down.
+    for _ in range(ROUNDS):
+        for name, turns in tools.items():
+            for turn in turns * TURNS_A_ROUND:
+                began = time.perf_counter()
+                turn()
+                seconds[name].append(time.perf_counter() - began)
+    return seconds
 
 
 def main() -> None:
@@ -69,17 +67,21 @@ def main() -> None:
     parser.add_argument("--potato")
     parser.add_argument("--label-studio")
     options = parser.parse_args()
-    with paper_size.empty_installation():
-        items = make_study(options.items)
-        print(f"{len(items):,} items")
-        ours = median_of("NLPGen", nlpgen())
     peers = {
         "Potato": (peer_tools.potato, options.potato),
         "Label Studio": (peer_tools.label_studio, options.label_studio),
     }
-    theirs = [
-        median_of(name, tool(program, items)) for name, (tool, program) in peers.items() if program
-    ]
+    with paper_size.empty_installation(), ExitStack() as running:
+        items = make_study(options.items)
+        print(f"{len(items):,} items", flush=True)
+        tools = {"NLPGen": running.enter_context(nlpgen())}
+        for name, (tool, program) in peers.items():
+            if program:
+                tools[name] = running.enter_context(tool(program, items))
+        seconds = seconds_of(tools)
+    for name, taken in seconds.items():
+        print(f"{name}: {spread(taken)}")
+    ours, *theirs = map(statistics.median, seconds.values())
     if theirs:
         print(f"NLPGen is {min(theirs) / ours:.1f} times as fast as the faster peer.")
 

@@ -129,6 +129,7 @@ SEMANTIC_SCHOLAR_URL = (
 SEMANTIC_SCHOLAR_KEY = os.environ.get("NLPGEN_SEMANTIC_SCHOLAR_KEY", "").strip()
 
 AUTH_USER_MODEL = "nlpgen_site.Account"
+SESSION_ENGINE = "nlpgen_site.sessions"
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = "/"
 AUTH_PASSWORD_VALIDATORS = [

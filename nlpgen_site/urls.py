@@ -3,13 +3,13 @@ from django.urls import URLResolver, include, path
 urlpatterns: list[URLResolver] = [
     path("", include(area))
     for area in (
+        "annotation.views.judging.routes",  # The busiest, so they are tried first.
         "nlpgen_site.views.routes",
         "pipeline.views.corpora.routes",
         "pipeline.views.schemes.routes",
         "pipeline.views.imports.routes",
         "pipeline.views.runs.routes",
         "pipeline.views.analysis.routes",
-        "annotation.views.judging.routes",
         "annotation.views.studies.routes",
         "annotation.views.onboarding.routes",
         "annotation.views.participants.routes",

@@ -3,9 +3,10 @@ build one as the database takes to run it."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from typing import Any
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import Model
 
 from annotation.models import Assignment, Batch, Item, Participant, Study
@@ -120,23 +121,22 @@ def _select(models: tuple[type[Model], ...]) -> str:
 
 def _load(model: type[Model], row: Iterator[Any]) -> Model:
     """Takes the model's own values off the front of the row."""
-    names, values = [], []
-    for column, converters in _columns(model):
-        value = next(row)
-        for convert in converters:
-            value = convert(value, column, connection)
-        names.append(column.target.attname)
-        values.append(value)
-    return model.from_db(connection.alias, names, values)
+    names, conversions = _columns(model)
+    values = list(islice(row, len(names)))
+    for place, column, convert in conversions:
+        values[place] = convert(values[place], column, connection)
+    return model.from_db(DEFAULT_DB_ALIAS, names, values)
 
 
 @cache
-def _columns(model: type[Model]) -> list[tuple[Any, list[Callable[..., Any]]]]:
-    """Each with what turns the database's value into Python's."""
+def _columns(model: type[Model]) -> tuple[list[str], list[tuple[int, Any, Callable[..., Any]]]]:
+    """Their names, and what turns the database's value into Python's at each place."""
     columns = [field.cached_col for field in model._meta.concrete_fields]
-    return [
-        (column, connection.ops.get_db_converters(column) + column.get_db_converters(connection))
-        for column in columns
+    return [column.target.attname for column in columns], [
+        (place, column, convert)
+        for place, column in enumerate(columns)
+        for convert in connection.ops.get_db_converters(column)
+        + column.get_db_converters(connection)
     ]
 
 

@@ -161,7 +161,9 @@ class RunColumns:
             ids, table = _json_table(
                 completed(self.run), "sentence_id", "confidence", [module], "float64"
             )
-            given = np.append(table[module].to_numpy(), [np.nan])[_places(ids, self._rows.sentences)]
+            given = np.append(table[module].to_numpy(), [np.nan])[
+                _places(ids, self._rows.sentences)
+            ]
             usual = usual_confidence(self.run)
             return given if usual is None else np.nan_to_num(given, nan=usual)
 

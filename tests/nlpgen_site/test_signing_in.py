@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.auth.hashers import MD5PasswordHasher
+from django.contrib.sessions.models import Session
 from django.core.management import CommandError
 from django.db import connection
 from django.test import Client
@@ -146,3 +147,12 @@ def test_two_accounts_that_share_a_name_each_sign_in(ana):
     Account.objects.create_user("Ana", password="another one entirely")
     assert sign_in("ana").status_code == sign_in("Ana", "another one entirely").status_code == 302
     assert sign_in("Ana").status_code == sign_in("ANA").status_code == 200
+
+
+def test_a_session_that_django_stored_holds_until_it_expires(pi, client, settings):
+    ours, settings.SESSION_ENGINE = settings.SESSION_ENGINE, "django.contrib.sessions.backends.db"
+    client.force_login(pi)
+    settings.SESSION_ENGINE = ours
+    assert client.get("/studies/").status_code == 200
+    Session.objects.update(expire_date=timezone.now() - timedelta(seconds=1))
+    assert client.get("/studies/").status_code == 302
