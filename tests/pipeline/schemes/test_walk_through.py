@@ -52,12 +52,20 @@ def test_the_walk_through(manual, nlpgen, tmp_path, monkeypatch, transactional_d
     with ModelServer(respond) as server:
         for block in re.findall(r"```sh\n(.*?)```", manual, re.S):
             lines = block.replace("\\\n", "").replace("http://localhost:8000/v1", server.url)
-            for line in lines.splitlines() * (2 if "export_workbooks" in block else 1):
+            for line in lines.splitlines():
                 _, command, *arguments = shlex.split(line)
-                if command == "import_judgements":
-                    for path in (tmp_path / "workbooks").iterdir():
-                        fill(path)
                 printed[command] = nlpgen(command, *arguments)
+
+    nlpgen("draw_sample", "--run=first", "--study=pilot", "--size=40")
+    nlpgen("assign", "--study=pilot", "--protocol=verification", "--annotators=v1,v2,v3")
+    nlpgen("assign", "--study=pilot", "--protocol=independent", "--annotators=i1,i2,i3")
+    for _ in range(2):  # The later modules' blind batches open once the first is handed in.
+        nlpgen("export_workbooks", "--study=pilot", "--output=workbooks")
+        for path in (tmp_path / "workbooks").iterdir():
+            fill(path)
+        nlpgen("import_judgements", "workbooks", "--study=pilot")
+    nlpgen("export_study", "--study=pilot", "--output=pilot.zip")
+    assert nlpgen("verify_export", "pilot.zip").startswith("Verified pilot.zip")
 
     labels = Counter(Run.objects.get().results.values_list("label", flat=True))
     assert labels == {"no fault": 2, "mendable": 14, "blocking": 4}
@@ -68,6 +76,6 @@ def test_the_walk_through(manual, nlpgen, tmp_path, monkeypatch, transactional_d
     assert severity["verification"]["accuracy"] == 1
     assert severity["independent"]["accuracy"] == pytest.approx(12 / 18)
     # Two comments on substance are no longer small, which takes them from mendable to blocking.
-    assert re.search(r"mendable +14/14 .* 12/14", printed["report"])
+    assert re.search(r"mendable +14/14 .* 12/14", nlpgen("report", "--study=pilot"))
     assert (tmp_path / "my-zones/prompts/zone.md").is_file()
     assert "blocking" in pi_client.get(f"{Study.objects.get().get_absolute_url()}dashboard/").text
