@@ -4,11 +4,12 @@ A town changes its bus timetable. Riders complain more afterwards, but with sarc
 made-up model takes for praise.
 """
 
-import csv
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+from pipeline.tables import write_csv
 
 ROWS_A_PERIOD = 500
 PERIODS = {"old": (0.4, 0.05), "new": (0.6, 0.65)}
@@ -66,9 +67,6 @@ def comments() -> Iterator[Comment]:
 
 def write_comments(path: Path) -> Path:
     """As a researcher would have them: with the model's labels, and without the truth."""
-    with path.open("w", encoding="utf-8", newline="") as file:
-        table = csv.writer(file)
-        table.writerow(["id", "comment", "timetable", "model"])
-        for row in comments():
-            table.writerow([row.id, row.text, row.period, "Yes" if row.model_says_so else "No"])
+    rows = ([c.id, c.text, c.period, "Yes" if c.model_says_so else "No"] for c in comments())
+    write_csv(path, ["id", "comment", "timetable", "model"], rows)
     return path
