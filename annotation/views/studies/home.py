@@ -1,6 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.functional import SimpleLazyObject
 
 from annotation.demo.contents import demo_conclusion, demo_corpus, has_additions, simulated_study
 from annotation.models import SavedConclusion
@@ -19,7 +20,8 @@ def home(request: HttpRequest) -> HttpResponse:
     corpus, _, study = latest_work()
     context = {
         "unfinished": None if study else corpus,
-        "next": next_step(steps_for_the_lab()),
+        # Shown only for a corpus with no study.
+        "next": SimpleLazyObject(lambda: next_step(steps_for_the_lab())),
         "main_scheme": DEFAULT_SCHEME,
         "has_demo": demo_corpus() is not None,
         "simulated": simulated_study(),
