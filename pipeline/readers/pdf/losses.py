@@ -28,7 +28,7 @@ _FEWEST_WORDS = 100
 
 def unread_glyphs(sections: list[Section]) -> list[str]:
     """A few signs in formulas are no cause for alarm, and the text shows where they were."""
-    blocks = [b for s in sections if not is_reference_heading(s.name) for b in s.prose]
+    blocks = _prose_of(sections)
     damaged = [block for block in blocks if UNKNOWN_GLYPH in block.text]
     count = sum(block.text.count(UNKNOWN_GLYPH) for block in damaged)
     words = [word for block in damaged for word in block.text.split() if UNKNOWN_GLYPH in word]
@@ -49,7 +49,7 @@ def unread_glyphs(sections: list[Section]) -> list[str]:
 
 def scanned_pages(pages: list[Page], sections: list[Section]) -> list[str]:
     """After the last of the prose, a picture is a figure."""
-    prose = [b for s in sections if not is_reference_heading(s.name) for b in s.prose]
+    prose = _prose_of(sections)
     last = max((block.page for block in prose), default=0)
     scans = [n for n, page in enumerate(pages[: last + 1]) if page.is_scan]
     read = [n for n in scans if len(pages[n].lines) > 5]
@@ -76,7 +76,7 @@ def prose_kept_and_lost(
     blocks: list[Block], sections: list[Section], body: Body
 ) -> tuple[int, Counter[int]]:
     """The words kept, and by page those of dropped paragraphs that nothing accounts for."""
-    prose = [b for s in sections if not is_reference_heading(s.name) for b in s.prose]
+    prose = _prose_of(sections)
     kept = {(block.page, line.left, line.baseline) for block in prose for line in block.lines}
     names = {(s.heading.page, s.heading.lines[0].baseline): s.name for s in sections if s.heading}
     lost: Counter[int] = Counter()
@@ -91,6 +91,10 @@ def prose_kept_and_lost(
         elif _is_paragraph(block, body) and not _is_accounted_for(block, name, caption, body):
             lost[block.page] += len(block.text.split())
     return sum(len(block.text.split()) for block in prose), lost
+
+
+def _prose_of(sections: list[Section]) -> list[Block]:
+    return [b for s in sections if not is_reference_heading(s.name) for b in s.prose]
 
 
 def _is_paragraph(block: Block, body: Body) -> bool:
